@@ -1,0 +1,40 @@
+# make            build/psdlab
+# make reproduce  run the papers' experiments into results/
+# make test       unit and end-to-end tests, plain and under ASan and UBSan
+# make lint       formatting and static checks
+# make bench      speed beside the peers
+#
+# Each of these first installs the packages that it lacks (scripts/deps.sh), so the work itself
+# is in build.mk, which is read only once they are there.
+
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+BUILD = $(MAKE) --no-print-directory -f build.mk $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
+EXPERIMENTS = configs/meyer2011
+
+.NOTPARALLEL:
+.PHONY: all reproduce test lint format bench clean
+
+all:
+	@scripts/deps.sh build
+	@+$(BUILD) program
+
+reproduce: all
+	build/psdlab run $(EXPERIMENTS)
+
+test:
+	@scripts/deps.sh build test
+	@+$(BUILD) program unit-tests
+	@+$(BUILD) program unit-tests SANITIZE=1
+	@scripts/run_tests.sh
+
+lint format:
+	@scripts/deps.sh build test lint
+	@+$(BUILD) $@
+
+bench:
+	@scripts/deps.sh build bench
+	@+$(BUILD) program bench-programs
+	@scripts/bench/run.sh
+
+clean:
+	rm -rf build

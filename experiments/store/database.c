@@ -1,0 +1,237 @@
+#include "store/database.h"
+
+#include <errno.h>
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+#include <stdarg.h>
+
+enum {
+    APPLICATION_ID = 0x5053444c, /* "PSDL" */
+    FORMAT_VERSION = 1,
+    STUDENT_T_ROWS = 1000,
+    LOCK_WAIT_MS = 60000,
+};
+
+static const char schema[] =
+#include "schema.sql.inc"
+    ;
+
+struct Database {
+    char *path;
+    sqlite3 *handle;
+    GHashTable *statements; /* by the address of their SQL */
+    GError *failure;
+    bool in_wal_mode;
+};
+
+const char *database_path(const Database *database) {
+    return database->path;
+}
+
+sqlite3 *database_handle(const Database *database) {
+    return database->handle;
+}
+
+static bool succeeded(Database *database, int code) {
+    if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
+        return true;
+    if (!database->failure)
+        g_set_error(&database->failure, PSDLAB_ERROR,
+                    code == SQLITE_NOTADB ? ERROR_INPUT : ERROR_WORK, "%s: %s", database->path,
+                    sqlite3_errmsg(database->handle));
+    return false;
+}
+
+static sqlite3_stmt *bind(Database *database, const char *sql, const char *types, va_list values) {
+    if (database->failure)
+        return NULL;
+    sqlite3_stmt *statement = g_hash_table_lookup(database->statements, sql);
+    if (!statement) {
+        if (!succeeded(database, sqlite3_prepare_v2(database->handle, sql, -1, &statement, NULL)))
+            return NULL;
+        g_hash_table_insert(database->statements, (void *)sql, statement);
+    }
+    sqlite3_reset(statement);
+    for (int i = 0; types[i]; i++) {
+        int code = 0;
+        if (types[i] == 's')
+            code = sqlite3_bind_text(statement, i + 1, va_arg(values, const char *), -1,
+                                     SQLITE_TRANSIENT);
+        else if (types[i] == 'i')
+            code = sqlite3_bind_int64(statement, i + 1, va_arg(values, int64_t));
+        else
+            code = sqlite3_bind_double(statement, i + 1, va_arg(values, double));
+        if (!succeeded(database, code))
+            return NULL;
+    }
+    return statement;
+}
+
+sqlite3_stmt *database_query(Database *database, const char *sql, const char *types, ...) {
+    va_list values;
+    va_start(values, types);
+    sqlite3_stmt *statement = bind(database, sql, types, values);
+    va_end(values);
+    return statement;
+}
+
+bool database_next(Database *database, sqlite3_stmt *statement) {
+    if (!statement)
+        return false;
+    int code = database->failure ? SQLITE_DONE : sqlite3_step(statement);
+    if (code == SQLITE_ROW)
+        return true;
+    succeeded(database, code);
+    sqlite3_reset(statement);
+    return false;
+}
+
+static int64_t run_to_end(Database *database, sqlite3_stmt *statement) {
+    if (!database_next(database, statement))
+        return 0;
+    int64_t first = sqlite3_column_int64(statement, 0);
+    while (database_next(database, statement))
+        continue;
+    return first;
+}
+
+void database_execute(Database *database, const char *sql, const char *types, ...) {
+    va_list values;
+    va_start(values, types);
+    run_to_end(database, bind(database, sql, types, values));
+    va_end(values);
+}
+
+int64_t database_integer(Database *database, const char *sql, const char *types, ...) {
+    va_list values;
+    va_start(values, types);
+    int64_t first = run_to_end(database, bind(database, sql, types, values));
+    va_end(values);
+    return first;
+}
+
+bool database_check(Database *database, GError **error) {
+    if (!database->failure)
+        return true;
+    if (!sqlite3_get_autocommit(database->handle))
+        sqlite3_exec(database->handle, "ROLLBACK", NULL, NULL, NULL);
+    g_propagate_error(error, g_steal_pointer(&database->failure));
+    return false;
+}
+
+const char *column_text(sqlite3_stmt *row, int column) {
+    const char *text = (const char *)sqlite3_column_text(row, column);
+    return text ? text : "";
+}
+
+double column_number(sqlite3_stmt *row, int column) {
+    return sqlite3_column_type(row, column) == SQLITE_NULL ? NAN
+                                                           : sqlite3_column_double(row, column);
+}
+
+static void run_script(Database *database, const char *script) {
+    if (!database->failure)
+        succeeded(database, sqlite3_exec(database->handle, script, NULL, NULL, NULL));
+}
+
+static bool is_blank(Database *database) {
+    return database_integer(database, "SELECT count(*) FROM sqlite_schema", "") == 0 &&
+           database_integer(database, "PRAGMA application_id", "") == 0;
+}
+
+static void create_schema(Database *database) {
+    run_script(database, "BEGIN IMMEDIATE");
+    /* Another run may have got the lock first. */
+    if (is_blank(database)) {
+        g_autofree char *stamp = g_strdup_printf(
+            "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID, FORMAT_VERSION);
+        run_script(database, schema);
+        run_script(database, stamp);
+        for (int64_t freedom = 1; freedom <= STUDENT_T_ROWS; freedom++)
+            database_execute(database, "INSERT INTO student_t VALUES (?, ?)", "id", freedom,
+                             gsl_cdf_tdist_Pinv(0.975, (double)freedom));
+    }
+    run_script(database, "COMMIT");
+}
+
+static bool check_format(Database *database, GError **error) {
+    int64_t owner = database_integer(database, "PRAGMA application_id", "");
+    int64_t version = database_integer(database, "PRAGMA user_version", "");
+    if (!database_check(database, error))
+        return false;
+    if (owner != APPLICATION_ID)
+        return fail_input(error, "%s: this is not a psdlab results database", database->path);
+    if (version != FORMAT_VERSION)
+        return fail_input(error, "%s: the database has format %d, and this psdlab reads format %d",
+                          database->path, (int)version, FORMAT_VERSION);
+    return true;
+}
+
+/* With a write-ahead log a commit needs no disk flush, and readers never block the run.
+ * Changing the mode does not honour the busy timeout, hence the loop. */
+static void enter_wal_mode(Database *database) {
+    enum { PAUSE_MS = 10 };
+    int code = SQLITE_BUSY;
+    for (int waited = 0; code == SQLITE_BUSY && waited < 2 * LOCK_WAIT_MS;) {
+        int64_t before = g_get_monotonic_time();
+        if (waited)
+            g_usleep(PAUSE_MS * G_TIME_SPAN_MILLISECOND);
+        code = sqlite3_exec(database->handle, "PRAGMA journal_mode = WAL", NULL, NULL, NULL);
+        waited += 1 + (int)((g_get_monotonic_time() - before) / G_TIME_SPAN_MILLISECOND);
+    }
+    database->in_wal_mode = succeeded(database, code);
+    run_script(database, "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON");
+}
+
+static bool check_path(const char *path, DatabaseMode mode, GError **error) {
+    if (g_file_test(path, G_FILE_TEST_IS_DIR) || !*path)
+        return fail_input(error, "'%s' is a folder, not a database file", path);
+    if (mode == DATABASE_READ && !g_file_test(path, G_FILE_TEST_EXISTS))
+        return fail_input(error, "%s: no such database; `psdlab run` creates one", path);
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (mode == DATABASE_WRITE && g_mkdir_with_parents(folder, 0777) != 0)
+        return fail_work(error, "cannot create the folder %s: %s", folder, g_strerror(errno));
+    return true;
+}
+
+static void finalize_statement(void *statement) {
+    sqlite3_finalize(statement);
+}
+
+Database *database_open(const char *path, DatabaseMode mode, GError **error) {
+    if (!check_path(path, mode, error))
+        return NULL;
+    g_autoptr(Database) database = g_new0(Database, 1);
+    database->path = g_strdup(path);
+    database->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);
+    /* An absolute name is never taken for ":memory:" or a URI. */
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    int flags =
+        mode == DATABASE_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+    if (succeeded(database, sqlite3_open_v2(absolute, &database->handle, flags, NULL))) {
+        sqlite3_busy_timeout(database->handle, LOCK_WAIT_MS);
+        /* A mistyped "column" is an error, not a string. */
+        sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+    }
+    if (mode == DATABASE_WRITE && is_blank(database))
+        create_schema(database);
+    if (!check_format(database, error))
+        return NULL;
+    if (mode == DATABASE_WRITE)
+        enter_wal_mode(database);
+    return database_check(database, error) ? g_steal_pointer(&database) : NULL;
+}
+
+void database_close(Database *database) {
+    g_hash_table_unref(database->statements);
+    /* At rest the database is one file, readable from a read-only folder. If others have it open
+     * this fails, and the next run does it. */
+    if (database->in_wal_mode) {
+        sqlite3_busy_timeout(database->handle, 0);
+        sqlite3_exec(database->handle, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
+    }
+    sqlite3_close(database->handle);
+    g_clear_error(&database->failure);
+    g_free(database->path);
+    g_free(database);
+}
