@@ -1,0 +1,104 @@
+#include "base/dense.h"
+
+#include <cblas.h>
+#include <math.h>
+#include <string.h>
+
+/* BLAS packs its operands, which pays once each is used often and they outgrow the cache. */
+static bool suits_blas(size_t rows, size_t cols, size_t depth, size_t reused_numbers) {
+    enum { WIDE = 64, REUSED = 16, CACHED_NUMBERS = 40000 };
+    size_t least = psd_min(rows, psd_min(cols, depth));
+    return least >= WIDE || (least >= REUSED && reused_numbers > CACHED_NUMBERS);
+}
+
+static void gemm(psd_matrix c, psd_update update, double scale, psd_matrix a, bool a_transposed,
+                 psd_matrix b, bool b_transposed) {
+    cblas_dgemm(CblasColMajor, a_transposed ? CblasTrans : CblasNoTrans,
+                b_transposed ? CblasTrans : CblasNoTrans, (int)c.rows, (int)c.cols,
+                (int)(a_transposed ? a.rows : a.cols), scale, a.at, (int)a.stride, b.at,
+                (int)b.stride, update == PSD_ADD, c.at, (int)c.stride);
+}
+
+void psd_multiply_tn(psd_matrix c, psd_matrix a, psd_matrix b) {
+    if (suits_blas(c.rows, c.cols, a.rows, a.rows * a.cols))
+        gemm(c, PSD_SET, 1, a, true, b, false);
+    else
+        psd_kernels->inner_products(&c, &a, &b);
+}
+
+static void multiply(psd_matrix c, psd_update update, double scale, psd_matrix a, psd_matrix b,
+                     bool b_transposed) {
+    if (suits_blas(c.rows, c.cols, a.cols, a.rows * psd_min(a.cols, 64))) {
+        gemm(c, update, scale, a, false, b, b_transposed);
+        return;
+    }
+    psd_weights weights = {b.at, b_transposed ? b.stride : 1, b_transposed ? 1 : b.stride};
+    psd_kernels->combine(&c, update == PSD_ADD, scale, &a, &weights);
+}
+
+void psd_multiply_nn(psd_matrix c, psd_update update, double scale, psd_matrix a, psd_matrix b) {
+    multiply(c, update, scale, a, b, false);
+}
+
+void psd_multiply_nt(psd_matrix c, psd_update update, double scale, psd_matrix a, psd_matrix b) {
+    multiply(c, update, scale, a, b, true);
+}
+
+void psd_copy(psd_matrix to, psd_matrix from) {
+    if (to.stride == to.rows && from.stride == to.rows) {
+        memcpy(to.at, from.at, to.rows * to.cols * sizeof(double));
+        return;
+    }
+    for (size_t j = 0; j < to.cols; j++)
+        memcpy(psd_column(to, j), psd_column(from, j), to.rows * sizeof(double));
+}
+
+void psd_transpose(psd_matrix to, psd_update update, double scale, psd_matrix from) {
+    enum { TILE = 32 };
+    for (size_t left = 0; left < to.cols; left += TILE)
+        for (size_t top = 0; top < to.rows; top += TILE)
+            for (size_t j = left; j < psd_min(left + TILE, to.cols); j++) {
+                double *column = psd_column(to, j);
+                for (size_t i = top, end = psd_min(top + TILE, to.rows); i < end; i++)
+                    column[i] =
+                        (update == PSD_ADD ? column[i] : 0) + scale * psd_column(from, i)[j];
+            }
+}
+
+void psd_set_identity(psd_matrix matrix) {
+    for (size_t j = 0; j < matrix.cols; j++) {
+        psd_zero(psd_column(matrix, j), matrix.rows);
+        if (j < matrix.rows)
+            psd_column(matrix, j)[j] = 1;
+    }
+}
+
+void psd_symmetrise(psd_matrix square) {
+    for (size_t j = 0; j < square.cols; j++)
+        for (size_t i = 0; i < j; i++) {
+            double *upper = psd_column(square, j) + i, *lower = psd_column(square, i) + j;
+            *upper = *lower = (*upper + *lower) / 2;
+        }
+}
+
+void psd_zero(double *values, size_t count) {
+    memset(values, 0, count * sizeof(double));
+}
+
+void psd_scale(double *values, double factor, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        values[i] *= factor;
+}
+
+bool psd_all_finite(const double *values, size_t count) {
+    /* x − x is 0 for a finite x, and NaN otherwise. */
+    return psd_kernels->squared_distance(values, values, count) == 0;
+}
+
+void psd_centre(psd_matrix points, double *mean) {
+    psd_zero(mean, points.rows);
+    for (size_t j = 0; j < points.cols; j++)
+        psd_add_scaled(mean, mean, 1 / (double)points.cols, psd_column(points, j), points.rows);
+    for (size_t j = 0; j < points.cols; j++)
+        psd_add_scaled(psd_column(points, j), psd_column(points, j), -1, mean, points.rows);
+}

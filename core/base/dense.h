@@ -1,0 +1,33 @@
+/* Dense linear algebra on views. Nothing here allocates, and no output may overlap an input
+ * unless the formula says so. */
+#pragma once
+
+#include "base/kernels.h"
+
+typedef enum { PSD_SET, PSD_ADD } psd_update;
+
+void psd_multiply_tn(psd_matrix c, psd_matrix a, psd_matrix b); /* C = AᵀB */
+void psd_multiply_nn(psd_matrix c, psd_update update, double scale, psd_matrix a, psd_matrix b);
+void psd_multiply_nt(psd_matrix c, psd_update update, double scale, psd_matrix a, psd_matrix b);
+
+void psd_copy(psd_matrix to, psd_matrix from);
+void psd_transpose(psd_matrix to, psd_update update, double scale, psd_matrix from);
+void psd_set_identity(psd_matrix matrix);
+void psd_symmetrise(psd_matrix square); /* A = (A + Aᵀ)/2 */
+
+void psd_zero(double *values, size_t count);
+void psd_scale(double *values, double factor, size_t count);
+bool psd_all_finite(const double *values, size_t count);
+
+/* Subtracts the mean column from each column, and writes that mean. */
+void psd_centre(psd_matrix points, double *mean);
+
+static inline double psd_dot(const double *x, const double *y, size_t count) {
+    return psd_kernels->dot(x, y, count);
+}
+
+/* out = x + scale · y; `out` may be either of them. */
+static inline void psd_add_scaled(double *out, const double *x, double scale, const double *y,
+                                  size_t count) {
+    psd_kernels->add_scaled(out, x, scale, y, count);
+}

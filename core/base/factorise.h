@@ -1,0 +1,29 @@
+/* Factorisations and matrix functions. Each checks that its input is finite: LAPACK may hang on
+ * Inf, or report success. All matrices are unpadded. */
+#pragma once
+
+#include "base/dense.h"
+
+/* ---- For use inside an iteration: these allocate nothing ---- */
+
+/* Overwrites A with the upper triangular T of A = TᵀT. False unless A is positive definite. */
+bool psd_cholesky(psd_matrix square);
+
+/* Q = qf(Y): the orthonormal factor of Y = Q T, where T is triangular with a positive diagonal.
+ * May overwrite Y. `scratch` holds cols² numbers. False if Y is too near singular. */
+bool psd_qf(psd_matrix q, psd_matrix y, double *scratch);
+
+/* out = exp(scale · A), for a symmetric A. `scratch` holds 4 n² numbers. False on overflow. */
+bool psd_exp_symmetric(psd_matrix out, double scale, psd_matrix symmetric, double *scratch);
+
+/* ---- For setting up ---- */
+
+/* The largest vectors.cols eigenvalues, falling, and their eigenvectors. Reads only the upper
+ * triangle of `symmetric`, and destroys it. */
+psdlab_status psd_top_eigen(psd_matrix vectors, double *values, psd_matrix symmetric);
+
+/* The thin A = U diag(values) Vᵀ, for rows ≥ cols. */
+psdlab_status psd_svd(psd_matrix u, double *values, psd_matrix v_transposed, psd_matrix a);
+
+/* Replaces A by qf(A), whatever its condition; dependent columns become new directions. */
+psdlab_status psd_orthonormalise(psd_matrix a);

@@ -1,0 +1,61 @@
+/* The inner loops. Each is written once in base/vector/ and compiled for each instruction set;
+ * psd_kernels points at the best that this processor runs. */
+#pragma once
+
+#include "base/matrix.h"
+
+/* A matrix read one number at a time, so that it may as well be transposed. */
+typedef struct {
+    const double *at;
+    size_t row_step, col_step;
+} psd_weights;
+
+/* clang-format off */
+#define PSD_KERNELS(KERNEL)                                                                        \
+    /* C = AᵀB */                                                                                  \
+    KERNEL(void, inner_products, (const psd_matrix *c, const psd_matrix *a, const psd_matrix *b))  \
+    /* C = scale · A B, plus C if `add` */                                                         \
+    KERNEL(void, combine, (const psd_matrix *c, bool add, double scale, const psd_matrix *a,       \
+                           const psd_weights *b))                                                  \
+    KERNEL(double, dot, (const double *x, const double *y, size_t count))                          \
+    KERNEL(double, squared_distance, (const double *x, const double *y, size_t count))             \
+    /* out = x + scale · y */                                                                      \
+    KERNEL(void, add_scaled, (double *out, const double *x, double scale, const double *y,         \
+                              size_t count))                                                       \
+    /* e = ŷ − y, or 0 where the relation holds; returns Σ e². `relations` may be NULL. */         \
+    KERNEL(double, residuals, (double *e, const double *predictions, const double *targets,        \
+                               const int8_t *relations, size_t count))                             \
+    /* out = a − 2 s b + s² c */                                                                   \
+    KERNEL(void, quadratics, (double *out, const double *a, const double *b, const double *c,      \
+                              double s, size_t count))                                             \
+    /* The first i with values[i] ≤ bound, or `count`. */                                          \
+    KERNEL(size_t, first_at_most, (const float *values, size_t count, float bound))                \
+                                                                                                   \
+    /* The rest take padded matrices of one shape. z(p) is the difference of pair p's columns. */  \
+    /* outᵢ = zᵢ · vᵢ */                                                                           \
+    KERNEL(void, column_dots, (double *out, const psd_matrix *z, const psd_matrix *v))             \
+    /* outᵢ = weightsᵢ zᵢ */                                                                       \
+    KERNEL(void, scale_columns, (const psd_matrix *out, const psd_matrix *z,                       \
+                                 const double *weights))                                           \
+    /* out(p) = ‖z(p)‖² */                                                                         \
+    KERNEL(void, pair_distances, (double *out, const psd_matrix *z, const psdlab_pair *pairs,      \
+                                  size_t count))                                                   \
+    /* cross(p) = z(p) · v(p) and square(p) = ‖v(p)‖² */                                           \
+    KERNEL(void, pair_products, (double *cross, double *square, const psd_matrix *z,               \
+                                 const psd_matrix *v, const psdlab_pair *pairs, size_t count))     \
+    /* Adds weights(p) z(p) to the pair's first column of `out`, and takes it from the second. */  \
+    KERNEL(void, pair_forces, (const psd_matrix *out, const psd_matrix *z,                         \
+                               const psdlab_pair *pairs, const double *weights, size_t count))
+/* clang-format on */
+
+typedef struct {
+    const char *name;
+#define PSD_MEMBER(type, name, parameters) type(*name) parameters; /* NOLINT(*-parentheses) */
+    PSD_KERNELS(PSD_MEMBER)
+#undef PSD_MEMBER
+} psd_kernel_set;
+
+extern const psd_kernel_set *psd_kernels;
+
+/* The sets that this processor can run, best first, then NULL. */
+const psd_kernel_set *psd_kernel_variant(size_t index);

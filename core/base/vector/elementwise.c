@@ -1,0 +1,77 @@
+/* Loops over plain arrays. */
+#include "base/vector/lanes.h"
+
+/* Σ x y, or Σ (x − y)². Four running sums hide the latency of an addition. */
+INLINE double reduce(const double *x, const double *y, size_t count, bool of_difference) {
+    enum { SUMS = 4 };
+    lanes sums[SUMS] = {0};
+    size_t i = 0;
+    for (; i + SUMS * LANES <= count; i += SUMS * LANES) {
+        UNROLL for (size_t s = 0; s < SUMS; s++) {
+            lanes a = load(x + i + s * LANES), b = load(y + i + s * LANES);
+            sums[s] += of_difference ? (a - b) * (a - b) : a * b;
+        }
+    }
+    for (; i < count; i += LANES) {
+        lanes a = load_up_to(x + i, count - i), b = load_up_to(y + i, count - i);
+        sums[0] += of_difference ? (a - b) * (a - b) : a * b;
+    }
+    return sum_lanes((sums[0] + sums[1]) + (sums[2] + sums[3]));
+}
+
+double VARIANT(dot)(const double *x, const double *y, size_t count) {
+    return reduce(x, y, count, false);
+}
+
+double VARIANT(squared_distance)(const double *x, const double *y, size_t count) {
+    return reduce(x, y, count, true);
+}
+
+void VARIANT(add_scaled)(double *out, const double *x, double scale, const double *y,
+                         size_t count) {
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        store(out + i, load(x + i) + scale * load(y + i));
+    for (; i < count; i++)
+        out[i] = x[i] + scale * y[i];
+}
+
+double VARIANT(residuals)(double *e, const double *predictions, const double *targets,
+                          const int8_t *relations, size_t count) {
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        lanes gap = load(predictions + i) - load(targets + i);
+        if (relations) /* NaN compares false, and so survives */
+            gap = (lanes)((lane_mask)gap & ~(lane_mask)(gap * load_bytes(relations + i) < 0));
+        store(e + i, gap);
+    }
+    for (; i < count; i++) {
+        double gap = predictions[i] - targets[i];
+        e[i] = relations && gap * relations[i] < 0 ? 0 : gap;
+    }
+    return reduce(e, e, count, false);
+}
+
+void VARIANT(quadratics)(double *out, const double *a, const double *b, const double *c, double s,
+                         size_t count) {
+    for (size_t i = 0; i < count; i++)
+        out[i] = a[i] + s * (s * c[i] - 2 * b[i]);
+}
+
+size_t VARIANT(first_at_most)(const float *values, size_t count, float bound) {
+    enum { WIDTH = sizeof(float_lanes) / sizeof(float), GROUP = 4 };
+    size_t i = 0;
+    for (; i + GROUP * WIDTH <= count; i += GROUP * WIDTH) {
+        lane_mask found = {0};
+        UNROLL for (size_t g = 0; g < GROUP; g++) {
+            float_lanes part;
+            memcpy(&part, values + i + g * WIDTH, sizeof part);
+            found |= (lane_mask)(part <= bound);
+        }
+        if (any(found))
+            break;
+    }
+    while (i < count && !(values[i] <= bound))
+        i++;
+    return i;
+}

@@ -1,0 +1,109 @@
+/* All that differs between instruction sets. The kernels beside this file use only these. */
+#pragma once
+
+#include "base/kernels.h"
+
+#include <string.h>
+
+#ifndef PSD_VARIANT
+#define PSD_VARIANT portable
+#endif
+#define PSD_PASTE(name, variant) psd_##name##_##variant
+#define PSD_NAME(name, variant) PSD_PASTE(name, variant)
+#define VARIANT(name) PSD_NAME(name, PSD_VARIANT)
+
+#define PSD_DECLARE(type, name, parameters) type VARIANT(name) parameters;
+PSD_KERNELS(PSD_DECLARE)
+
+/* Tile sizes reach these functions as constants, so that their loops unroll into registers. */
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("GCC unroll 8")
+
+#ifdef __AVX2__
+#include <immintrin.h>
+enum { LANES = 4 };
+#else
+enum { LANES = 2 };
+#endif
+
+typedef double lanes __attribute__((vector_size(LANES * sizeof(double))));
+typedef long long lane_mask __attribute__((vector_size(sizeof(lanes))));
+typedef float float_lanes __attribute__((vector_size(sizeof(lanes))));
+typedef double unaligned_lanes __attribute__((vector_size(sizeof(lanes)), aligned(sizeof(double))));
+
+INLINE lanes load(const double *from) {
+    return *(const unaligned_lanes *)from;
+}
+
+INLINE void store(double *to, lanes value) {
+    *(unaligned_lanes *)to = value;
+}
+
+#ifdef __AVX2__
+
+/* The first `count` < LANES numbers, then zeros. */
+INLINE lanes load_some(const double *from, size_t count) {
+    return _mm256_maskload_pd(from, (lane_mask){0, 1, 2, 3} < (long long)count);
+}
+
+INLINE lanes load_bytes(const int8_t *from) {
+    return _mm256_cvtepi32_pd(_mm_cvtepi8_epi32(_mm_loadu_si32(from)));
+}
+
+/* Lane i of the result is the sum of the lanes of v[i]. */
+INLINE lanes sum_each(const lanes v[LANES]) {
+    lanes low = _mm256_hadd_pd(v[0], v[1]), high = _mm256_hadd_pd(v[2], v[3]);
+    return _mm256_permute2f128_pd(low, high, 0x21) + _mm256_blend_pd(low, high, 0xc);
+}
+
+INLINE bool any(lane_mask mask) {
+    return !_mm256_testz_si256(mask, mask);
+}
+
+/* Keeps a value in a register, where the compiler would load it again for each use. */
+#define IN_REGISTER(value) __asm__("" : "+x"(value))
+
+#else
+
+INLINE lanes load_some(const double *from, size_t count) {
+    return (lanes){count ? *from : 0, 0};
+}
+
+INLINE lanes load_bytes(const int8_t *from) {
+    return (lanes){from[0], from[1]};
+}
+
+INLINE lanes sum_each(const lanes v[LANES]) {
+    return (lanes){v[0][0], v[1][0]} + (lanes){v[0][1], v[1][1]};
+}
+
+INLINE bool any(lane_mask mask) {
+    return mask[0] | mask[1];
+}
+
+#define IN_REGISTER(value) (void)(value)
+
+#endif
+
+INLINE lanes load_up_to(const double *from, size_t count) {
+    return count >= LANES ? load(from) : load_some(from, count);
+}
+
+INLINE void store_up_to(double *to, lanes value, size_t count) {
+    if (count >= LANES) {
+        store(to, value);
+        return;
+    }
+    UNROLL for (size_t lane = 0; lane < LANES - 1; lane++) {
+        if (lane < count)
+            to[lane] = value[lane];
+    }
+}
+
+INLINE double sum_lanes(lanes value) {
+    double sum = value[0];
+    UNROLL for (size_t lane = 1; lane < LANES; lane++) {
+        sum += value[lane];
+    }
+    return sum;
+}

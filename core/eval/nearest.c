@@ -1,0 +1,136 @@
+/* Exact nearest neighbours, in memory linear in the points.
+ *
+ * A single-precision product bounds every distance from below. Only a point whose bound is within
+ * a query's current k-th distance has its distance computed, in double precision and from the
+ * original coordinates; rounding in the screen can therefore cost time but never a neighbour.
+ *
+ * With coordinates centred and scaled, and c covering the screen's rounding:
+ *   ‖q − x‖² ≥ (1 − c)‖q‖² + [(1 − c)‖x‖² − 2 q·x],  the bracket being (−2q, 1) · (x, (1 − c)‖x‖²) */
+#include "base/dense.h"
+
+#include <cblas.h>
+#include <float.h>
+#include <limits.h>
+#include <math.h>
+
+enum { QUERY_BLOCK = 256, POINT_BLOCK = 512 };
+
+typedef struct {
+    psd_matrix points, queries;
+    bool skip_self;
+    size_t k;
+    double *centre;
+    double scale, shrink; /* shrink is 1 − c */
+    size_t width;         /* dim + 1 */
+    float *screen_points, *screen_queries, *products;
+    double query_norms[QUERY_BLOCK]; /* (1 − c)‖q‖² */
+} search;
+
+static double largest_offset(psd_matrix vectors, const double *centre) {
+    double largest = 0;
+    for (size_t j = 0; j < vectors.cols; j++) {
+        double distance =
+            psd_kernels->squared_distance(psd_column(vectors, j), centre, vectors.rows);
+        largest = distance > largest ? distance : largest;
+    }
+    return sqrt(largest);
+}
+
+/* Writes factor · (vector − centre) · scale, and returns (1 − c) times its norm² before `factor`. */
+static double to_screen(float *out, const search *s, const double *vector, double factor) {
+    size_t dim = s->points.rows;
+    for (size_t i = 0; i < dim; i++)
+        out[i] = (float)((vector[i] - s->centre[i]) * (factor * s->scale));
+    return s->shrink * psd_kernels->squared_distance(vector, s->centre, dim) * s->scale * s->scale;
+}
+
+static psdlab_status prepare(search *s) {
+    size_t dim = s->points.rows;
+    for (size_t j = 0; j < s->points.cols; j++)
+        psd_add_scaled(s->centre, s->centre, 1 / (double)s->points.cols, psd_column(s->points, j),
+                       dim);
+    double radius =
+        fmax(largest_offset(s->points, s->centre), largest_offset(s->queries, s->centre));
+    if (!(radius < 1e150))
+        return psd_invalid("points or queries are too large to square");
+    s->scale = radius > 1e-150 ? 1 / radius : 1;
+    s->shrink = 1 - (double)(dim + 8) * FLT_EPSILON;
+    for (size_t j = 0; j < s->points.cols; j++) {
+        float *out = s->screen_points + j * s->width;
+        out[dim] = (float)to_screen(out, s, psd_column(s->points, j), 1);
+    }
+    return PSDLAB_OK;
+}
+
+/* Points arrive in order, so an equally distant one stays behind. */
+static void insert(psdlab_neighbour *best, size_t k, psdlab_neighbour candidate) {
+    size_t at = k - 1;
+    if (!(candidate.distance < best[at].distance))
+        return;
+    for (; at > 0 && candidate.distance < best[at - 1].distance; at--)
+        best[at] = best[at - 1];
+    best[at] = candidate;
+}
+
+static void settle(psdlab_neighbour *best, const search *s, size_t query, size_t first_point,
+                   size_t count) {
+    const float *products = s->products + query % QUERY_BLOCK * count;
+    for (size_t j = 0; j < count && best[s->k - 1].distance > 0; j++) {
+        /* The constant covers underflow in the screen. */
+        double bound = best[s->k - 1].distance * s->scale * s->scale * (1 + FLT_EPSILON) + 1e-30 -
+                       s->query_norms[query % QUERY_BLOCK];
+        j += psd_kernels->first_at_most(products + j, count - j, (float)bound);
+        size_t point = first_point + j;
+        if (j == count || (s->skip_self && point == query))
+            continue;
+        double distance = psd_kernels->squared_distance(
+            psd_column(s->queries, query), psd_column(s->points, point), s->points.rows);
+        insert(best, s->k, (psdlab_neighbour){distance, (uint32_t)point});
+    }
+}
+
+static void search_block(psdlab_neighbour *neighbours, search *s, size_t first, size_t queries) {
+    for (size_t q = 0; q < queries; q++) {
+        float *out = s->screen_queries + q * s->width;
+        s->query_norms[q] = to_screen(out, s, psd_column(s->queries, first + q), -2);
+        out[s->width - 1] = 1;
+    }
+    for (size_t i = first * s->k; i < (first + queries) * s->k; i++)
+        neighbours[i] = (psdlab_neighbour){INFINITY, 0};
+    for (size_t point = 0; point < s->points.cols; point += POINT_BLOCK) {
+        size_t count = psd_min(POINT_BLOCK, s->points.cols - point);
+        int width = (int)s->width;
+        cblas_sgemm(CblasColMajor, CblasTrans, CblasNoTrans, (int)count, (int)queries, width, 1,
+                    s->screen_points + point * s->width, width, s->screen_queries, width, 0,
+                    s->products, (int)count);
+        for (size_t query = first; query < first + queries; query++)
+            settle(neighbours + query * s->k, s, query, point, count);
+    }
+}
+
+psdlab_status psdlab_nearest(const double *points, size_t count, const double *queries,
+                             size_t query_count, size_t dim, size_t k,
+                             psdlab_neighbour *neighbours) {
+    search s = {.points = psd_view(points, dim, count), .skip_self = !queries, .k = k};
+    s.queries = queries ? psd_view(queries, dim, query_count) : s.points;
+    s.width = dim + 1;
+    if (dim == 0 || dim >= INT_MAX || count > INT_MAX)
+        return psd_invalid("dim must be positive, and dim and count below 2^31");
+    if (k == 0 || k > count || k + s.skip_self > count)
+        return psd_invalid("k must be between 1 and the number of candidate points");
+    if (!psd_all_finite(points, dim * count) || !psd_all_finite(s.queries.at, dim * s.queries.cols))
+        return psd_invalid("points or queries hold NaN or Inf");
+
+    PSD_ARENA(arena);
+    size_t block = psd_min(QUERY_BLOCK, s.queries.cols);
+    s.centre = psd_take(&arena, double, dim);
+    s.screen_points = psd_take_items(&arena, s.width, count, sizeof(float));
+    s.screen_queries = psd_take_items(&arena, s.width, block, sizeof(float));
+    s.products = psd_take_items(&arena, psd_min(POINT_BLOCK, count), block, sizeof(float));
+    psdlab_status status = psd_arena_status(&arena);
+    if (status || (status = prepare(&s)))
+        return status;
+    for (size_t first = 0; first < s.queries.cols; first += QUERY_BLOCK)
+        search_block(neighbours, &s, first, psd_min(QUERY_BLOCK, s.queries.cols - first));
+    return PSDLAB_OK;
+}

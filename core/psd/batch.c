@@ -1,0 +1,162 @@
+/* Gradient descent with Armijo steps. Meyer et al., (22) and (24).
+ *
+ * The paper halves a first step until f_new ≤ f − ½ s ‖grad‖², which takes some twenty trials near
+ * a minimum. Here the search enters the same ladder of steps at the size last accepted, and climbs
+ * or descends. It ends on the same rung unless a refused step has an acceptable one above it. */
+#include "psd/solver.h"
+
+#include <math.h>
+
+enum { MOST_HALVINGS = 100, REFRESH_PERIOD = 64 };
+
+typedef struct {
+    const psd_set *set;
+    const psd_space *space;
+    const psdlab_fit_options *options;
+    double *point, *next, *trial;
+    psd_state state, trial_state;
+    psd_line line;
+    psd_matrix product;
+    double *tangent;
+    double cost, next_cost;
+    double slope;      /* ‖grad‖² */
+    double step;       /* the last one accepted */
+    double exact_cost; /* when the state was last computed from G itself */
+} descent;
+
+static bool is_flat(const descent *d) {
+    return d->space->geometry->is_flat;
+}
+
+static void evaluate(descent *d) {
+    d->cost = psd_evaluate(&d->state, d->set, psd_factor(d->space, d->point), INFINITY);
+    d->exact_cost = d->cost;
+}
+
+static void find_gradient(descent *d) {
+    psd_zero(d->product.at, d->product.rows * d->product.cols);
+    psd_add_product(d->product, 1, d->set, &d->state);
+    d->slope = d->space->geometry->gradient(d->tangent, d->space, d->point, d->product);
+}
+
+/* On a curve an accepted trial becomes `next` and takes over the state; a refused one changes
+ * neither. */
+static double try_on_curve(descent *d, double step, double limit) {
+    if (!d->space->geometry->retract(d->trial, d->space, d->point, step, d->tangent))
+        return INFINITY;
+    double cost = psd_evaluate(&d->trial_state, d->set, psd_factor(d->space, d->trial), limit);
+    if (cost <= limit) {
+        psd_swap_points(&d->trial, &d->next);
+        psd_state former = d->state;
+        d->state = d->trial_state;
+        d->trial_state = former;
+    }
+    return cost;
+}
+
+static bool accepts(descent *d, double step) {
+    double limit = d->cost - 0.5 * step * d->slope;
+    if (!(limit >= 0))
+        return false;
+    double cost = is_flat(d) ? psd_line_cost(&d->line, d->set, &d->state, step, limit)
+                             : try_on_curve(d, step, limit);
+    if (!(cost <= limit))
+        return false;
+    d->step = step;
+    d->next_cost = cost;
+    return true;
+}
+
+static bool search_step(descent *d) {
+    /* As f ≥ 0, no step above 2f/‖grad‖² can pass: a top rung that needs no units. */
+    double top = d->options->paper_rules ? 100 / sqrt(d->slope) : 2 * d->cost / d->slope;
+    int rung = d->step > 0 && d->step < top ? ilogb(top / d->step) : 0;
+    if (is_flat(d))
+        psd_line_start(&d->line, d->set, &d->state, psd_factor(d->space, d->tangent));
+    if (accepts(d, ldexp(top, -rung))) {
+        while (rung > 0 && accepts(d, ldexp(top, 1 - rung)))
+            rung--;
+        return true;
+    }
+    for (int halvings = 1; halvings <= MOST_HALVINGS; halvings++)
+        if (accepts(d, ldexp(top, -rung - halvings)))
+            return true;
+    return false;
+}
+
+static bool has_converged(const descent *d) {
+    double tolerance = d->options->tolerance;
+    size_t size = d->space->dim * d->space->rank;
+    double moved = psd_kernels->squared_distance(d->next, d->point, size);
+    return (d->options->paper_rules && d->next_cost <= tolerance) ||
+           d->cost - d->next_cost <= tolerance * d->cost ||
+           moved <= tolerance * tolerance * psd_dot(d->point, d->point, size);
+}
+
+/* Returns whether the step was the last. */
+static bool take_step(descent *d, size_t iteration) {
+    if (is_flat(d))
+        d->space->geometry->retract(d->next, d->space, d->point, d->step, d->tangent);
+    bool converged = has_converged(d);
+    psd_swap_points(&d->point, &d->next);
+    d->cost = d->next_cost;
+    if (is_flat(d)) {
+        /* An updated state carries rounding errors the size of its past values. */
+        if (iteration % REFRESH_PERIOD == 0 || d->cost < 1e-6 * d->exact_cost)
+            evaluate(d);
+        else
+            psd_line_advance(&d->state, &d->line, d->set, d->step);
+    }
+    return converged;
+}
+
+static psdlab_ending descend(descent *d, size_t *iterations) {
+    const psdlab_monitor *monitor = &d->options->monitor;
+    if (!psd_show(monitor, 0, d->point))
+        return PSDLAB_CANCELLED;
+    evaluate(d);
+    while (*iterations < d->options->max_iterations) {
+        find_gradient(d);
+        if (!isfinite(d->cost) || !isfinite(d->slope))
+            return PSDLAB_DIVERGED;
+        if (d->slope == 0)
+            return PSDLAB_CONVERGED;
+        if (!search_step(d))
+            return PSDLAB_STALLED;
+        bool converged = take_step(d, ++*iterations);
+        if (!psd_show(monitor, *iterations, d->point))
+            return PSDLAB_CANCELLED;
+        if (converged)
+            return PSDLAB_CONVERGED;
+    }
+    return PSDLAB_EXHAUSTED;
+}
+
+psdlab_status psd_solve_batch(psd_problem *problem, psdlab_fit_report *report) {
+    if (!(problem->options->tolerance >= 0))
+        return psd_invalid("tolerance must not be negative");
+    psd_arena *arena = problem->arena;
+    const psd_space *space = &problem->space;
+    descent d = {
+        .set = &problem->set,
+        .space = space,
+        .options = problem->options,
+        .point = problem->point,
+        .next = psd_take(arena, double, space->point_size),
+        .state = psd_take_state(arena, &problem->set, space->rank),
+        .product = psd_take_matrix(arena, space->dim, space->rank),
+        .tangent = psd_take(arena, double, space->tangent_size),
+    };
+    if (is_flat(&d)) {
+        d.line = psd_take_line(arena, d.set, space->rank);
+    } else {
+        d.trial = psd_take(arena, double, space->point_size);
+        d.trial_state = psd_take_state(arena, d.set, space->rank);
+    }
+    psdlab_status status = psd_arena_status(arena);
+    if (status)
+        return status;
+    report->ending = descend(&d, &report->iterations);
+    problem->point = d.point;
+    return PSDLAB_OK;
+}

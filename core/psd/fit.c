@@ -1,0 +1,72 @@
+#include "psd/solver.h"
+
+psdlab_fit_options psdlab_fit_defaults(void) {
+    return (psdlab_fit_options){
+        .geometry = PSDLAB_FLAT,
+        .lambda = 0.5,
+        .solver = PSDLAB_BATCH,
+        .tolerance = 1e-5,
+        .max_iterations = 10000,
+        .batch_size = 32,
+        .epochs = 10,
+        .step_choice = PSDLAB_STEP_SEARCH,
+        .schedule = {.c = 1, .alpha = 0.5, .delay = 1},
+        .search_size = 4096,
+        .random = psdlab_random_stream(1, "order", 1),
+    };
+}
+
+const char *psdlab_ending_name(psdlab_ending ending) {
+    static const char *const names[] = {
+        [PSDLAB_CONVERGED] = "converged", [PSDLAB_EXHAUSTED] = "used all its iterations",
+        [PSDLAB_STALLED] = "stalled",     [PSDLAB_DIVERGED] = "diverged",
+        [PSDLAB_CANCELLED] = "cancelled",
+    };
+    return (size_t)ending < sizeof names / sizeof *names ? names[ending] : "unknown";
+}
+
+static psdlab_status check_inputs(const psdlab_observations *data, size_t rank,
+                                  const double *factor) {
+    psdlab_status status = psd_check_observations(data, rank);
+    if (status)
+        return status;
+    if (data->count && !data->targets)
+        return psd_invalid("targets is NULL");
+    return psd_all_finite(factor, data->dim * rank) ? PSDLAB_OK
+                                                    : psd_invalid("factor holds NaN or Inf");
+}
+
+static psdlab_status solve(psd_problem *problem, psdlab_fit_report *report) {
+    switch (problem->options->solver) {
+    case PSDLAB_BATCH:
+        return psd_solve_batch(problem, report);
+    case PSDLAB_ONLINE:
+        return psd_solve_online(problem, report);
+    }
+    return psd_invalid("solver is not a known one");
+}
+
+psdlab_status psdlab_fit(const psdlab_observations *observations, const psdlab_fit_options *options,
+                         size_t rank, double *factor, psdlab_fit_report *report) {
+    PSD_ARENA(arena);
+    psd_problem problem = {.options = options, .arena = &arena};
+    psd_space *space = &problem.space;
+    psdlab_status status = check_inputs(observations, rank, factor);
+    if (status || (status = psd_take_space(space, &arena, options, observations->dim, rank)))
+        return status;
+    problem.set = psd_take_set(&arena, observations, rank);
+    problem.point = psd_take(&arena, double, space->point_size);
+    if ((status = psd_arena_status(&arena)))
+        return status;
+
+    *report = (psdlab_fit_report){0};
+    psd_copy(psd_factor(space, problem.point), psd_factor(space, factor));
+    if ((status = space->geometry->complete(problem.point, space)) ||
+        (status = solve(&problem, report)))
+        return status;
+    /* Bad data always ends this way, so only then is it worth a pass to look for it. */
+    if (report->ending == PSDLAB_DIVERGED && !psd_observations_finite(observations))
+        return psd_invalid("inputs or targets hold NaN or Inf");
+    psd_copy(psd_factor(space, factor), psd_factor(space, problem.point));
+    return PSDLAB_OK;
+}

@@ -1,0 +1,48 @@
+/* A geometry turns S̄G into a gradient, and moves against it.
+ *
+ * A point is an array that starts with the factor G and goes on with whatever else the geometry
+ * keeps. A tangent is an array in coordinates in which the metric is the plain dot product. */
+#pragma once
+
+#include "base/dense.h"
+
+typedef struct psd_geometry psd_geometry;
+
+typedef struct {
+    const psd_geometry *geometry;
+    size_t dim, rank;
+    double lambda;
+    size_t point_size, tangent_size, scratch_size;
+    double *scratch;
+} psd_space;
+
+struct psd_geometry {
+    /* The gradient is 2 S̄G and steps are straight lines in G, which solvers exploit. */
+    bool is_flat;
+    /* Sets the space's three sizes, or refuses its shape. */
+    psdlab_status (*measure)(psd_space *space);
+    /* Fills in the rest of a point from its G. */
+    psdlab_status (*complete)(double *point, const psd_space *space);
+    /* Returns the rate at which the cost falls along retract(): the gradient's squared norm. */
+    double (*gradient)(double *tangent, const psd_space *space, const double *point,
+                       psd_matrix product);
+    /* The point reached by a step against the tangent. False if there is none. */
+    bool (*retract)(double *next, const psd_space *space, const double *point, double step,
+                    const double *tangent);
+};
+
+extern const psd_geometry psd_flat, psd_polar;
+
+/* Checks the options that shape the space. The arena is left for the caller to check. */
+psdlab_status psd_take_space(psd_space *space, psd_arena *arena, const psdlab_fit_options *options,
+                             size_t dim, size_t rank);
+
+static inline psd_matrix psd_factor(const psd_space *space, const double *point) {
+    return psd_view(point, space->dim, space->rank);
+}
+
+static inline void psd_swap_points(double **a, double **b) {
+    double *former = *a;
+    *a = *b;
+    *b = former;
+}

@@ -1,0 +1,216 @@
+#include "psd/observations.h"
+
+#include <limits.h>
+#include <math.h>
+
+/* Observations to a block. A block's inputs stay in cache from its embedding to its pull-back. */
+enum { STREAMED_BLOCK = 48, BLOCK = 512 };
+
+static const psd_form *const forms[] = {
+    [PSDLAB_MATRICES] = &psd_matrices,
+    [PSDLAB_VECTORS] = &psd_vectors,
+    [PSDLAB_POINT_PAIRS] = &psd_point_pairs,
+    [PSDLAB_INDEX_PAIRS] = &psd_index_pairs,
+};
+
+static psdlab_status check_pairs(const psdlab_observations *data, size_t point_count) {
+    if (data->count && !data->pairs)
+        return psd_invalid("pairs is NULL");
+    if (point_count > INT_MAX)
+        return psd_invalid("point_count must be below 2^31");
+    for (size_t p = 0; p < data->count; p++)
+        if (data->pairs[p].first >= point_count || data->pairs[p].second >= point_count)
+            return psd_invalid("pairs holds an index past the last point");
+    return PSDLAB_OK;
+}
+
+psdlab_status psd_check_observations(const psdlab_observations *data, size_t rank) {
+    psdlab_status status = psd_check_shape(data->dim, rank);
+    if (status)
+        return status;
+    if ((size_t)data->form >= sizeof forms / sizeof *forms)
+        return psd_invalid("form is not one of the four");
+    if (data->count > INT_MAX)
+        return psd_invalid("count must be below 2^31");
+    if (data->form != PSDLAB_INDEX_PAIRS && !data->inputs)
+        return psd_invalid("inputs is NULL");
+    for (size_t i = 0; data->relations && i < data->count; i++)
+        if (data->relations[i] < PSDLAB_AT_LEAST || data->relations[i] > PSDLAB_AT_MOST)
+            return psd_invalid("relations holds a value other than -1, 0 and 1");
+    const psd_form *form = forms[data->form];
+    return form->input_size ? PSDLAB_OK : check_pairs(data, form->point_count(data));
+}
+
+bool psd_observations_finite(const psdlab_observations *data) {
+    const psd_form *form = forms[data->form];
+    size_t inputs = form->input_size                   ? form->input_size(data) * data->count
+                    : data->form == PSDLAB_POINT_PAIRS ? data->dim * data->point_count
+                                                       : 0;
+    return psd_all_finite(data->inputs, inputs) && psd_all_finite(data->targets, data->count);
+}
+
+static psd_set take_set_as(psd_arena *arena, const psd_form *form, const psdlab_observations *data,
+                           size_t rank) {
+    return (psd_set){*data, form, form->take_scratch(arena, data, rank)};
+}
+
+psd_set psd_take_set(psd_arena *arena, const psdlab_observations *data, size_t rank) {
+    return take_set_as(arena, forms[data->form], data, rank);
+}
+
+static psd_set slice(const psd_set *set, size_t first, size_t most) {
+    psd_set part = *set;
+    part.data.count = psd_min(most, set->data.count - first);
+    part.data.targets += first;
+    if (part.data.relations)
+        part.data.relations += first;
+    if (set->form->input_size)
+        part.data.inputs += first * set->form->input_size(&set->data);
+    else
+        part.data.pairs += first;
+    return part;
+}
+
+/* The columns of an embedding that the observations from `first` on read. */
+static psd_matrix embedding_of(const psd_set *part, psd_matrix embedding, size_t first) {
+    return part->form->column_per_observation ? psd_columns(embedding, first, part->data.count)
+                                              : embedding;
+}
+
+static psd_state take_state_for(psd_arena *arena, const psd_set *set, size_t rank, size_t count) {
+    const psd_form *form = set->form;
+    size_t columns = form->column_per_observation ? count : form->point_count(&set->data);
+    return (psd_state){psd_take_padded(arena, rank, columns), psd_take(arena, double, count),
+                       psd_take(arena, double, count)};
+}
+
+psd_state psd_take_state(psd_arena *arena, const psd_set *set, size_t rank) {
+    return take_state_for(arena, set, rank, set->data.count);
+}
+
+static double cost_of(const psd_set *set, double sum_of_squares) {
+    return sum_of_squares / (2 * (double)psd_max(set->data.count, 1));
+}
+
+static double find_residuals(double *residuals, const psd_set *set, const double *predictions) {
+    const psdlab_observations *data = &set->data;
+    return psd_kernels->residuals(residuals, predictions, data->targets, data->relations,
+                                  data->count);
+}
+
+/* Σ e², stopping once it exceeds `limit`. */
+static double sum_squares(const psd_state *state, const psd_set *set, psd_matrix g, double limit) {
+    const psd_form *form = set->form;
+    if (!form->column_per_observation)
+        form->embed(state->embedding, set, g);
+    double sum = 0;
+    for (size_t first = 0; first < set->data.count && !(sum > limit); first += BLOCK) {
+        psd_set part = slice(set, first, BLOCK);
+        psd_matrix z = embedding_of(&part, state->embedding, first);
+        if (form->column_per_observation)
+            form->embed(z, &part, g);
+        form->predict(state->predictions + first, &part, z);
+        sum += find_residuals(state->residuals + first, &part, state->predictions + first);
+    }
+    return sum;
+}
+
+double psd_evaluate(const psd_state *state, const psd_set *set, psd_matrix g, double limit) {
+    double sum_limit = limit / cost_of(set, 1), sum = sum_squares(state, set, g, sum_limit);
+    return sum > sum_limit ? INFINITY : cost_of(set, sum);
+}
+
+static void pull_back(psd_matrix out, double scale, const psd_set *set, const psd_state *state) {
+    set->form->pull_back(out, scale, set, embedding_of(set, state->embedding, 0), state->residuals);
+}
+
+void psd_add_product(psd_matrix out, double scale, const psd_set *set, const psd_state *state) {
+    if (set->data.count)
+        pull_back(out, scale / (double)set->data.count, set, state);
+}
+
+static size_t pass_block(const psd_set *set) {
+    return set->form->column_per_observation ? STREAMED_BLOCK : set->data.count;
+}
+
+psd_state psd_take_pass(psd_arena *arena, const psd_set *set, size_t rank) {
+    return take_state_for(arena, set, rank, pass_block(set));
+}
+
+double psd_pass(psd_matrix product, const psd_state *pass, const psd_set *set, psd_matrix g) {
+    if (product.at)
+        psd_zero(product.at, product.rows * product.cols);
+    double sum = 0;
+    for (size_t first = 0; first < set->data.count; first += pass_block(set)) {
+        psd_set part = slice(set, first, pass_block(set));
+        sum += sum_squares(pass, &part, g, INFINITY);
+        if (product.at)
+            pull_back(product, 1 / (double)set->data.count, &part, pass);
+    }
+    return cost_of(set, sum);
+}
+
+psd_line psd_take_line(psd_arena *arena, const psd_set *set, size_t rank) {
+    psd_state room = psd_take_state(arena, set, rank);
+    return (psd_line){room.embedding, room.predictions, room.residuals};
+}
+
+void psd_line_start(const psd_line *line, const psd_set *set, const psd_state *state,
+                    psd_matrix d) {
+    set->form->embed(line->embedding, set, d);
+    set->form->expand(line->cross, line->square, set, state->embedding, line->embedding);
+}
+
+double psd_line_cost(const psd_line *line, const psd_set *set, const psd_state *state, double step,
+                     double limit) {
+    double sum = 0, values[BLOCK];
+    for (size_t first = 0; first < set->data.count; first += BLOCK) {
+        psd_set part = slice(set, first, BLOCK);
+        psd_kernels->quadratics(values, state->predictions + first, line->cross + first,
+                                line->square + first, step, part.data.count);
+        sum += find_residuals(values, &part, values);
+        if (cost_of(set, sum) > limit)
+            return INFINITY;
+    }
+    return cost_of(set, sum);
+}
+
+void psd_line_advance(const psd_state *state, const psd_line *line, const psd_set *set,
+                      double step) {
+    psd_matrix z = state->embedding;
+    psd_add_scaled(z.at, z.at, -step, line->embedding.at, z.stride * z.cols);
+    psd_kernels->quadratics(state->predictions, state->predictions, line->cross, line->square,
+                            step, set->data.count);
+    find_residuals(state->residuals, set, state->predictions);
+}
+
+psd_minibatch psd_take_minibatch(psd_arena *arena, const psd_set *whole, size_t rank,
+                                 size_t capacity) {
+    const psd_form *form = whole->form->gathered_as;
+    psdlab_observations data = {.dim = whole->data.dim, .count = capacity};
+    psd_minibatch batch = {.targets = psd_take(arena, double, capacity)};
+    if (form->input_size)
+        batch.copies.inputs = psd_take_matrix(arena, form->input_size(&data), capacity).at;
+    else
+        batch.copies.pairs = psd_take(arena, psdlab_pair, capacity);
+    if (whole->data.relations)
+        batch.relations = psd_take(arena, int8_t, capacity);
+    data.inputs = batch.copies.inputs;
+    data.pairs = batch.copies.pairs;
+    data.targets = batch.targets;
+    data.relations = batch.relations;
+    batch.set = take_set_as(arena, form, &data, rank);
+    batch.state = psd_take_state(arena, &batch.set, rank);
+    return batch;
+}
+
+void psd_minibatch_fill(psd_minibatch *batch, const psd_set *whole, const uint32_t *chosen,
+                        size_t count) {
+    batch->set.data.count = count;
+    whole->form->gather(batch->copies, &whole->data, chosen, count);
+    for (size_t i = 0; i < count; i++) {
+        batch->targets[i] = whole->data.targets[chosen[i]];
+        if (batch->relations)
+            batch->relations[i] = whole->data.relations[chosen[i]];
+    }
+}

@@ -1,0 +1,66 @@
+/* What solvers see of the data, whatever the form of X.
+ *
+ *   e  n       residuals ŷ − y, zero for an inequality that holds
+ *   f  = Σ e²/2n        S̄ = Σ eᵢ Sᵢ / n */
+#pragma once
+
+#include "psd/form.h"
+
+/* Checks shapes, indices and relations. Costs no pass over the inputs. */
+psdlab_status psd_check_observations(const psdlab_observations *data, size_t rank);
+bool psd_observations_finite(const psdlab_observations *data);
+
+psd_set psd_take_set(psd_arena *arena, const psdlab_observations *data, size_t rank);
+
+/* ---- A factor's fit to a set, kept between the cost and the gradient ---- */
+
+typedef struct {
+    psd_matrix embedding;
+    double *predictions, *residuals;
+} psd_state;
+
+psd_state psd_take_state(psd_arena *arena, const psd_set *set, size_t rank);
+
+/* Returns f. Once f is sure to exceed `limit` it stops, and leaves the state unusable. */
+double psd_evaluate(const psd_state *state, const psd_set *set, psd_matrix g, double limit);
+
+/* out += scale · S̄G, for the G last evaluated. `out` may be that G. */
+void psd_add_product(psd_matrix out, double scale, const psd_set *set, const psd_state *state);
+
+/* ---- Cost and S̄G in one pass, which reads each input once ---- */
+
+psd_state psd_take_pass(psd_arena *arena, const psd_set *set, size_t rank);
+
+/* Returns f and sets `product` to S̄G, unless product.at is NULL. */
+double psd_pass(psd_matrix product, const psd_state *pass, const psd_set *set, psd_matrix g);
+
+/* ---- The line G − s D, along which ŷ(s) = ŷ − 2 s cross + s² square ---- */
+
+typedef struct {
+    psd_matrix embedding; /* of D */
+    double *cross, *square;
+} psd_line;
+
+psd_line psd_take_line(psd_arena *arena, const psd_set *set, size_t rank);
+void psd_line_start(const psd_line *line, const psd_set *set, const psd_state *state, psd_matrix d);
+/* f(G − s D) in O(n), stopping early as psd_evaluate() does. */
+double psd_line_cost(const psd_line *line, const psd_set *set, const psd_state *state, double step,
+                     double limit);
+/* Moves the state to G − s D. */
+void psd_line_advance(const psd_state *state, const psd_line *line, const psd_set *set,
+                      double step);
+
+/* ---- Mini-batches ---- */
+
+typedef struct {
+    psd_set set;
+    psd_state state;
+    psd_gathered copies;
+    double *targets;
+    int8_t *relations;
+} psd_minibatch;
+
+psd_minibatch psd_take_minibatch(psd_arena *arena, const psd_set *whole, size_t rank,
+                                 size_t capacity);
+void psd_minibatch_fill(psd_minibatch *batch, const psd_set *whole, const uint32_t *chosen,
+                        size_t count);

@@ -1,0 +1,112 @@
+/* The polar geometry: W = U B Uᵀ. Meyer et al., (20) and (21).
+ *
+ *   U  d × r   orthonormal: the subspace          point    [G, U, R]
+ *   R  r × r   B = R Rᵀ, and G = U R              tangent  [√λ Δ, √(1 − λ) K]
+ *   Δ  d × r   2 (I − U Uᵀ) S̄ U B
+ *   K  r × r   Rᵀ Uᵀ S̄ U R, symmetric
+ *
+ * Both come from M = S̄G alone: S̄ U B = M Rᵀ and K = Rᵀ Uᵀ M. */
+#include "base/factorise.h"
+#include "psd/geometry.h"
+
+#include <math.h>
+
+typedef struct {
+    psd_matrix g, u, r;
+} polar_point;
+
+/* The layout of a tangent, and of the start of the scratch. */
+typedef struct {
+    psd_matrix tall, square;
+    double *rest;
+} tall_and_square;
+
+static tall_and_square split(const psd_space *space, const double *array) {
+    size_t d = space->dim, r = space->rank;
+    psd_matrix tall = psd_view(array, d, r), square = psd_view(array + d * r, r, r);
+    return (tall_and_square){tall, square, square.at + r * r};
+}
+
+static polar_point as_point(const psd_space *space, const double *point) {
+    tall_and_square after_g = split(space, point + space->dim * space->rank);
+    return (polar_point){psd_factor(space, point), after_g.tall, after_g.square};
+}
+
+/* At full rank there is no other subspace to move to. */
+static bool subspace_moves(const psd_space *space) {
+    return space->lambda > 0 && space->rank < space->dim;
+}
+
+static psdlab_status measure(psd_space *space) {
+    if (!(space->lambda >= 0 && space->lambda <= 1))
+        return psd_invalid("lambda must be between 0 and 1");
+    size_t tall = space->dim * space->rank, square = space->rank * space->rank;
+    space->point_size = 2 * tall + square;
+    space->tangent_size = tall + square;
+    space->scratch_size = tall + 5 * square;
+    return PSDLAB_OK;
+}
+
+/* G = Z Σ Vᵀ gives U = Z Vᵀ and R = V Σ Vᵀ = UᵀG. */
+static psdlab_status complete(double *point, const psd_space *space) {
+    polar_point p = as_point(space, point);
+    tall_and_square work = split(space, space->scratch);
+    psdlab_status status = psd_svd(work.tall, work.rest, work.square, p.g);
+    if (status)
+        return status;
+    psd_multiply_nn(p.u, PSD_SET, 1, work.tall, work.square);
+    psd_multiply_tn(p.r, p.u, p.g);
+    return PSDLAB_OK;
+}
+
+static double gradient(double *tangent, const psd_space *space, const double *point,
+                       psd_matrix product) {
+    polar_point p = as_point(space, point);
+    tall_and_square out = split(space, tangent), work = split(space, space->scratch);
+    psd_matrix within = work.square, across = work.tall;
+
+    psd_multiply_tn(within, p.u, product);
+    psd_multiply_tn(out.square, p.r, within);
+    psd_symmetrise(out.square);
+    psd_scale(out.square.at, sqrt(1 - space->lambda), space->rank * space->rank);
+
+    if (subspace_moves(space)) {
+        psd_copy(across, product);
+        psd_multiply_nn(across, PSD_ADD, -1, p.u, within);
+        psd_multiply_nt(out.tall, PSD_SET, 2 * sqrt(space->lambda), across, p.r);
+    } else {
+        psd_zero(out.tall.at, space->dim * space->rank);
+    }
+    return psd_dot(tangent, tangent, space->tangent_size);
+}
+
+static bool retract(double *next, const psd_space *space, const double *point, double step,
+                    const double *tangent) {
+    polar_point from = as_point(space, point), to = as_point(space, next);
+    tall_and_square along = split(space, tangent), work = split(space, space->scratch);
+
+    /* U ← qf(U − λ s Δ) */
+    if (subspace_moves(space)) {
+        psd_add_scaled(work.tall.at, from.u.at, -step * sqrt(space->lambda), along.tall.at,
+                       space->dim * space->rank);
+        if (!psd_qf(to.u, work.tall, work.rest))
+            return false;
+    } else {
+        psd_copy(to.u, from.u);
+    }
+
+    /* R ← R exp(−½ (1 − λ) s K) */
+    if (!psd_exp_symmetric(work.square, -step * sqrt(1 - space->lambda) / 2, along.square,
+                           work.rest))
+        return false;
+    psd_multiply_nn(to.r, PSD_SET, 1, from.r, work.square);
+    psd_multiply_nn(to.g, PSD_SET, 1, to.u, to.r);
+    return true;
+}
+
+const psd_geometry psd_polar = {
+    .measure = measure,
+    .complete = complete,
+    .gradient = gradient,
+    .retract = retract,
+};

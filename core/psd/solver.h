@@ -1,0 +1,21 @@
+/* A solver sees a set of observations and a space, and nothing of what is behind them. */
+#pragma once
+
+#include "psd/geometry.h"
+#include "psd/observations.h"
+
+typedef struct {
+    psd_set set;
+    psd_space space;
+    const psdlab_fit_options *options;
+    psd_arena *arena; /* solvers take all their memory before the first iteration */
+    double *point;    /* the start; on return its G is the result */
+} psd_problem;
+
+psdlab_status psd_solve_batch(psd_problem *problem, psdlab_fit_report *report);
+psdlab_status psd_solve_online(psd_problem *problem, psdlab_fit_report *report);
+
+/* False if the caller wants to stop. */
+static inline bool psd_show(const psdlab_monitor *monitor, size_t step, const double *factor) {
+    return !monitor->watch || monitor->watch(monitor->context, step, factor);
+}

@@ -1,0 +1,179 @@
+/* libpsdlab: regression on fixed-rank positive semidefinite matrices.
+ *
+ * Every array of vectors keeps each vector contiguous: `count` points of `dim` coordinates are a
+ * row-major count × dim array. W = G Gᵀ is held as its factor G, `rank` vectors of `dim`
+ * coordinates. G is defined only up to a rotation, so compare two models through W.
+ *
+ * No function prints, exits or keeps shared state; calls on different data may run in parallel.
+ *
+ * SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef PSDLAB_H
+#define PSDLAB_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Failures ---- */
+
+typedef enum {
+    PSDLAB_OK,
+    PSDLAB_INVALID, /* an argument is out of range, or holds NaN or Inf */
+    PSDLAB_NO_MEMORY,
+    PSDLAB_NUMERICAL /* a factorisation failed */
+} psdlab_status;
+
+/* The cause of this thread's latest failure, naming the argument at fault. */
+const char *psdlab_last_error(void);
+
+/* ---- Random streams ---- */
+
+typedef struct {
+    uint64_t state[4];
+} psdlab_random;
+
+/* Streams that differ in any of the three arguments are independent. */
+psdlab_random psdlab_random_stream(uint64_t seed, const char *purpose, uint64_t repeat);
+double psdlab_random_uniform(psdlab_random *random);                 /* in [0, 1) */
+uint32_t psdlab_random_below(psdlab_random *random, uint32_t limit); /* limit > 0 */
+void psdlab_random_gaussians(psdlab_random *random, size_t count, double *values);
+/* Fills `order` with 0 to count - 1, shuffled. */
+void psdlab_random_order(psdlab_random *random, uint32_t count, uint32_t *order);
+/* `rank` orthonormal vectors, uniformly distributed. */
+psdlab_status psdlab_random_frame(psdlab_random *random, size_t dim, size_t rank, double *frame);
+
+/* ---- Observations: ŷ = Tr(W X) ---- */
+
+typedef enum {
+    PSDLAB_MATRICES,    /* any X; `inputs` holds `count` arrays of dim × dim */
+    PSDLAB_VECTORS,     /* X = x xᵀ; `inputs` holds `count` vectors */
+    PSDLAB_POINT_PAIRS, /* X = (xᵢ − xⱼ)(xᵢ − xⱼ)ᵀ; `inputs` holds `point_count` points */
+    PSDLAB_INDEX_PAIRS  /* X = (eᵢ − eⱼ)(eᵢ − eⱼ)ᵀ; W is a kernel on `dim` points */
+} psdlab_form;
+
+typedef struct {
+    uint32_t first, second;
+} psdlab_pair;
+
+enum { PSDLAB_AT_LEAST = -1, PSDLAB_EQUAL = 0, PSDLAB_AT_MOST = 1 };
+
+/* A view of the caller's arrays; nothing is copied. */
+typedef struct {
+    psdlab_form form;
+    size_t dim, count;
+    const double *inputs;
+    size_t point_count;
+    const psdlab_pair *pairs;
+    const double *targets;   /* y */
+    const int8_t *relations; /* of ŷ to y; NULL if all are PSDLAB_EQUAL */
+} psdlab_observations;
+
+/* Writes ŷ for each observation. Needs no targets. */
+psdlab_status psdlab_predict(const psdlab_observations *observations, size_t rank,
+                             const double *factor, double *predictions);
+
+/* f = Σ e² / 2n, where e = ŷ − y, or 0 for an inequality that holds. Unless it is NULL, `gradient`
+ * gets ∂f/∂G in the same pass. NaN or Inf in the data shows in the cost. */
+psdlab_status psdlab_cost(const psdlab_observations *observations, size_t rank,
+                          const double *factor, double *cost, double *gradient);
+
+/* Writes Gᵀx, `rank` coordinates, for each point. */
+psdlab_status psdlab_embed(const double *points, size_t count, size_t dim, size_t rank,
+                           const double *factor, double *embedded);
+
+/* ---- Fitting (Meyer, Bonnabel and Sepulchre, JMLR 12, 2011) ---- */
+
+typedef enum { PSDLAB_FLAT, PSDLAB_POLAR } psdlab_geometry;
+typedef enum { PSDLAB_BATCH, PSDLAB_ONLINE } psdlab_solver;
+
+/* Step n, from 1, has the size c (1 + (n − 1)/delay)^−alpha. With delay 1 that is c n^−alpha. */
+typedef struct {
+    double c, alpha, delay;
+} psdlab_schedule;
+
+typedef enum {
+    PSDLAB_STEP_GIVEN,
+    PSDLAB_STEP_SEARCH /* the paper's: try 7 × 7 values of c and the delay on a subset */
+} psdlab_step_choice;
+
+/* Is shown the start, as step 0, and the factor after each iteration or epoch. Returning false
+ * ends the fit. */
+typedef struct {
+    bool (*watch)(void *context, size_t step, const double *factor);
+    void *context;
+} psdlab_monitor;
+
+typedef struct {
+    psdlab_geometry geometry;
+    double lambda; /* polar: 0 freezes the subspace, 1 moves the subspace alone */
+    psdlab_solver solver;
+    psdlab_monitor monitor;
+
+    /* Batch. */
+    double tolerance;
+    size_t max_iterations;
+    bool paper_rules; /* cap steps at length 100 and stop at f ≤ tolerance; both depend on units */
+
+    /* Online. Steps are divided by the mean norm of the mini-batch gradients at the start. */
+    size_t batch_size, epochs;
+    psdlab_step_choice step_choice;
+    psdlab_schedule schedule; /* for PSDLAB_STEP_GIVEN; a step is a mini-batch */
+    size_t search_size;       /* observations in the search's subset */
+    psdlab_random random;     /* orders the observations */
+} psdlab_fit_options;
+
+typedef enum {
+    PSDLAB_CONVERGED,
+    PSDLAB_EXHAUSTED, /* all iterations or epochs were used */
+    PSDLAB_STALLED,   /* no step lowers the cost any more, within rounding */
+    PSDLAB_DIVERGED,  /* the factor is the last finite one that was seen */
+    PSDLAB_CANCELLED
+} psdlab_ending;
+
+typedef struct {
+    psdlab_ending ending;
+    size_t iterations;        /* or epochs */
+    psdlab_schedule schedule; /* online: the one that was used */
+} psdlab_fit_report;
+
+psdlab_fit_options psdlab_fit_defaults(void);
+const char *psdlab_ending_name(psdlab_ending ending);
+
+/* Lowers psdlab_cost(), starting from `factor`, which it overwrites. */
+psdlab_status psdlab_fit(const psdlab_observations *observations, const psdlab_fit_options *options,
+                         size_t rank, double *factor, psdlab_fit_report *report);
+
+/* ---- Baselines ---- */
+
+/* The top `rank` principal directions, orthonormal. Its square arrays have side min(count, dim). */
+psdlab_status psdlab_pca(const double *points, size_t count, size_t dim, size_t rank,
+                         double *directions);
+
+/* ---- Evaluation ---- */
+
+typedef struct {
+    double distance; /* squared */
+    uint32_t index;
+} psdlab_neighbour;
+
+/* The exact k nearest points of each query, nearest first; at equal distance the earlier point
+ * wins. With NULL queries, each point is a query and is not its own neighbour. */
+psdlab_status psdlab_nearest(const double *points, size_t count, const double *queries,
+                             size_t query_count, size_t dim, size_t k,
+                             psdlab_neighbour *neighbours);
+
+/* The majority class of each query's k nearest points. Of tied classes, the one with the nearest
+ * member wins, so renaming classes changes nothing. */
+psdlab_status psdlab_knn_classify(const double *points, const uint32_t *classes, size_t count,
+                                  const double *queries, size_t query_count, size_t dim, size_t k,
+                                  uint32_t *predicted);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,9 @@
+/* Step sizes, for SGD on vectors and on the manifold alike. */
+#pragma once
+
+#include "base/status.h"
+
+psdlab_status psd_check_schedule(psdlab_schedule schedule);
+
+/* γₙ, for n from 1. */
+double psd_step_size(psdlab_schedule schedule, size_t n);
