@@ -1,7 +1,8 @@
 # The compile, link and lint rules behind the Makefile.
 
 CFLAGS ?= -O2 -g
-WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wvla $(if $(CI)$(WERROR),-Werror)
+WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wvla \
+           $(if $(CI)$(WERROR),-Werror)
 TEST_WARNINGS = -Wall -Wextra -Wno-unused-parameter
 
 ifdef SANITIZE

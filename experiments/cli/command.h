@@ -1,0 +1,13 @@
+/* A subcommand. Each is one file, named in main.c. */
+#pragma once
+
+#include "common/error.h"
+
+typedef struct {
+    const char *name, *usage, *summary;
+    int least_arguments, most_arguments; /* -1 for any number */
+    const GOptionEntry *options;
+    bool takes_database;
+    /* `arguments` ends with NULL. */
+    bool (*run)(char **arguments, const char *database_path, GError **error);
+} Command;

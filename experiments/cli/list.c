@@ -1,0 +1,99 @@
+#include "cli/command.h"
+#include "common/text_table.h"
+#include "plan/figure_keys.h"
+#include "plan/sections.h"
+
+static TextTable *table_with(const char *const *header) {
+    TextTable *table = text_table_new();
+    for (; *header; header++)
+        text_table_add(table, "%s", *header);
+    text_table_end_row(table);
+    return table;
+}
+
+static TextTable *key_table(void) {
+    return table_with((const char *[]){"section", "key", "default", "meaning", NULL});
+}
+
+static void add_keys(TextTable *table, const char *section, const Param *params) {
+    for (const Param *param = params; param->name; param++) {
+        g_autoptr(GString) meaning = g_string_new(param->help);
+        if (param->words && param->type == PARAM_WORD)
+            g_string_append_printf(meaning, " (%s)", param->words);
+        if (param->when)
+            g_string_append_printf(meaning, " [when %s]", param->when);
+        text_table_add(table, "%s", section);
+        text_table_add(table, "%s", param->name);
+        text_table_add(table, "%s", param->fallback ? param->fallback : "");
+        text_table_add(table, "%s", meaning->str);
+    }
+}
+
+static void describe_kind(const Kind *kind) {
+    g_autoptr(TextTable) table = key_table();
+    add_keys(table, "experiment", experiment_params);
+    for (const ParamGroup *group = kind->groups; group->section; group++)
+        add_keys(table, group->section, group->params);
+    add_keys(table, "method", use_params);
+    add_keys(table, "figure", figure_params);
+    g_autofree char *metrics = g_strjoinv(", ", (char **)kind->metrics);
+    printf("%s: %s\nMetrics: %s\n\n", kind->name, kind->summary, metrics);
+    text_table_print(table, stdout);
+}
+
+static void describe_method(const Method *method) {
+    g_autoptr(TextTable) table = key_table();
+    for (size_t i = 0; method->tables[i]; i++)
+        add_keys(table, "method", method->tables[i]);
+    printf("%s: %s\nKinds: %s\n\n", method->name, method->summary, method->kinds);
+    text_table_print(table, stdout);
+}
+
+static void list_all(void) {
+    g_autoptr(TextTable) kinds = table_with((const char *[]){"kind", "task", NULL});
+    for (const Kind *const *kind = all_kinds; *kind; kind++) {
+        text_table_add(kinds, "%s", (*kind)->name);
+        text_table_add(kinds, "%s", (*kind)->summary);
+    }
+    g_autoptr(TextTable) methods = table_with((const char *[]){"method", "kinds", "what", NULL});
+    for (const Method *const *method = all_methods; *method; method++) {
+        text_table_add(methods, "%s", (*method)->name);
+        text_table_add(methods, "%s", (*method)->kinds);
+        text_table_add(methods, "%s", (*method)->summary);
+    }
+    text_table_print(kinds, stdout);
+    putchar('\n');
+    text_table_print(methods, stdout);
+    puts("\npsdlab list NAME gives the keys of a kind or a method.");
+}
+
+static bool run(char **arguments, const char *database_path, GError **error) {
+    (void)database_path;
+    const char *name = arguments[0];
+    if (!name) {
+        list_all();
+        return true;
+    }
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    bool found = method_find(name) != NULL;
+    for (const Kind *const *kind = all_kinds; *kind; kind++) {
+        g_ptr_array_add(names, (char *)(*kind)->name);
+        if (g_ascii_strcasecmp((*kind)->name, name) == 0) {
+            describe_kind(*kind);
+            found = true;
+        }
+    }
+    for (const Method *const *method = all_methods; *method; method++)
+        g_ptr_array_add(names, (char *)(*method)->name);
+    if (method_find(name))
+        describe_method(method_find(name));
+    return found || refuse_name("list", "kind or method", name, names, error);
+}
+
+const Command list_command = {
+    .name = "list",
+    .usage = "[KIND|METHOD]",
+    .summary = "List the kinds and methods, or the keys of one",
+    .most_arguments = 1,
+    .run = run,
+};

@@ -1,0 +1,12 @@
+/* What made a result. */
+#pragma once
+
+#define PSDLAB_VERSION "0.1.0"
+
+/* Of every source file's content. It is part of each trial's identity. */
+const char *source_digest(void);
+
+const char *source_version(void);
+const char *compiler_version(void);
+const char *blas_version(void);
+char *cpu_description(void);

@@ -1,0 +1,81 @@
+#include "common/text_table.h"
+
+#include "common/text.h"
+
+struct TextTable {
+    GPtrArray *cells; /* row by row */
+    guint columns;
+};
+
+TextTable *text_table_new(void) {
+    TextTable *table = g_new0(TextTable, 1);
+    table->cells = g_ptr_array_new_with_free_func(g_free);
+    return table;
+}
+
+void text_table_free(TextTable *table) {
+    g_ptr_array_unref(table->cells);
+    g_free(table);
+}
+
+void text_table_add(TextTable *table, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    char *cell = g_utf8_make_valid(raw, -1);
+    /* Control characters would break the row, or drive the terminal. */
+    for (char *c = cell; *c; c++)
+        if (g_ascii_iscntrl(*c))
+            *c = ' ';
+    g_ptr_array_add(table->cells, cell);
+}
+
+void text_table_end_row(TextTable *table) {
+    if (table->columns == 0)
+        table->columns = table->cells->len;
+}
+
+static int width_of(const char *text) {
+    int width = 0;
+    for (; *text; text = g_utf8_next_char(text)) {
+        gunichar letter = g_utf8_get_char(text);
+        width += g_unichar_iszerowidth(letter) ? 0 : 1 + g_unichar_iswide(letter);
+    }
+    return width;
+}
+
+typedef struct {
+    int width;
+    bool has_text;
+} Column;
+
+static void print_row(char *const *cells, const Column *columns, guint count, FILE *stream) {
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (guint c = 0; c < count; c++) {
+        int padding = columns[c].width - width_of(cells[c]);
+        int before = columns[c].has_text ? 0 : padding;
+        g_string_append_printf(line, "%*s%s%*s", before, "", cells[c], padding - before + 2, "");
+    }
+    fprintf(stream, "%s\n", g_strchomp(line->str));
+}
+
+void text_table_print(const TextTable *table, FILE *stream) {
+    guint count = table->columns;
+    if (count == 0)
+        return;
+    char *const *cells = (char *const *)table->cells->pdata;
+    g_autofree Column *columns = g_new0(Column, count);
+    for (guint i = 0; i < table->cells->len; i++) {
+        Column *column = &columns[i % count];
+        column->width = MAX(column->width, width_of(cells[i]));
+        column->has_text |= i >= count && *cells[i] && !number_parse(cells[i], &(double){0});
+    }
+    g_auto(GStrv) rules = g_new0(char *, count + 1);
+    for (guint c = 0; c < count; c++)
+        rules[c] = g_strnfill((gsize)columns[c].width, '-');
+    print_row(cells, columns, count, stream);
+    print_row(rules, columns, count, stream);
+    for (guint i = count; i + count <= table->cells->len; i += count)
+        print_row(cells + i, columns, count, stream);
+}

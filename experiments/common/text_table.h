@@ -1,0 +1,18 @@
+/* A table of text, printed in aligned columns. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct TextTable TextTable;
+
+TextTable *text_table_new(void);
+void text_table_free(TextTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TextTable, text_table_free)
+
+/* The first row is the header. A column of numbers is aligned to the right. */
+void text_table_add(TextTable *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void text_table_end_row(TextTable *table);
+
+void text_table_print(const TextTable *table, FILE *stream);

@@ -1,0 +1,47 @@
+#include "kinds/kind.h"
+
+#include <math.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+extern const Kind regression_kind, metric_kind;
+
+const Kind *const all_kinds[] = {&regression_kind, &metric_kind, NULL};
+
+static bool metrics_are_finite(const Outcome *outcome) {
+    for (guint i = 0; i < outcome->records->len; i++) {
+        const Record *record = &g_array_index(outcome->records, Record, i);
+        if (record->type == RECORD_METRIC && !isfinite(record->values[0]))
+            return false;
+    }
+    return true;
+}
+
+void kind_run(const Kind *kind, const Trial *trial, Outcome *outcome) {
+    g_autoptr(GError) error = NULL;
+    if (!kind->run(trial, outcome, &error))
+        outcome_spoil(outcome, TRIAL_FAILED, error->message, kind->metrics);
+    else if (outcome->status == TRIAL_DIVERGED || !metrics_are_finite(outcome))
+        outcome_spoil(outcome, TRIAL_DIVERGED, psdlab_ending_name(PSDLAB_DIVERGED), kind->metrics);
+}
+
+psdlab_random trial_stream(const Trial *trial, const char *purpose, size_t fold) {
+    char name[64];
+    g_snprintf(name, sizeof name, "%s %zu", purpose, fold);
+    return psdlab_random_stream(trial->seed, name, trial->repeat);
+}
+
+bool library_ok(psdlab_status status, GError **error) {
+    return status == PSDLAB_OK || fail_work(error, "%s", psdlab_last_error());
+}
+
+bool check_memory(const Trial *trial, double numbers, GError **error) {
+    double available = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        available = fmin(available, (double)limit.rlim_cur);
+    double needed = numbers * sizeof(double);
+    return needed <= available ||
+           fail_input(error, "%s: a trial would need about %.3g GB of memory, and there are %.3g GB",
+                      trial->origin, needed / 1e9, available / 1e9);
+}

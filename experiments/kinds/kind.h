@@ -1,0 +1,50 @@
+/* A kind of experiment: one trial in, metrics out. It knows neither SQLite nor gnuplot. */
+#pragma once
+
+#include "common/outcome.h"
+#include "data/dataset.h"
+#include "methods/method.h"
+
+/* All that a result depends on. */
+typedef struct {
+    const Settings *problem; /* the keys of [data], [constraints] and [score] */
+    const Dataset *dataset;  /* NULL for synthetic data */
+    const Method *method;
+    const Settings *settings; /* the method's */
+    uint64_t seed;
+    size_t repeat;      /* from 1 */
+    const char *origin; /* of the method's section, for messages */
+} Trial;
+
+typedef struct {
+    const char *section;
+    const Param *params;
+} ParamGroup;
+
+typedef struct {
+    const char *name, *summary;
+    LabelType label_type;
+    /* The groups of section "method" are offered to every method that learns. */
+    ParamGroup groups[12];
+    const char *metrics[6];       /* of every trial, the main one first */
+    const char *extra_metrics[4]; /* of some */
+    const char *shapes[8];
+    /* Refuses, before any work, settings that do not suit each other or the data. */
+    bool (*check)(const Trial *trial, GError **error);
+    bool (*run)(const Trial *trial, Outcome *outcome, GError **error);
+} Kind;
+
+/* Ends with NULL. */
+extern const Kind *const all_kinds[];
+
+/* Runs the trial, and turns an error or a result that is not finite into a status. */
+void kind_run(const Kind *kind, const Trial *trial, Outcome *outcome);
+
+/* Methods that share a seed and a repeat draw the same numbers for the same purpose. */
+psdlab_random trial_stream(const Trial *trial, const char *purpose, size_t fold);
+
+/* Turns a failed library call into an error. */
+bool library_ok(psdlab_status status, GError **error);
+
+/* Refuses a trial whose arrays, of `numbers` doubles in all, cannot fit in memory. */
+bool check_memory(const Trial *trial, double numbers, GError **error);

@@ -1,0 +1,156 @@
+/* Kind `regression`: learn W from targets y ≈ xᵀWx. */
+#include "kinds/scaling.h"
+#include "kinds/start.h"
+#include "kinds/subspace_shapes.h"
+#include "kinds/synthetic.h"
+#include "kinds/training.h"
+
+#include <math.h>
+
+static const Param data_params[] = {
+    {"scale", PARAM_WORD, "rms", "of each feature; centring would change which y the model fits",
+     .words = SCALING_WORDS, .when = "source!=synthetic"},
+    {0},
+};
+
+static const Param score_params[] = {
+    {"curve", PARAM_WORD, "log", "the steps at which errors are recorded", .words = CURVE_WORDS},
+    {"shapes", PARAM_WORD, "no", "record the learned plane and ellipse; needs rank 2",
+     .words = "no|yes"},
+    {0},
+};
+
+static const Param method_params[] = {
+    {"start", PARAM_WORD, "gaussian", "the first factor", .words = "gaussian|pca|identity"},
+    {"start_scale", PARAM_WORD, "match", "match: scale the start to the size of the targets",
+     .words = "match|keep"},
+    {0},
+};
+
+typedef struct {
+    psdlab_observations train, test;
+    size_t rank;
+} Problem;
+
+typedef struct {
+    double train_mse, test_mse, noise_floor;
+} Errors;
+
+static size_t rank_of(const Trial *trial) {
+    return model_rank(trial, trial->dataset ? trial->dataset->dim : synthetic_rank(trial));
+}
+
+static psdlab_observations observe(const Part *part, size_t dim) {
+    return (psdlab_observations){.form = PSDLAB_VECTORS,
+                                 .dim = dim,
+                                 .count = part->rows,
+                                 .inputs = part->features,
+                                 .targets = part->targets};
+}
+
+static double mean_squared_error(const psdlab_observations *data, size_t rank,
+                                 const double *factor) {
+    double cost = NAN;
+    psdlab_cost(data, rank, factor, &cost, NULL);
+    return 2 * cost;
+}
+
+static void score_curves(void *context, Outcome *outcome, const double *factor, size_t step,
+                         double seconds) {
+    const Problem *problem = context;
+    outcome_add_curve_point(outcome, "train_mse", step, seconds,
+                            mean_squared_error(&problem->train, problem->rank, factor));
+    outcome_add_curve_point(outcome, "test_mse", step, seconds,
+                            mean_squared_error(&problem->test, problem->rank, factor));
+}
+
+/* A start far too small sits near the saddle at G = 0, where descent stops early. */
+static bool match_scale(double *factor, const Problem *problem, GError **error) {
+    const psdlab_observations *train = &problem->train;
+    g_autofree double *predictions = g_new(double, train->count);
+    if (!library_ok(psdlab_predict(train, problem->rank, factor, predictions), error))
+        return false;
+    double predicted = 0, wanted = 0;
+    for (size_t i = 0; i < train->count; i++) {
+        predicted += predictions[i];
+        wanted += fabs(train->targets[i]);
+    }
+    for (size_t i = 0; predicted > 0 && i < train->dim * problem->rank; i++)
+        factor[i] *= sqrt(wanted / predicted);
+    return true;
+}
+
+static bool run_fold(const Trial *trial, const Fold *fold, const Truth *truth, Errors *sums,
+                     Effort *effort, Outcome *outcome, GError **error) {
+    Problem problem = {observe(&fold->train, fold->dim), observe(&fold->test, fold->dim),
+                       rank_of(trial)};
+    g_autofree double *factor = start_factor(trial, fold, problem.rank, error);
+    if (!factor || (settings_is(trial->settings, "start_scale", "match") &&
+                    !match_scale(factor, &problem, error)))
+        return false;
+    Task task = {.observations = problem.train, .rank = problem.rank};
+    if (!train(trial, task, factor, (CurveScorer){score_curves, &problem}, effort, outcome, error))
+        return false;
+    sums->train_mse += mean_squared_error(&problem.train, problem.rank, factor);
+    sums->test_mse += mean_squared_error(&problem.test, problem.rank, factor);
+    if (truth->factor)
+        sums->noise_floor += mean_squared_error(&problem.test, truth->rank, truth->factor);
+    if (fold->index == 0 && settings_is(trial->problem, "shapes", "yes"))
+        add_subspace_shapes(outcome, &fold->train, fold->dim, factor, truth);
+    return true;
+}
+
+static bool run(const Trial *trial, Outcome *outcome, GError **error) {
+    size_t folds = fold_shape(trial).folds;
+    Errors sums = {0};
+    Effort effort = {0};
+    for (size_t index = 0; index < folds && outcome->status == TRIAL_OK; index++) {
+        g_auto(Fold) fold = trial->dataset ? fold_of_dataset(trial, index) : (Fold){0};
+        Truth truth = {0};
+        bool ok = (trial->dataset || synthetic_regression(&fold, &truth, trial, error)) &&
+                  run_fold(trial, &fold, &truth, &sums, &effort, outcome, error);
+        g_free(truth.factor);
+        if (!ok)
+            return false;
+    }
+    outcome_add_metric(outcome, "test_mse", sums.test_mse / (double)folds);
+    outcome_add_metric(outcome, "train_mse", sums.train_mse / (double)folds);
+    if (!trial->dataset)
+        outcome_add_metric(outcome, "noise_floor", sums.noise_floor);
+    report_effort(&effort, outcome);
+    return true;
+}
+
+static bool check(const Trial *trial, GError **error) {
+    FoldShape shape = fold_shape(trial);
+    if (!check_folds(trial, error) || !check_rank(trial, shape.dim, error))
+        return false;
+    g_autoptr(GArray) spectrum = settings_numbers(trial->problem, "spectrum");
+    if (spectrum->len > shape.dim)
+        return fail_input(error, "%s: the spectrum has %u values, and dim is only %zu",
+                          settings_origin(trial->problem, "spectrum", ""), spectrum->len, shape.dim);
+    size_t rank = rank_of(trial);
+    if (settings_is(trial->problem, "shapes", "yes") && rank != 2)
+        return fail_input(error, "%s: shapes need a model of rank 2, not %zu",
+                          settings_origin(trial->problem, "shapes", ""), rank);
+    double rows = (double)shape.rows, dim = (double)shape.dim;
+    return check_memory(trial, rows * (dim + 2 * (double)rank + 12) + 12 * dim * (double)rank, error);
+}
+
+const Kind regression_kind = {
+    .name = "regression",
+    .summary = "learn a PSD matrix W of fixed rank from targets y = x'Wx",
+    .label_type = LABEL_NUMBER,
+    .groups = {{"data", source_params},
+               {"data", split_params},
+               {"data", synthetic_regression_params},
+               {"data", data_params},
+               {"score", score_params},
+               {"method", rank_params},
+               {"method", method_params}},
+    .metrics = {"test_mse", "train_mse", "iterations", "seconds"},
+    .extra_metrics = {"noise_floor"},
+    .shapes = {"data", "span", "true-span", "projection", "ellipse"},
+    .check = check,
+    .run = run,
+};

@@ -1,0 +1,98 @@
+#include "kinds/synthetic.h"
+
+#include <math.h>
+
+const Param synthetic_regression_params[] = {
+    {"noise", PARAM_REAL, "0.01", "standard deviation of the targets' relative noise", 0, INFINITY,
+     .when = "source=synthetic"},
+    {"spectrum", PARAM_NUMBERS, NULL, "eigenvalues of the true W, in place of a Gaussian factor", 0,
+     INFINITY, .when = "source=synthetic"},
+    {0},
+};
+
+const Param synthetic_class_params[] = {
+    {"classes", PARAM_INTEGER, "3", "classes", 2, 1e6, .when = "source=synthetic"},
+    {"separation", PARAM_REAL, "3", "root mean square distance between two classes' means", 0,
+     INFINITY, .when = "source=synthetic"},
+    {0},
+};
+
+size_t synthetic_rank(const Trial *trial) {
+    return settings_size_or(trial->problem, "rank", MAX(1, settings_size(trial->problem, "dim") / 2));
+}
+
+static Fold gaussian_fold(const Trial *trial, LabelType labels) {
+    const Settings *problem = trial->problem;
+    Fold fold = fold_new(settings_size(problem, "dim"), settings_size(problem, "train"),
+                         settings_size(problem, "test"), labels);
+    const Part *parts[] = {&fold.train, &fold.test};
+    for (size_t p = 0; p < 2; p++) {
+        psdlab_random random = trial_stream(trial, "inputs", p);
+        psdlab_random_gaussians(&random, parts[p]->rows * fold.dim, parts[p]->features);
+    }
+    return fold;
+}
+
+static bool draw_truth(Truth *truth, const Trial *trial, size_t dim, GError **error) {
+    g_autoptr(GArray) spectrum = settings_numbers(trial->problem, "spectrum");
+    psdlab_random random = trial_stream(trial, "truth", 0);
+    truth->rank = spectrum->len ? spectrum->len : synthetic_rank(trial);
+    truth->factor = g_new(double, dim * truth->rank);
+    if (spectrum->len == 0) {
+        psdlab_random_gaussians(&random, dim * truth->rank, truth->factor);
+        return true;
+    }
+    if (!library_ok(psdlab_random_frame(&random, dim, truth->rank, truth->factor), error))
+        return false;
+    for (size_t i = 0; i < dim * truth->rank; i++)
+        truth->factor[i] *= sqrt(g_array_index(spectrum, double, i / dim));
+    return true;
+}
+
+bool synthetic_regression(Fold *fold, Truth *truth, const Trial *trial, GError **error) {
+    *fold = gaussian_fold(trial, LABEL_NUMBER);
+    if (!draw_truth(truth, trial, fold->dim, error))
+        return false;
+    double noise = settings_real(trial->problem, "noise");
+    const Part *parts[] = {&fold->train, &fold->test};
+    for (size_t p = 0; p < 2; p++) {
+        const Part *part = parts[p];
+        psdlab_observations inputs = {
+            .form = PSDLAB_VECTORS, .dim = fold->dim, .count = part->rows, .inputs = part->features};
+        if (!library_ok(psdlab_predict(&inputs, truth->rank, truth->factor, part->targets), error))
+            return false;
+        g_autofree double *draws = g_new(double, part->rows);
+        psdlab_random random = trial_stream(trial, "noise", p);
+        psdlab_random_gaussians(&random, part->rows, draws);
+        for (size_t i = 0; i < part->rows; i++)
+            part->targets[i] *= 1 + noise * draws[i];
+    }
+    return true;
+}
+
+bool synthetic_classes(Fold *fold, const Trial *trial, GError **error) {
+    *fold = gaussian_fold(trial, LABEL_CLASS);
+    size_t dim = fold->dim, rank = synthetic_rank(trial);
+    size_t classes = settings_size(trial->problem, "classes");
+    g_autofree double *frame = g_new(double, dim *rank);
+    g_autofree double *means = g_new0(double, dim *classes);
+    psdlab_random random = trial_stream(trial, "truth", 0);
+    if (!library_ok(psdlab_random_frame(&random, dim, rank, frame), error))
+        return false;
+    double spread = settings_real(trial->problem, "separation") / sqrt(2 * (double)rank);
+    for (size_t c = 0; c < classes; c++)
+        for (size_t k = 0; k < rank; k++) {
+            double coordinate = 0;
+            psdlab_random_gaussians(&random, 1, &coordinate);
+            for (size_t j = 0; j < dim; j++)
+                means[c * dim + j] += spread * coordinate * frame[k * dim + j];
+        }
+    const Part *parts[] = {&fold->train, &fold->test};
+    for (size_t p = 0; p < 2; p++)
+        for (size_t i = 0; i < parts[p]->rows; i++) {
+            parts[p]->classes[i] = (uint32_t)(i % classes);
+            for (size_t j = 0; j < dim; j++)
+                parts[p]->features[i * dim + j] += means[i % classes * dim + j];
+        }
+    return true;
+}

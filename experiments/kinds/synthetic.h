@@ -1,0 +1,22 @@
+/* Data drawn from a trial's streams. Training and test rows have a stream each, so a sweep over
+ * one size leaves the other part as it is. */
+#pragma once
+
+#include "kinds/folds.h"
+
+extern const Param synthetic_regression_params[], synthetic_class_params[];
+
+/* The data's `rank` key, resolved. */
+size_t synthetic_rank(const Trial *trial);
+
+/* A factor of W*. */
+typedef struct {
+    double *factor;
+    size_t rank;
+} Truth;
+
+/* x ~ N(0, I) and y = xᵀW*x (1 + ν), with ν of standard deviation `noise`. */
+bool synthetic_regression(Fold *fold, Truth *truth, const Trial *trial, GError **error);
+
+/* x ~ N(mean of its class, I), with the means in a random subspace of dimension `rank`. */
+bool synthetic_classes(Fold *fold, const Trial *trial, GError **error);

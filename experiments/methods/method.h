@@ -1,0 +1,31 @@
+/* A method learns a factor from a task. To add one, write a file that defines a Method, and name
+ * it in registry.c. */
+#pragma once
+
+#include "common/settings.h"
+#include "psdlab.h"
+
+/* What a kind hands to a method. It holds nothing of the test rows. */
+typedef struct {
+    const Settings *settings;
+    psdlab_observations observations;
+    const uint32_t *classes; /* of the observations' points; NULL in regression */
+    size_t rank;
+    psdlab_random random;
+    psdlab_monitor monitor;
+} Task;
+
+typedef struct {
+    const char *name, *summary;
+    const char *colour; /* in every figure; from Okabe and Ito's or Tol's colour-blind-safe sets */
+    const char *kinds;  /* "a|b" */
+    const Param *tables[4];
+    /* `factor` holds the start. A method without this function keeps the inputs as they are. */
+    psdlab_status (*fit)(const Task *task, double *factor, psdlab_fit_report *report);
+} Method;
+
+/* Ends with NULL. */
+extern const Method *const all_methods[];
+
+/* In any letter case; NULL if there is none. */
+const Method *method_find(const char *name);

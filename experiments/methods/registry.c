@@ -1,0 +1,20 @@
+#include "methods/method.h"
+
+#define METHODS(METHOD)                                                                            \
+    METHOD(flat)                                                                                   \
+    METHOD(polar)                                                                                  \
+    METHOD(euclidean)
+
+#define DECLARE(name) extern const Method name##_method;
+#define POINT_AT(name) &name##_method,
+
+METHODS(DECLARE)
+
+const Method *const all_methods[] = {METHODS(POINT_AT) NULL};
+
+const Method *method_find(const char *name) {
+    for (const Method *const *method = all_methods; *method; method++)
+        if (g_ascii_strcasecmp((*method)->name, name) == 0)
+            return *method;
+    return NULL;
+}

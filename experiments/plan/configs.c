@@ -1,0 +1,84 @@
+#include "plan/configs.h"
+
+#include "plan/overrides.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_names(const void *a, const void *b) {
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+static bool is_config_name(const char *name) {
+    const char *dot = strrchr(name, '.');
+    return dot && g_ascii_strcasecmp(dot, ".ini") == 0 && !g_str_equal(name, "catalogue.ini");
+}
+
+static bool add_folder(GPtrArray *paths, const char *folder, GError **error) {
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, &cause);
+    if (!listing)
+        return fail_input(error, "%s", cause->message);
+    for (const char *name; (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (name[0] == '.')
+            continue;
+        if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+            if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK) && !add_folder(paths, path, error))
+                return false;
+        } else if (is_config_name(name)) {
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+        }
+    }
+    return true;
+}
+
+static bool add_files(GPtrArray *files, GHashTable *seen, const char *argument, GError **error) {
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    if (!g_file_test(argument, G_FILE_TEST_IS_DIR))
+        g_ptr_array_add(paths, g_strdup(argument));
+    else if (!add_folder(paths, argument, error))
+        return false;
+    if (paths->len == 0)
+        return fail_input(error, "%s: there is no .ini file in this folder", argument);
+    g_ptr_array_sort(paths, compare_names);
+    for (guint i = 0; i < paths->len; i++) {
+        if (!g_hash_table_add(seen, g_canonicalize_filename(paths->pdata[i], NULL)))
+            continue;
+        IniFile *file = ini_file_read(paths->pdata[i], error);
+        if (!file)
+            return false;
+        g_ptr_array_add(files, file);
+    }
+    return true;
+}
+
+static bool check_name_is_new(const GPtrArray *plans, const Plan *plan, GError **error) {
+    for (guint i = 0; i < plans->len; i++) {
+        const Plan *other = plans->pdata[i];
+        if (other != plan && g_str_equal(other->name, plan->name))
+            return fail_input(error, "%s and %s are both named '%s'; one would hide the other",
+                              other->file->path, plan->file->path, plan->name);
+    }
+    return true;
+}
+
+GPtrArray *plans_read(char *const *paths, char *const *overrides, GError **error) {
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)ini_file_free);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (; *paths; paths++)
+        if (!add_files(files, seen, *paths, error))
+            return NULL;
+    if (!overrides_apply(files, overrides, error))
+        return NULL;
+    g_autoptr(GPtrArray) plans = g_ptr_array_new_with_free_func((GDestroyNotify)plan_free);
+    while (files->len) {
+        Plan *plan = plan_new(g_ptr_array_steal_index(files, 0), overrides, error);
+        if (!plan)
+            return NULL;
+        g_ptr_array_add(plans, plan);
+        if (!check_name_is_new(plans, plan, error))
+            return NULL;
+    }
+    return g_steal_pointer(&plans);
+}

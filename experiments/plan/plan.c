@@ -1,0 +1,225 @@
+#include "plan/plan.h"
+
+#include "plan/figure_keys.h"
+#include "plan/identity.h"
+#include "plan/sections.h"
+#include "plan/sweep.h"
+#include "plan/values.h"
+
+#include <string.h>
+
+/* A sweep, with the section that it comes from. */
+typedef struct {
+    Sweep *sweep;
+    const char *name, *origin;
+    const Method *method;
+} Branch;
+
+static void problem_clear(void *problem) {
+    g_free(((Problem *)problem)->dataset_name);
+}
+
+void plan_free(Plan *plan) {
+    g_array_unref(plan->problems);
+    g_array_unref(plan->variants);
+    g_array_unref(plan->cells);
+    g_array_unref(plan->section_keys);
+    g_ptr_array_unref(plan->notes);
+    g_ptr_array_unref(plan->sweeps);
+    g_hash_table_unref(plan->sources);
+    g_string_chunk_free(plan->chunks);
+    ini_file_free(plan->file);
+    g_strfreev(plan->overrides);
+    g_free(plan->name);
+    g_free(plan);
+}
+
+Trial plan_trial(const Plan *plan, const Cell *cell, size_t repeat) {
+    return (Trial){.problem = cell->problem->settings,
+                   .dataset = cell->problem->dataset,
+                   .method = cell->variant->method,
+                   .settings = cell->variant->settings,
+                   .origin = cell->variant->origin,
+                   .seed = plan->seed,
+                   .repeat = repeat};
+}
+
+static Sweep *add_sweep(Plan *plan) {
+    Sweep *sweep = sweep_new();
+    g_ptr_array_add(plan->sweeps, sweep);
+    return sweep;
+}
+
+static bool read_experiment(Plan *plan, GError **error) {
+    Sweep *sweep = add_sweep(plan);
+    if (!sweep_add_keys(sweep, experiment_params, plan->file, "experiment", "", error))
+        return false;
+    if (sweep_count(sweep, 1) > 1)
+        return fail_input(error, "%s: 'seed' and 'repeats' take one value each",
+                          ini_file_find(plan->file, "experiment", "")->origin);
+    const Settings *settings = &g_array_index(sweep_expand(sweep), Settings, 0);
+    plan->seed = settings_size(settings, "seed");
+    plan->repeats = settings_size(settings, "repeats");
+    plan->name = g_strdup(settings_text(settings, "name"));
+    if (!plan->name) {
+        plan->name = g_filename_display_basename(plan->file->path);
+        char *dot = strrchr(plan->name, '.');
+        if (dot && dot != plan->name)
+            *dot = '\0';
+    }
+    return true;
+}
+
+static bool add_data_branches(GArray *branches, Plan *plan, GError **error) {
+    g_autoptr(GPtrArray) sections = named_sections(plan->file, "data");
+    for (guint i = 0; i < MAX(sections->len, 1); i++) {
+        const IniSection *section = sections->len ? sections->pdata[i] : NULL;
+        Branch branch = {.sweep = add_sweep(plan), .name = section ? section->name : ""};
+        for (const ParamGroup *group = plan->kind->groups; group->section; group++)
+            if (!g_str_equal(group->section, "method") &&
+                !sweep_add_keys(branch.sweep, group->params, plan->file, group->section,
+                                branch.name, error))
+                return false;
+        g_array_append_val(branches, branch);
+    }
+    return true;
+}
+
+static bool add_method_branches(GArray *branches, Plan *plan, GError **error) {
+    g_autoptr(GPtrArray) sections = named_sections(plan->file, "method");
+    for (guint i = 0; i < sections->len; i++) {
+        const IniSection *section = sections->pdata[i];
+        const Method *method = section_method(section, plan->kind, error);
+        const Method *namesake = method_find(section->name);
+        Branch branch = {add_sweep(plan), namesake ? namesake->name : section->name, section->origin,
+                         method};
+        g_autoptr(GPtrArray) tables = section_tables("method", plan->kind, method);
+        for (guint t = 0; t < tables->len; t++)
+            if (!sweep_add_keys(branch.sweep, tables->pdata[t], plan->file, "method", section->name,
+                                error))
+                return false;
+        g_array_append_val(branches, branch);
+    }
+    return true;
+}
+
+static double count_points(const GArray *branches) {
+    size_t count = 0;
+    for (guint i = 0; i < branches->len && count <= MAX_TRIALS; i++)
+        count += sweep_count(g_array_index(branches, Branch, i).sweep, MAX_TRIALS);
+    return (double)count;
+}
+
+/* A path in the config starts from its folder, and one in --set from the working folder. */
+static const DataSource *find_source(Plan *plan, const Value *value, GError **error) {
+    DataSource *source = g_hash_table_lookup(plan->sources, value->text);
+    if (source)
+        return source;
+    g_autofree char *folder = g_str_has_prefix(value->origin, "--set ")
+                                  ? g_strdup(".")
+                                  : g_path_get_dirname(plan->file->path);
+    source = data_source_find(value->text, folder, error);
+    if (!source) {
+        g_prefix_error(error, "%s: ", value->origin);
+        return NULL;
+    }
+    g_hash_table_insert(plan->sources, (char *)value->text, source);
+    if (source->missing)
+        g_ptr_array_add(plan->notes, g_strdup_printf("%s: skipped: %s", plan->name, source->missing));
+    return source;
+}
+
+static bool add_problems(Plan *plan, const Branch *branch, GError **error) {
+    const GArray *points = sweep_expand(branch->sweep);
+    const Settings *first = &g_array_index(points, Settings, 0);
+    const Settings *last = &g_array_index(points, Settings, points->len - 1);
+    bool takes_section_name =
+        *branch->name && settings_find(first, "source") == settings_find(last, "source");
+    for (const Settings *settings = first; settings <= last; settings++) {
+        Problem problem = {.settings = settings};
+        if (!settings_is(settings, "source", "synthetic") &&
+            !(problem.source = find_source(plan, settings_find(settings, "source"), error)))
+            return false;
+        if (problem.source && problem.source->missing)
+            continue;
+        problem.dataset_name = g_strdup(takes_section_name ? branch->name
+                                        : problem.source   ? problem.source->name
+                                                           : "synthetic");
+        g_array_append_val(plan->problems, problem);
+    }
+    sweep_note_unused(branch->sweep, plan->notes);
+    return true;
+}
+
+static void add_variants(Plan *plan, const Branch *branch) {
+    const GArray *points = sweep_expand(branch->sweep);
+    for (guint i = 0; i < points->len; i++) {
+        Variant variant = {branch->name, branch->origin, branch->method,
+                           &g_array_index(points, Settings, i)};
+        g_array_append_val(plan->variants, variant);
+    }
+    sweep_note_unused(branch->sweep, plan->notes);
+}
+
+/* Two problems that the views could not tell apart would be pooled by every query. */
+static bool check_problems_differ(const Plan *plan, GError **error) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < plan->problems->len; i++) {
+        Cell cell = {.problem = &g_array_index(plan->problems, Problem, i),
+                     .variant = &g_array_index(plan->variants, Variant, 0)};
+        g_autofree char *params = cell_params(&cell);
+        const char *name = cell.problem->dataset_name;
+        if (!g_hash_table_add(seen, g_strconcat(name, params, NULL)))
+            return fail_input(error,
+                              "%s: two data sets are both called '%s'; give each a section "
+                              "[data NAME] of its own",
+                              settings_origin(cell.problem->settings, "source", plan->file->path),
+                              name);
+    }
+    return true;
+}
+
+static bool add_cells(Plan *plan, GError **error) {
+    g_autoptr(GArray) data = g_array_new(false, false, sizeof(Branch));
+    g_autoptr(GArray) methods = g_array_new(false, false, sizeof(Branch));
+    if (!add_data_branches(data, plan, error) || !add_method_branches(methods, plan, error))
+        return false;
+    if (count_points(data) * count_points(methods) * (double)plan->repeats > MAX_TRIALS)
+        return fail_input(error, "%s: its sweeps and repeats are past the limit of %d trials",
+                          plan->file->path, MAX_TRIALS);
+    for (guint i = 0; i < data->len; i++)
+        if (!add_problems(plan, &g_array_index(data, Branch, i), error))
+            return false;
+    for (guint i = 0; i < methods->len; i++)
+        add_variants(plan, &g_array_index(methods, Branch, i));
+    for (guint p = 0; p < plan->problems->len; p++)
+        for (guint v = 0; v < plan->variants->len; v++) {
+            Cell cell = {.problem = &g_array_index(plan->problems, Problem, p),
+                         .variant = &g_array_index(plan->variants, Variant, v)};
+            cell.digest = cell_digest(plan, &cell);
+            g_array_append_val(plan->cells, cell);
+        }
+    return check_problems_differ(plan, error);
+}
+
+Plan *plan_new(IniFile *file, char *const *overrides, GError **error) {
+    g_autoptr(Plan) plan = g_new(Plan, 1);
+    *plan = (Plan){
+        .file = file,
+        .overrides = g_strdupv((char **)overrides),
+        .problems = g_array_new(false, false, sizeof(Problem)),
+        .variants = g_array_new(false, false, sizeof(Variant)),
+        .cells = g_array_new(false, false, sizeof(Cell)),
+        .section_keys = g_array_new(false, false, sizeof(SectionKey)),
+        .notes = g_ptr_array_new_with_free_func(g_free),
+        .sweeps = g_ptr_array_new_with_free_func((GDestroyNotify)sweep_free),
+        .sources =
+            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)data_source_free),
+        .chunks = g_string_chunk_new(1024),
+    };
+    g_array_set_clear_func(plan->problems, problem_clear);
+    plan->kind = config_kind(file, error);
+    bool ok = plan->kind && check_names(file, plan->kind, error) && read_experiment(plan, error) &&
+              add_cells(plan, error) && add_figure_keys(plan, error);
+    return ok ? g_steal_pointer(&plan) : NULL;
+}

@@ -1,0 +1,63 @@
+/* A checked config, as the trials that it asks for. */
+#pragma once
+
+#include "common/ini_file.h"
+#include "data/source.h"
+#include "kinds/kind.h"
+
+/* One point of the sweeps over [data], [constraints] and [score]. */
+typedef struct {
+    char *dataset_name;
+    const Settings *settings;
+    const DataSource *source; /* NULL for synthetic data */
+    const Dataset *dataset;   /* once plan_load() has read it */
+} Problem;
+
+/* One point of a method's sweep. */
+typedef struct {
+    const char *name, *origin;
+    const Method *method;
+    const Settings *settings;
+} Variant;
+
+typedef struct {
+    char text[17];
+} Digest;
+
+typedef struct {
+    const Problem *problem;
+    const Variant *variant;
+    Digest digest; /* of all that its trials depend on but the repeat */
+} Cell;
+
+/* A checked key of a section that the report draws on. */
+typedef struct {
+    const char *type, *name, *key, *value;
+} SectionKey;
+
+typedef struct {
+    IniFile *file;
+    char **overrides;
+    char *name;
+    const Kind *kind;
+    uint64_t seed;
+    size_t repeats;
+    GArray *problems, *variants, *cells; /* every problem with every variant */
+    GArray *section_keys;
+    GPtrArray *notes; /* char *: sets that are skipped, keys without effect */
+
+    GPtrArray *sweeps;    /* these own the settings */
+    GHashTable *sources;  /* by the config's text for them */
+    GStringChunk *chunks; /* these own other text */
+} Plan;
+
+/* Takes over `file`, which has the overrides in it already. Data files are hashed, not parsed. */
+Plan *plan_new(IniFile *file, char *const *overrides, GError **error);
+void plan_free(Plan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+static inline const Cell *plan_cell(const Plan *plan, size_t index) {
+    return &g_array_index(plan->cells, Cell, index);
+}
+
+Trial plan_trial(const Plan *plan, const Cell *cell, size_t repeat);

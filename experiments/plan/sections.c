@@ -1,0 +1,183 @@
+#include "plan/sections.h"
+
+#include "common/text.h"
+#include "plan/figure_keys.h"
+#include "plan/values.h"
+
+const char *const section_types[] = {"experiment", "data",   "constraints", "score",
+                                     "method",     "figure", NULL};
+
+const Param experiment_params[] = {
+    {"name", PARAM_TEXT, NULL, "in the database; the file's name by default"},
+    {"kind", PARAM_TEXT, NULL, "the kind of experiment"},
+    {"title", PARAM_TEXT, NULL, "one line on what it shows"},
+    {"seed", PARAM_INTEGER, "1", "of every random stream", 0, 999999999999999},
+    {"repeats", PARAM_INTEGER, "1", "independent repeats of each setting", 1, MAX_TRIALS},
+    {0},
+};
+
+const Param use_params[] = {
+    {"use", PARAM_TEXT, NULL, "the method to run; the section's name by default"},
+    {0},
+};
+
+bool refuse_name(const char *origin, const char *what, const char *name, const GPtrArray *names,
+                 GError **error) {
+    g_autofree char *suggestion = suggest_name(name, names);
+    return fail_input(error, "%s: unknown %s '%s'; %s", origin, what, name, suggestion);
+}
+
+bool names_include(const GPtrArray *names, const char *name) {
+    return g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, NULL);
+}
+
+void add_key_names(GPtrArray *names, const GPtrArray *tables) {
+    for (guint i = 0; i < tables->len; i++)
+        for (const Param *param = tables->pdata[i]; param->name; param++)
+            if (!names_include(names, param->name))
+                g_ptr_array_add(names, (char *)param->name);
+}
+
+GPtrArray *named_sections(const IniFile *file, const char *type) {
+    GPtrArray *sections = g_ptr_array_new();
+    for (guint i = 0; i < file->sections->len; i++) {
+        IniSection *section = file->sections->pdata[i];
+        if (g_str_equal(section->type, type) && *section->name)
+            g_ptr_array_add(sections, section);
+    }
+    return sections;
+}
+
+GPtrArray *section_tables(const char *type, const Kind *kind, const Method *method) {
+    GPtrArray *tables = g_ptr_array_new();
+    bool is_method = g_str_equal(type, "method");
+    if (g_str_equal(type, "experiment"))
+        g_ptr_array_add(tables, (Param *)experiment_params);
+    if (g_str_equal(type, "figure"))
+        g_ptr_array_add(tables, (Param *)figure_params);
+    for (const ParamGroup *group = kind->groups; group->section; group++)
+        if (g_str_equal(group->section, type) && (!is_method || method->fit))
+            g_ptr_array_add(tables, (Param *)group->params);
+    for (size_t i = 0; is_method && method->tables[i]; i++)
+        g_ptr_array_add(tables, (Param *)method->tables[i]);
+    return tables;
+}
+
+const Method *section_method(const IniSection *section, const Kind *kind, GError **error) {
+    const IniEntry *use = ini_section_find(section, "use");
+    const char *name = use ? use->value : section->name;
+    const char *origin = use ? use->origin : section->origin;
+    const Method *method = method_find(name);
+    if (method && words_include(method->kinds, kind->name))
+        return method;
+    if (method) {
+        fail_input(error, "%s: the method '%s' is for kind %s, not %s", origin, method->name,
+                   method->kinds, kind->name);
+        return NULL;
+    }
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const Method *const *known = all_methods; *known; known++)
+        if (words_include((*known)->kinds, kind->name))
+            g_ptr_array_add(names, (char *)(*known)->name);
+    g_autofree char *suggestion = suggest_name(name, names);
+    fail_input(error, "%s: unknown method '%s'; %s%s", origin, name, suggestion,
+               use ? "" : ". A name of your own needs 'use = METHOD'");
+    return NULL;
+}
+
+static bool check_keys(const IniSection *section, const GPtrArray *names, GError **error) {
+    for (guint i = 0; i < section->entries->len; i++) {
+        const IniEntry *entry = section->entries->pdata[i];
+        if (!names_include(names, entry->key))
+            return refuse_name(entry->origin, "key", entry->key, names, error);
+    }
+    return true;
+}
+
+/* A key of the unnamed [method] must suit one of the named ones. */
+static bool add_method_keys(GPtrArray *names, const IniFile *file, const IniSection *section,
+                            const Kind *kind, GError **error) {
+    g_autoptr(GPtrArray) sections = named_sections(file, "method");
+    for (guint i = 0; i < sections->len; i++) {
+        if (*section->name && sections->pdata[i] != section)
+            continue;
+        const Method *method = section_method(sections->pdata[i], kind, error);
+        if (!method)
+            return false;
+        g_autoptr(GPtrArray) tables = section_tables("method", kind, method);
+        if (*section->name)
+            g_ptr_array_add(tables, (Param *)use_params);
+        add_key_names(names, tables);
+    }
+    return true;
+}
+
+static bool check_section(const IniFile *file, const IniSection *section, const Kind *kind,
+                          GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    const char *type = section->type;
+    if (g_str_equal(type, "method"))
+        return add_method_keys(names, file, section, kind, error) &&
+               check_keys(section, names, error);
+    g_autoptr(GPtrArray) tables = section_tables(type, kind, NULL);
+    if (tables->len == 0)
+        return fail_input(error, "%s: kind %s has no section [%s]", section->origin, kind->name,
+                          type);
+    bool follows_data = g_str_equal(type, "constraints") || g_str_equal(type, "score");
+    if (*section->name && follows_data && !ini_file_find(file, "data", section->name))
+        return fail_input(error, "%s: [%s %s] needs a section [data %s]", section->origin, type,
+                          section->name, section->name);
+    add_key_names(names, tables);
+    return check_keys(section, names, error);
+}
+
+static bool check_section_types(const IniFile *file, GError **error) {
+    g_autoptr(GPtrArray) types = g_ptr_array_new();
+    for (const char *const *type = section_types; *type; type++)
+        g_ptr_array_add(types, (char *)*type);
+    for (guint i = 0; i < file->sections->len; i++) {
+        const IniSection *section = file->sections->pdata[i];
+        if (!names_include(types, section->type))
+            return refuse_name(section->origin, "section", section->type, types, error);
+        if (g_str_equal(section->type, "experiment") && *section->name)
+            return fail_input(error, "%s: write [experiment], and 'name = %s' below it",
+                              section->origin, section->name);
+    }
+    return true;
+}
+
+bool check_names(const IniFile *file, const Kind *kind, GError **error) {
+    g_autoptr(GPtrArray) methods = named_sections(file, "method");
+    if (methods->len == 0)
+        return fail_input(error, "%s: there is no [method NAME] section", file->path);
+    for (guint i = 0; i < file->sections->len; i++)
+        if (!check_section(file, file->sections->pdata[i], kind, error))
+            return false;
+    return true;
+}
+
+static bool check_experiment(const IniFile *file, const IniSection *section, GError **error) {
+    if (!section)
+        return fail_input(error, "%s: there is no [experiment] section", file->path);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const Param *param = experiment_params; param->name; param++)
+        g_ptr_array_add(names, (char *)param->name);
+    return check_keys(section, names, error) &&
+           (ini_section_find(section, "kind") ||
+            fail_input(error, "%s: [experiment] needs the key 'kind'", section->origin));
+}
+
+const Kind *config_kind(const IniFile *file, GError **error) {
+    const IniSection *section = ini_file_find(file, "experiment", "");
+    if (!check_section_types(file, error) || !check_experiment(file, section, error))
+        return NULL;
+    const IniEntry *entry = ini_section_find(section, "kind");
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const Kind *const *kind = all_kinds; *kind; kind++) {
+        if (g_ascii_strcasecmp((*kind)->name, entry->value) == 0)
+            return *kind;
+        g_ptr_array_add(names, (char *)(*kind)->name);
+    }
+    refuse_name(entry->origin, "kind", entry->value, names, error);
+    return NULL;
+}

@@ -1,0 +1,33 @@
+/* Which sections and keys a config may have. */
+#pragma once
+
+#include "common/ini_file.h"
+#include "kinds/kind.h"
+
+/* Ends with NULL. */
+extern const char *const section_types[];
+
+extern const Param experiment_params[], use_params[];
+
+/* The kind that [experiment] names. */
+const Kind *config_kind(const IniFile *file, GError **error);
+
+/* The method that a named [method] section runs. */
+const Method *section_method(const IniSection *section, const Kind *kind, GError **error);
+
+/* The tables (of Param) for sections of a type. `method` counts only for the type "method". */
+GPtrArray *section_tables(const char *type, const Kind *kind, const Method *method);
+
+/* The named sections (of IniSection) of a type, in the file's order. */
+GPtrArray *named_sections(const IniFile *file, const char *type);
+
+/* Refuses an unknown section, method or key, naming the nearest valid one. */
+bool check_names(const IniFile *file, const Kind *kind, GError **error);
+
+/* Sets an error that names `what` and the nearest of `names` (of char *). */
+bool refuse_name(const char *origin, const char *what, const char *name, const GPtrArray *names,
+                 GError **error);
+
+/* Adds each table's key names to `names`, unless they are there. */
+void add_key_names(GPtrArray *names, const GPtrArray *tables);
+bool names_include(const GPtrArray *names, const char *name);

@@ -1,0 +1,180 @@
+#include "run/pool.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { TICK_MS = 200 };
+
+typedef struct {
+    pid_t process; /* 0 if there is none */
+    int socket;
+    size_t job;
+} Worker;
+
+typedef struct {
+    PoolClient client;
+    size_t job_count, next_job, worker_count;
+    Worker *workers;
+    GByteArray *reply;
+} Pool;
+
+static volatile sig_atomic_t interrupted;
+
+static void on_signal(int number) {
+    interrupted = number;
+}
+
+static bool send_all(int socket, const void *bytes, size_t count) {
+    for (const char *rest = bytes; count > 0;) {
+        ssize_t sent = send(socket, rest, count, MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR)
+            return false;
+        rest += MAX(sent, 0);
+        count -= (size_t)MAX(sent, 0);
+    }
+    return true;
+}
+
+static bool receive_all(int socket, void *bytes, size_t count) {
+    for (char *rest = bytes; count > 0;) {
+        ssize_t received = recv(socket, rest, count, 0);
+        if (received == 0 || (received < 0 && errno != EINTR))
+            return false;
+        rest += MAX(received, 0);
+        count -= (size_t)MAX(received, 0);
+    }
+    return true;
+}
+
+/* A reply travels after its length. The worker ends with _exit(), and so never closes the parent's
+ * database or flushes its streams. */
+static void G_GNUC_NORETURN serve(const Pool *pool, int socket, pid_t parent) {
+    signal(SIGINT, SIG_IGN);
+    signal(SIGTERM, SIG_DFL);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    GByteArray *reply = pool->reply;
+    for (size_t job = 0; getppid() == parent && receive_all(socket, &job, sizeof job);) {
+        g_byte_array_set_size(reply, 0);
+        pool->client.work(pool->client.context, job, reply);
+        if (!send_all(socket, &reply->len, sizeof reply->len) ||
+            !send_all(socket, reply->data, reply->len))
+            break;
+    }
+    _exit(0);
+}
+
+static bool start(Worker *worker, const Pool *pool, GError **error) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return fail_work(error, "cannot start a worker: %s", g_strerror(errno));
+    pid_t parent = getpid(), process = fork();
+    if (process == 0) {
+        close(ends[0]);
+        serve(pool, ends[1], parent);
+    }
+    int cause = errno;
+    close(ends[1]);
+    if (process < 0) {
+        close(ends[0]);
+        return fail_work(error, "cannot start a worker: %s", g_strerror(cause));
+    }
+    *worker = (Worker){.process = process, .socket = ends[0]};
+    return true;
+}
+
+/* Returns its wait status. */
+static int stop(Worker *worker) {
+    int status = 0;
+    kill(worker->process, SIGKILL);
+    close(worker->socket);
+    while (waitpid(worker->process, &status, 0) < 0 && errno == EINTR)
+        continue;
+    worker->process = 0;
+    return status;
+}
+
+static bool give_next_job(Worker *worker, Pool *pool, GError **error) {
+    if (pool->next_job == pool->job_count) {
+        if (worker->process)
+            stop(worker);
+        return true;
+    }
+    if (!worker->process && !start(worker, pool, error))
+        return false;
+    worker->job = pool->next_job++;
+    /* If the worker has just died, the poll will show it. */
+    send_all(worker->socket, &worker->job, sizeof worker->job);
+    return true;
+}
+
+static char *describe_death(int status) {
+    if (!WIFSIGNALED(status))
+        return g_strdup_printf("its worker exited with status %d", WEXITSTATUS(status));
+    return g_strdup_printf("its worker was killed by signal %d (%s)%s", WTERMSIG(status),
+                           g_strsignal(WTERMSIG(status)),
+                           WTERMSIG(status) == SIGKILL ? ", perhaps for lack of memory" : "");
+}
+
+static bool collect_from(Worker *worker, Pool *pool, GError **error) {
+    size_t job = worker->job;
+    guint length = 0;
+    bool replied = receive_all(worker->socket, &length, sizeof length) &&
+                   receive_all(worker->socket, g_byte_array_set_size(pool->reply, length)->data, length);
+    if (!replied && interrupted)
+        return true;
+    g_autofree char *death = replied ? NULL : describe_death(stop(worker));
+    /* The worker gets its next job first, so that it works while this one is stored. */
+    g_autoptr(GError) start_error = NULL;
+    give_next_job(worker, pool, &start_error);
+    if (!pool->client.collect(pool->client.context, job, replied ? pool->reply : NULL, death, error))
+        return false;
+    return !start_error || fail_work(error, "%s", start_error->message);
+}
+
+static bool supervise(Pool *pool, GError **error) {
+    for (size_t w = 0; w < pool->worker_count; w++)
+        if (!give_next_job(&pool->workers[w], pool, error))
+            return false;
+    g_autofree struct pollfd *watched = g_new0(struct pollfd, pool->worker_count);
+    while (!interrupted) {
+        size_t busy = 0;
+        for (size_t w = 0; w < pool->worker_count; w++) {
+            const Worker *worker = &pool->workers[w];
+            watched[w] = (struct pollfd){worker->process ? worker->socket : -1, POLLIN, 0};
+            busy += worker->process != 0;
+        }
+        if (busy == 0)
+            return true;
+        poll(watched, pool->worker_count, TICK_MS);
+        for (size_t w = 0; w < pool->worker_count; w++)
+            if (watched[w].revents && !collect_from(&pool->workers[w], pool, error))
+                return false;
+        pool->client.tick(pool->client.context);
+    }
+    return fail_work(error, "interrupted. Finished trials are stored; the same command resumes");
+}
+
+bool pool_run(size_t job_count, size_t worker_count, PoolClient client, GError **error) {
+    g_autofree Worker *workers = g_new0(Worker, MIN(worker_count, job_count));
+    g_autoptr(GByteArray) reply = g_byte_array_new();
+    Pool pool = {client, job_count, 0, MIN(worker_count, job_count), workers, reply};
+    struct sigaction catching = {.sa_handler = on_signal}, on_int, on_term;
+    interrupted = 0;
+    sigaction(SIGINT, &catching, &on_int);
+    sigaction(SIGTERM, &catching, &on_term);
+    fflush(NULL);
+    bool ok = supervise(&pool, error);
+    for (size_t w = 0; w < pool.worker_count; w++)
+        if (workers[w].process)
+            stop(&workers[w]);
+    sigaction(SIGINT, &on_int, NULL);
+    sigaction(SIGTERM, &on_term, NULL);
+    return ok;
+}

@@ -1,0 +1,19 @@
+/* Worker processes. A worker is a fork, so it has the plans and the data; if it dies, it takes one
+ * job with it and is replaced. */
+#pragma once
+
+#include "common/error.h"
+
+typedef struct {
+    /* In a worker: does job `index`, and writes its reply. */
+    void (*work)(void *context, size_t index, GByteArray *reply);
+    /* In the parent. If the worker died, `reply` is NULL and `death` says how. */
+    bool (*collect)(void *context, size_t index, const GByteArray *reply, const char *death,
+                    GError **error);
+    /* In the parent, several times a second. */
+    void (*tick)(void *context);
+    void *context;
+} PoolClient;
+
+/* Jobs start in order. SIGINT and SIGTERM end it with an error. No worker outlives the call. */
+bool pool_run(size_t job_count, size_t worker_count, PoolClient client, GError **error);

@@ -1,0 +1,109 @@
+#include "store/runs.h"
+
+#include "common/provenance.h"
+#include "common/text.h"
+#include "plan/identity.h"
+
+#define NOW "strftime('%Y-%m-%dT%H:%M:%SZ')"
+
+/* A deferred transaction that later writes would fail at once if another run held the lock. */
+static void begin(Database *database) {
+    database_execute(database, "BEGIN IMMEDIATE", "");
+}
+
+static bool commit(Database *database, GError **error) {
+    database_execute(database, "COMMIT", "");
+    return database_check(database, error);
+}
+
+static void insert_cell(Database *database, int64_t plan_id, const Plan *plan, const Cell *cell) {
+    g_autofree char *params = cell_params(cell);
+    g_autofree char *settings = cell_settings(plan, cell);
+    const Method *method = cell->variant->method;
+    database_execute(database, "INSERT INTO cells VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", "issssss",
+                     plan_id, cell->problem->dataset_name, cell->variant->name, params, method->name,
+                     method->colour, settings);
+    int64_t cell_id = sqlite3_last_insert_rowid(database_handle(database));
+    for (size_t repeat = 1; repeat <= plan->repeats; repeat++)
+        database_execute(database, "INSERT INTO slots VALUES (?, ?, ?)", "iis", cell_id,
+                         (int64_t)repeat, trial_id(cell, repeat).text);
+}
+
+static int64_t find_or_insert_plan(Database *database, const Plan *plan) {
+    Digest digest = plan_digest(plan);
+    int64_t id = database_integer(database, "SELECT id FROM plans WHERE digest = ?", "s", digest.text);
+    if (id)
+        return id;
+    id = database_integer(database, "INSERT INTO plans VALUES (NULL, ?) RETURNING id", "s",
+                          digest.text);
+    for (guint i = 0; i < plan->cells->len; i++)
+        insert_cell(database, id, plan, plan_cell(plan, i));
+    return id;
+}
+
+static char *json_array(char *const *items) {
+    GString *json = g_string_new("[");
+    for (; items && *items; items++) {
+        g_string_append(json, json->len > 1 ? "," : "");
+        json_append_string(json, *items);
+    }
+    return g_string_free(g_string_append_c(json, ']'), false);
+}
+
+int64_t store_begin_run(Database *database, const Plan *plan, GError **error) {
+    g_autofree char *overrides = json_array(plan->overrides);
+    g_autofree char *path = g_canonicalize_filename(plan->file->path, NULL);
+    g_autofree char *cpu = cpu_description();
+    begin(database);
+    int64_t plan_id = find_or_insert_plan(database, plan);
+    int64_t run = database_integer(
+        database,
+        "INSERT INTO runs VALUES (NULL, ?, ?, ?, " NOW ", NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        "ssisssssss", plan->name, plan->kind->name, plan_id, path, plan->file->text, overrides,
+        source_version(), compiler_version(), blas_version(), cpu);
+    for (guint i = 0; i < plan->section_keys->len; i++) {
+        const SectionKey *key = &g_array_index(plan->section_keys, SectionKey, i);
+        database_execute(database, "INSERT INTO section_keys VALUES (?, ?, ?, ?, ?)", "issss", run,
+                         key->type, key->name, key->key, key->value);
+    }
+    return commit(database, error) ? run : 0;
+}
+
+bool store_finish_run(Database *database, int64_t run, GError **error) {
+    database_execute(database, "UPDATE runs SET finished = " NOW " WHERE id = ?", "i", run);
+    return database_check(database, error);
+}
+
+static void insert_record(Database *database, const char *trial, const Record *record) {
+    const double *values = record->values;
+    switch (record->type) {
+    case RECORD_METRIC:
+        database_execute(database, "INSERT INTO measurements VALUES (?, ?, ?)", "ssd", trial,
+                         record->name, values[0]);
+        break;
+    case RECORD_CURVE:
+        database_execute(database, "INSERT INTO curve_points VALUES (?, ?, ?, ?, ?)", "ssidd", trial,
+                         record->name, record->index, values[1], values[0]);
+        break;
+    case RECORD_SHAPE:
+        database_execute(database, "INSERT INTO shape_points VALUES (?, ?, ?, ?, ?, ?)", "ssiddd",
+                         trial, record->name, record->index, values[0], values[1], values[2]);
+        break;
+    }
+}
+
+bool store_trial(Database *database, int64_t run, const char *trial, const Outcome *outcome,
+                 GError **error) {
+    begin(database);
+    database_execute(database, "DELETE FROM trials WHERE id = ?", "s", trial);
+    database_execute(database, "INSERT INTO trials VALUES (?, ?, ?, ?)", "siss", trial, run,
+                     trial_status_name(outcome->status), outcome->message->str);
+    for (guint i = 0; i < outcome->records->len; i++)
+        insert_record(database, trial, &g_array_index(outcome->records, Record, i));
+    return commit(database, error);
+}
+
+bool store_is_finished(Database *database, const char *trial) {
+    return database_integer(database, "SELECT status <> 'failed' FROM trials WHERE id = ?", "s",
+                            trial);
+}

@@ -1,0 +1,17 @@
+/* Writes runs and trials. Each call is one transaction. */
+#pragma once
+
+#include "common/outcome.h"
+#include "plan/plan.h"
+#include "store/database.h"
+
+/* From here on the views show this run of the experiment. Returns its id, or 0. */
+int64_t store_begin_run(Database *database, const Plan *plan, GError **error);
+bool store_finish_run(Database *database, int64_t run, GError **error);
+
+/* Replaces any earlier outcome of the trial. */
+bool store_trial(Database *database, int64_t run, const char *trial, const Outcome *outcome,
+                 GError **error);
+
+/* True if the trial has a result: it ended well, or diverged. The caller checks the database. */
+bool store_is_finished(Database *database, const char *trial);
