@@ -24,8 +24,17 @@ typedef struct {
     GPtrArray *notes;  /* char *: one line for each thing that the reader decided */
 } Dataset;
 
+/* Without rows. */
+Dataset *dataset_new(void);
 void dataset_free(Dataset *dataset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, dataset_free)
 
 /* Writes all `dim` features of one row, from either storage. */
 void dataset_copy_row(const Dataset *dataset, size_t row, double *features);
+
+/* Adds a line to `notes`. */
+void dataset_note(Dataset *dataset, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Appends the rows of `test`, which has the same storage, width and type of label, and makes them
+ * the test part. Classes are matched by name. */
+void dataset_append_test_part(Dataset *dataset, const Dataset *test);

@@ -1,0 +1,92 @@
+#include "data/dataset.h"
+
+#include <string.h>
+
+Dataset *dataset_new(void) {
+    Dataset *dataset = g_new0(Dataset, 1);
+    dataset->class_names = g_ptr_array_new_with_free_func(g_free);
+    dataset->notes = g_ptr_array_new_with_free_func(g_free);
+    return dataset;
+}
+
+void dataset_free(Dataset *dataset) {
+    if (!dataset)
+        return;
+    g_free(dataset->features);
+    g_free(dataset->row_starts);
+    g_free(dataset->columns);
+    g_free(dataset->entries);
+    g_free(dataset->classes);
+    g_free(dataset->targets);
+    g_clear_pointer(&dataset->class_names, g_ptr_array_unref);
+    g_clear_pointer(&dataset->notes, g_ptr_array_unref);
+    g_free(dataset);
+}
+
+void dataset_copy_row(const Dataset *dataset, size_t row, double *features) {
+    if (dataset->features) {
+        memcpy(features, dataset->features + row * dataset->dim, dataset->dim * sizeof *features);
+        return;
+    }
+    memset(features, 0, dataset->dim * sizeof *features);
+    for (size_t i = dataset->row_starts[row]; i < dataset->row_starts[row + 1]; i++)
+        features[dataset->columns[i]] = dataset->entries[i];
+}
+
+void dataset_note(Dataset *dataset, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(dataset->notes, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+static void *extended(void *array, size_t count, const void *more, size_t added, size_t size) {
+    if (!added)
+        return array;
+    char *longer = g_realloc_n(array, count + added, size);
+    memcpy(longer + count * size, more, added * size);
+    return longer;
+}
+
+#define EXTEND(array, count, more, added)                                                          \
+    ((array) = extended(array, count, more, added, sizeof *(array)))
+
+static void append_sparse_rows(Dataset *dataset, const Dataset *test) {
+    size_t stored = dataset->row_starts[dataset->rows], added = test->row_starts[test->rows];
+    EXTEND(dataset->columns, stored, test->columns, added);
+    EXTEND(dataset->entries, stored, test->entries, added);
+    EXTEND(dataset->row_starts, dataset->rows + 1, test->row_starts + 1, test->rows);
+    for (size_t row = 1; row <= test->rows; row++)
+        dataset->row_starts[dataset->rows + row] += stored;
+}
+
+static void append_classes(Dataset *dataset, const Dataset *test) {
+    g_autofree guint *renumbered = g_new(guint, test->class_names->len);
+    for (guint i = 0; i < test->class_names->len; i++) {
+        const char *name = test->class_names->pdata[i];
+        if (g_ptr_array_find_with_equal_func(dataset->class_names, name, g_str_equal,
+                                             &renumbered[i]))
+            continue;
+        renumbered[i] = dataset->class_names->len;
+        g_ptr_array_add(dataset->class_names, g_strdup(name));
+    }
+    dataset->classes = g_renew(uint32_t, dataset->classes, dataset->rows + test->rows);
+    for (size_t row = 0; row < test->rows; row++)
+        dataset->classes[dataset->rows + row] = renumbered[test->classes[row]];
+}
+
+void dataset_append_test_part(Dataset *dataset, const Dataset *test) {
+    if (dataset->features)
+        EXTEND(dataset->features, dataset->rows * dataset->dim, test->features,
+               test->rows * test->dim);
+    else
+        append_sparse_rows(dataset, test);
+    if (dataset->classes)
+        append_classes(dataset, test);
+    else
+        EXTEND(dataset->targets, dataset->rows, test->targets, test->rows);
+    for (guint i = 0; i < test->notes->len; i++)
+        dataset_note(dataset, "test part: %s", (const char *)test->notes->pdata[i]);
+    dataset->train_rows = dataset->rows;
+    dataset->rows += test->rows;
+}

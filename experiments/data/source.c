@@ -1,0 +1,144 @@
+#include "data/source.h"
+
+#include "common/text.h"
+#include "data/catalogue.h"
+#include "data/reader.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static DataSource *source_new(char *name) {
+    DataSource *source = g_new0(DataSource, 1);
+    source->name = name;
+    source->paths = g_ptr_array_new_with_free_func(g_free);
+    return source;
+}
+
+void data_source_free(DataSource *source) {
+    if (!source)
+        return;
+    g_free(source->name);
+    g_free(source->missing);
+    g_free(source->digest);
+    g_ptr_array_unref(source->paths);
+    g_free(source);
+}
+
+static bool hash_file(GChecksum *checksum, const char *path, GError **error) {
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return fail_input(error, "%s: %s", path, g_strerror(errno));
+    guchar block[1 << 16];
+    for (size_t size; (size = fread(block, 1, sizeof block, file));)
+        g_checksum_update(checksum, block, (gssize)size);
+    int fault = ferror(file) ? errno : 0;
+    fclose(file);
+    return !fault || fail_input(error, "%s: %s", path, g_strerror(fault));
+}
+
+static bool set_digest(DataSource *source, GError **error) {
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    for (guint i = 0; i < source->paths->len; i++) {
+        if (!hash_file(checksum, source->paths->pdata[i], error))
+            return false;
+        if (source->entry) {
+            const CatalogueEntry *part = source->entry->parts->pdata[i];
+            g_autofree char *shape = g_strdup_printf("%zu x %zu", part->rows, part->dim);
+            g_checksum_update(checksum, (const guchar *)shape, -1);
+        }
+    }
+    source->digest = g_strdup(g_checksum_get_string(checksum));
+    return true;
+}
+
+static DataSource *from_catalogue(const Catalogue *catalogue, const CatalogueEntry *entry) {
+    DataSource *source = source_new(g_strdup(entry->name));
+    source->entry = entry;
+    for (guint i = 0; i < entry->parts->len; i++) {
+        char *path = catalogue_locate(catalogue, entry->parts->pdata[i]);
+        if (!path) {
+            g_autofree char *advice = catalogue_how_to_get(entry->parts->pdata[i]);
+            source->missing =
+                g_strdup_printf("data set '%s' is not installed: %s", entry->name, advice);
+            g_ptr_array_set_size(source->paths, 0);
+            break;
+        }
+        g_ptr_array_add(source->paths, path);
+    }
+    return source;
+}
+
+/* "survey.v2.csv.gz" gives "survey.v2". */
+static char *name_of_file(const char *path) {
+    g_autofree char *base = g_filename_display_basename(path);
+    g_autoptr(GRegex) extensions =
+        g_regex_new("(?<=.)(\\.[^.]*)?(?:\\.gz)?$", G_REGEX_CASELESS, 0, NULL);
+    return g_regex_replace_literal(extensions, base, -1, 0, "", 0, NULL);
+}
+
+static void refuse_unknown(const Catalogue *catalogue, const char *text, const char *path,
+                           GError **error) {
+    if (strpbrk(text, "./")) {
+        fail_input(error, "%s: no such file", path);
+        return;
+    }
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < catalogue->entries->len; i++) {
+        const CatalogueEntry *entry = catalogue->entries->pdata[i];
+        g_ptr_array_add(names, (gpointer)entry->name);
+    }
+    g_autofree char *suggestion = suggest_name(text, names);
+    fail_input(error, "'%s' is neither a data set nor a file; %s", text, suggestion);
+}
+
+DataSource *data_source_find(const char *text, const char *folder, GError **error) {
+    const Catalogue *catalogue = catalogue_get(error);
+    if (!catalogue)
+        return NULL;
+    const CatalogueEntry *entry = catalogue_find(catalogue, text);
+    g_autofree char *path =
+        !folder || g_path_is_absolute(text) ? g_strdup(text) : g_build_filename(folder, text, NULL);
+    g_autoptr(DataSource) source = NULL;
+    if (entry) {
+        source = from_catalogue(catalogue, entry);
+    } else if (g_file_test(path, G_FILE_TEST_EXISTS)) {
+        source = source_new(name_of_file(path));
+        g_ptr_array_add(source->paths, g_steal_pointer(&path));
+    } else {
+        refuse_unknown(catalogue, text, path, error);
+        return NULL;
+    }
+    return set_digest(source, error) ? g_steal_pointer(&source) : NULL;
+}
+
+static Dataset *read_part(const DataSource *source, guint index, const ReadOptions *options,
+                          GError **error) {
+    const char *path = source->paths->pdata[index];
+    if (!source->entry)
+        return read_data_file(path, options, error);
+    const ReadOptions as_catalogued = {.label_type = LABEL_CLASS};
+    g_autoptr(Dataset) dataset = read_data_file(path, &as_catalogued, error);
+    if (!dataset || !catalogue_check(source->entry->parts->pdata[index], dataset, path, error))
+        return NULL;
+    if (options->label_type == LABEL_CLASS && !options->label && !options->ignore)
+        return g_steal_pointer(&dataset);
+    /* Other options give another shape, so the check above needed a reading of its own. */
+    dataset_free(g_steal_pointer(&dataset));
+    return read_data_file(path, options, error);
+}
+
+Dataset *data_source_read(const DataSource *source, const ReadOptions *options, GError **error) {
+    if (source->missing) {
+        fail_input(error, "%s", source->missing);
+        return NULL;
+    }
+    g_autoptr(Dataset) dataset = read_part(source, 0, options, error);
+    if (dataset && source->paths->len > 1) {
+        g_autoptr(Dataset) test = read_part(source, 1, options, error);
+        if (!test)
+            return NULL;
+        dataset_append_test_part(dataset, test);
+    }
+    return g_steal_pointer(&dataset);
+}
