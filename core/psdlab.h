@@ -49,10 +49,10 @@ psdlab_status psdlab_random_frame(psdlab_random *random, size_t dim, size_t rank
 /* ---- Observations: ŷ = Tr(W X) ---- */
 
 typedef enum {
-    PSDLAB_MATRICES,    /* any X; `inputs` holds `count` arrays of dim × dim */
-    PSDLAB_VECTORS,     /* X = x xᵀ; `inputs` holds `count` vectors */
+    PSDLAB_MATRICES, /* any X; `inputs` holds `count` arrays of dim × dim */
+    PSDLAB_VECTORS,  /* X = x xᵀ; `inputs` holds `count` vectors */
     PSDLAB_POINT_PAIRS, /* X = (xᵢ − xⱼ)(xᵢ − xⱼ)ᵀ; `inputs` holds `point_count` points */
-    PSDLAB_INDEX_PAIRS  /* X = (eᵢ − eⱼ)(eᵢ − eⱼ)ᵀ; W is a kernel on `dim` points */
+    PSDLAB_INDEX_PAIRS /* X = (eᵢ − eⱼ)(eᵢ − eⱼ)ᵀ; W is a kernel on `dim` points */
 } psdlab_form;
 
 typedef struct {

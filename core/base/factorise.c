@@ -141,11 +141,13 @@ psdlab_status psd_orthonormalise(psd_matrix a) {
     psdlab_status status = psd_arena_status(&arena);
     int rows = (int)a.rows, cols = (int)a.cols;
     if (status || (status = check_finite(a)) ||
-        (status = from_lapack(LAPACKE_dgeqrf(LAPACK_COL_MAJOR, rows, cols, a.at, rows, reflectors))))
+        (status =
+             from_lapack(LAPACKE_dgeqrf(LAPACK_COL_MAJOR, rows, cols, a.at, rows, reflectors))))
         return status;
     for (size_t j = 0; j < a.cols; j++)
         signs[j] = psd_column(a, j)[j] < 0 ? -1 : 1;
-    status = from_lapack(LAPACKE_dorgqr(LAPACK_COL_MAJOR, rows, cols, cols, a.at, rows, reflectors));
+    status =
+        from_lapack(LAPACKE_dorgqr(LAPACK_COL_MAJOR, rows, cols, cols, a.at, rows, reflectors));
     for (size_t j = 0; j < a.cols; j++)
         psd_scale(psd_column(a, j), signs[j], a.rows);
     return status;

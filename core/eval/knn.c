@@ -25,7 +25,8 @@ psdlab_status psdlab_knn_classify(const double *points, const uint32_t *classes,
     PSD_ARENA(arena);
     psdlab_neighbour *neighbours = psd_take_items(&arena, query_count, k, sizeof *neighbours);
     psdlab_status status = psd_arena_status(&arena);
-    if (status || (status = psdlab_nearest(points, count, queries, query_count, dim, k, neighbours)))
+    if (status ||
+        (status = psdlab_nearest(points, count, queries, query_count, dim, k, neighbours)))
         return status;
     for (size_t q = 0; q < query_count; q++)
         predicted[q] = majority(neighbours + q * k, k, classes);

@@ -5,7 +5,8 @@
  * original coordinates; rounding in the screen can therefore cost time but never a neighbour.
  *
  * With coordinates centred and scaled, and c covering the screen's rounding:
- *   ‖q − x‖² ≥ (1 − c)‖q‖² + [(1 − c)‖x‖² − 2 q·x],  the bracket being (−2q, 1) · (x, (1 − c)‖x‖²) */
+ *   ‖q − x‖² ≥ (1 − c)‖q‖² + [(1 − c)‖x‖² − 2 q·x],  the bracket being (−2q, 1) · (x, (1 − c)‖x‖²)
+ */
 #include "base/dense.h"
 
 #include <cblas.h>
@@ -36,7 +37,8 @@ static double largest_offset(psd_matrix vectors, const double *centre) {
     return sqrt(largest);
 }
 
-/* Writes factor · (vector − centre) · scale, and returns (1 − c) times its norm² before `factor`. */
+/* Writes factor · (vector − centre) · scale, and returns (1 − c) times its norm² before `factor`.
+ */
 static double to_screen(float *out, const search *s, const double *vector, double factor) {
     size_t dim = s->points.rows;
     for (size_t i = 0; i < dim; i++)

@@ -179,8 +179,8 @@ void psd_line_advance(const psd_state *state, const psd_line *line, const psd_se
                       double step) {
     psd_matrix z = state->embedding;
     psd_add_scaled(z.at, z.at, -step, line->embedding.at, z.stride * z.cols);
-    psd_kernels->quadratics(state->predictions, state->predictions, line->cross, line->square,
-                            step, set->data.count);
+    psd_kernels->quadratics(state->predictions, state->predictions, line->cross, line->square, step,
+                            set->data.count);
     find_residuals(state->residuals, set, state->predictions);
 }
 

@@ -18,7 +18,8 @@ static psdlab_schedule search_schedule(psd_stepper *stepper, const double *start
             double c = ldexp(1, c_power), t0 = ldexp(1, t0_power);
             psd_stepper_restart(stepper, start,
                                 (psdlab_schedule){c, 1, t0 * steps_in(stepper, subset.count)});
-            double cost = psd_stepper_run(stepper, subset) ? psd_stepper_cost(stepper, subset) : NAN;
+            double cost =
+                psd_stepper_run(stepper, subset) ? psd_stepper_cost(stepper, subset) : NAN;
             if (cost < best_cost) {
                 best_cost = cost;
                 best_c = c;

@@ -19,7 +19,8 @@ static const GOptionEntry options[] = {
     {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &overrides,
      "Override a key, as in data.dim=20 or polar.tol=1e-3,1e-5", "SECTION.KEY=VALUE"},
     {"jobs", 'j', 0, G_OPTION_ARG_INT, &workers, "Trials at a time (default: all cores)", "N"},
-    {"dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run, "Check and list the trials; write nothing", NULL},
+    {"dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run, "Check and list the trials; write nothing",
+     NULL},
     {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Redo finished trials too", NULL},
     {0},
 };

@@ -3,23 +3,30 @@
 #include "kinds/scaling.h"
 
 const Param source_params[] = {
-    {"source", PARAM_NAME, "synthetic", "catalogue names, files, or synthetic", .cosmetic = true},
-    {"label", PARAM_TEXT, NULL, "the label's column, by name or number; the last by default",
+    {"source", PARAM_NAME, "synthetic", .help = "catalogue names, files, or synthetic",
+     .cosmetic = true},
+    {"label", PARAM_TEXT, NULL,
+     .help = "the label's column, by name or number; the last by default",
      .when = "source!=synthetic"},
-    {"ignore", PARAM_TEXT, NULL, "columns to leave out", .when = "source!=synthetic"},
-    {"stands_in_for", PARAM_TEXT, NULL, "marks the set as a stand-in for the one named",
+    {"ignore", PARAM_TEXT, NULL, .help = "columns to leave out", .when = "source!=synthetic"},
+    {"stands_in_for", PARAM_TEXT, NULL, .help = "marks the set as a stand-in for the one named",
      .cosmetic = true},
     {0},
 };
 
 const Param split_params[] = {
-    {"folds", PARAM_INTEGER, "auto", "cross-validation folds; auto is the set's own split, or 2", 2,
-     1e9, .words = "auto", .when = "source!=synthetic"},
-    {"dim", PARAM_INTEGER, "10", "features", 1, 1e8, .when = "source=synthetic"},
-    {"rank", PARAM_INTEGER, "auto", "the true rank, and the methods' default; auto is dim/2", 1, 1e8,
+    {"folds", PARAM_INTEGER, "auto",
+     .help = "cross-validation folds; auto is the set's own split, or 2", .min = 2, .max = 1e9,
+     .words = "auto", .when = "source!=synthetic"},
+    {"dim", PARAM_INTEGER, "10", .help = "features", .min = 1, .max = 1e8,
+     .when = "source=synthetic"},
+    {"rank", PARAM_INTEGER, "auto",
+     .help = "the true rank, and the methods' default; auto is dim/2", .min = 1, .max = 1e8,
      .words = "auto", .when = "source=synthetic"},
-    {"train", PARAM_INTEGER, "500", "training rows", 1, 1e9, .when = "source=synthetic"},
-    {"test", PARAM_INTEGER, "500", "test rows", 1, 1e9, .when = "source=synthetic"},
+    {"train", PARAM_INTEGER, "500", .help = "training rows", .min = 1, .max = 1e9,
+     .when = "source=synthetic"},
+    {"test", PARAM_INTEGER, "500", .help = "test rows", .min = 1, .max = 1e9,
+     .when = "source=synthetic"},
     {0},
 };
 

@@ -42,6 +42,7 @@ bool check_memory(const Trial *trial, double numbers, GError **error) {
         available = fmin(available, (double)limit.rlim_cur);
     double needed = numbers * sizeof(double);
     return needed <= available ||
-           fail_input(error, "%s: a trial would need about %.3g GB of memory, and there are %.3g GB",
+           fail_input(error,
+                      "%s: a trial would need about %.3g GB of memory, and there are %.3g GB",
                       trial->origin, needed / 1e9, available / 1e9);
 }

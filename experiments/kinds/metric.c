@@ -10,29 +10,31 @@
 #include <math.h>
 
 static const Param data_params[] = {
-    {"scale", PARAM_WORD, "standard", "of each feature, learned on the training rows",
+    {"scale", PARAM_WORD, "standard", .help = "of each feature, learned on the training rows",
      .words = SCALING_WORDS, .when = "source!=synthetic"},
     {0},
 };
 
 static const Param constraint_params[] = {
-    {"pairs", PARAM_INTEGER, "auto", "random pairs; auto is 40 c (c - 1) for c classes", 0, 1e9,
-     .words = "auto"},
-    {"near", PARAM_REAL, "5", "percentile of the starting distances that bounds a similar pair", 0,
-     100},
-    {"far", PARAM_REAL, "95", "the same for a dissimilar pair", 0, 100},
+    {"pairs", PARAM_INTEGER, "auto", .help = "random pairs; auto is 40 c (c - 1) for c classes",
+     .min = 0, .max = 1e9, .words = "auto"},
+    {"near", PARAM_REAL, "5",
+     .help = "percentile of the starting distances that bounds a similar pair", .min = 0,
+     .max = 100},
+    {"far", PARAM_REAL, "95", .help = "the same for a dissimilar pair", .min = 0, .max = 100},
     {0},
 };
 
 static const Param score_params[] = {
-    {"neighbours", PARAM_INTEGER, "5", "the k of kNN", 1, 1e4},
-    {"curve", PARAM_WORD, "none", "the steps at which the first fold's error is recorded",
+    {"neighbours", PARAM_INTEGER, "5", .help = "the k of kNN", .min = 1, .max = 1e4},
+    {"curve", PARAM_WORD, "none", .help = "the steps at which the first fold's error is recorded",
      .words = CURVE_WORDS},
     {0},
 };
 
 static const Param method_params[] = {
-    {"start", PARAM_WORD, "auto", "the first factor; auto is identity at full rank, else pca",
+    {"start", PARAM_WORD, "auto",
+     .help = "the first factor; auto is identity at full rank, else pca",
      .words = "auto|identity|pca|gaussian"},
     {0},
 };
@@ -144,7 +146,8 @@ static bool run_fold(const Trial *trial, const Fold *fold, Tally *tally, Effort 
 static bool run(const Trial *trial, Outcome *outcome, GError **error) {
     Tally tally = {0};
     Effort effort = {0};
-    for (size_t index = 0; index < fold_shape(trial).folds && outcome->status == TRIAL_OK; index++) {
+    for (size_t index = 0; index < fold_shape(trial).folds && outcome->status == TRIAL_OK;
+         index++) {
         g_auto(Fold) fold = trial->dataset ? fold_of_dataset(trial, index) : (Fold){0};
         if ((!trial->dataset && !synthetic_classes(&fold, trial, error)) ||
             !run_fold(trial, &fold, &tally, &effort, outcome, error))
@@ -174,7 +177,8 @@ static bool check(const Trial *trial, GError **error) {
     double rows = (double)shape.rows, dim = (double)shape.dim;
     double rank = trial->method->fit ? (double)rank_of(trial) : 0;
     return check_memory(
-        trial, rows * (2 * dim + 3 * rank) + 12 * dim * rank + 7 * (double)pair_count(trial), error);
+        trial, rows * (2 * dim + 3 * rank) + 12 * dim * rank + 7 * (double)pair_count(trial),
+        error);
 }
 
 const Kind metric_kind = {

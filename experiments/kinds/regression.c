@@ -8,22 +8,24 @@
 #include <math.h>
 
 static const Param data_params[] = {
-    {"scale", PARAM_WORD, "rms", "of each feature; centring would change which y the model fits",
+    {"scale", PARAM_WORD, "rms",
+     .help = "of each feature; centring would change which y the model fits",
      .words = SCALING_WORDS, .when = "source!=synthetic"},
     {0},
 };
 
 static const Param score_params[] = {
-    {"curve", PARAM_WORD, "log", "the steps at which errors are recorded", .words = CURVE_WORDS},
-    {"shapes", PARAM_WORD, "no", "record the learned plane and ellipse; needs rank 2",
+    {"curve", PARAM_WORD, "log", .help = "the steps at which errors are recorded",
+     .words = CURVE_WORDS},
+    {"shapes", PARAM_WORD, "no", .help = "record the learned plane and ellipse; needs rank 2",
      .words = "no|yes"},
     {0},
 };
 
 static const Param method_params[] = {
-    {"start", PARAM_WORD, "gaussian", "the first factor", .words = "gaussian|pca|identity"},
-    {"start_scale", PARAM_WORD, "match", "match: scale the start to the size of the targets",
-     .words = "match|keep"},
+    {"start", PARAM_WORD, "gaussian", .help = "the first factor", .words = "gaussian|pca|identity"},
+    {"start_scale", PARAM_WORD, "match",
+     .help = "match: scale the start to the size of the targets", .words = "match|keep"},
     {0},
 };
 
@@ -128,13 +130,15 @@ static bool check(const Trial *trial, GError **error) {
     g_autoptr(GArray) spectrum = settings_numbers(trial->problem, "spectrum");
     if (spectrum->len > shape.dim)
         return fail_input(error, "%s: the spectrum has %u values, and dim is only %zu",
-                          settings_origin(trial->problem, "spectrum", ""), spectrum->len, shape.dim);
+                          settings_origin(trial->problem, "spectrum", ""), spectrum->len,
+                          shape.dim);
     size_t rank = rank_of(trial);
     if (settings_is(trial->problem, "shapes", "yes") && rank != 2)
         return fail_input(error, "%s: shapes need a model of rank 2, not %zu",
                           settings_origin(trial->problem, "shapes", ""), rank);
     double rows = (double)shape.rows, dim = (double)shape.dim;
-    return check_memory(trial, rows * (dim + 2 * (double)rank + 12) + 12 * dim * (double)rank, error);
+    return check_memory(trial, rows * (dim + 2 * (double)rank + 12) + 12 * dim * (double)rank,
+                        error);
 }
 
 const Kind regression_kind = {

@@ -1,8 +1,8 @@
 #include "kinds/start.h"
 
 const Param rank_params[] = {
-    {"rank", PARAM_INTEGER, "auto", "of the model; auto is the data's rank, or else full", 1, 1e8,
-     .words = "auto"},
+    {"rank", PARAM_INTEGER, "auto", .help = "of the model; auto is the data's rank, or else full",
+     .min = 1, .max = 1e8, .words = "auto"},
     {0},
 };
 
@@ -12,9 +12,10 @@ size_t model_rank(const Trial *trial, size_t otherwise) {
 
 bool check_rank(const Trial *trial, size_t dim, GError **error) {
     size_t rank = model_rank(trial, dim);
-    return rank <= dim || fail_input(error, "%s: rank %zu is above the dimension of %s, which is %zu",
-                                     settings_origin(trial->settings, "rank", trial->origin), rank,
-                                     settings_text(trial->problem, "source"), dim);
+    return rank <= dim ||
+           fail_input(error, "%s: rank %zu is above the dimension of %s, which is %zu",
+                      settings_origin(trial->settings, "rank", trial->origin), rank,
+                      settings_text(trial->problem, "source"), dim);
 }
 
 double *start_factor(const Trial *trial, const Fold *fold, size_t rank, GError **error) {

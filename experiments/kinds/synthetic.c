@@ -3,22 +3,25 @@
 #include <math.h>
 
 const Param synthetic_regression_params[] = {
-    {"noise", PARAM_REAL, "0.01", "standard deviation of the targets' relative noise", 0, INFINITY,
+    {"noise", PARAM_REAL, "0.01", .help = "standard deviation of the targets' relative noise",
+     .min = 0, .max = INFINITY, .when = "source=synthetic"},
+    {"spectrum", PARAM_NUMBERS, NULL,
+     .help = "eigenvalues of the true W, in place of a Gaussian factor", .min = 0, .max = INFINITY,
      .when = "source=synthetic"},
-    {"spectrum", PARAM_NUMBERS, NULL, "eigenvalues of the true W, in place of a Gaussian factor", 0,
-     INFINITY, .when = "source=synthetic"},
     {0},
 };
 
 const Param synthetic_class_params[] = {
-    {"classes", PARAM_INTEGER, "3", "classes", 2, 1e6, .when = "source=synthetic"},
-    {"separation", PARAM_REAL, "3", "root mean square distance between two classes' means", 0,
-     INFINITY, .when = "source=synthetic"},
+    {"classes", PARAM_INTEGER, "3", .help = "classes", .min = 2, .max = 1e6,
+     .when = "source=synthetic"},
+    {"separation", PARAM_REAL, "3", .help = "root mean square distance between two classes' means",
+     .min = 0, .max = INFINITY, .when = "source=synthetic"},
     {0},
 };
 
 size_t synthetic_rank(const Trial *trial) {
-    return settings_size_or(trial->problem, "rank", MAX(1, settings_size(trial->problem, "dim") / 2));
+    return settings_size_or(trial->problem, "rank",
+                            MAX(1, settings_size(trial->problem, "dim") / 2));
 }
 
 static Fold gaussian_fold(const Trial *trial, LabelType labels) {
@@ -57,8 +60,10 @@ bool synthetic_regression(Fold *fold, Truth *truth, const Trial *trial, GError *
     const Part *parts[] = {&fold->train, &fold->test};
     for (size_t p = 0; p < 2; p++) {
         const Part *part = parts[p];
-        psdlab_observations inputs = {
-            .form = PSDLAB_VECTORS, .dim = fold->dim, .count = part->rows, .inputs = part->features};
+        psdlab_observations inputs = {.form = PSDLAB_VECTORS,
+                                      .dim = fold->dim,
+                                      .count = part->rows,
+                                      .inputs = part->features};
         if (!library_ok(psdlab_predict(&inputs, truth->rank, truth->factor, part->targets), error))
             return false;
         g_autofree double *draws = g_new(double, part->rows);

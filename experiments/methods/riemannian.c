@@ -5,29 +5,34 @@
 #include <math.h>
 
 static const Param solver_params[] = {
-    {"solver", PARAM_WORD, "batch", "Armijo descent, or stochastic steps", .words = "batch|online"},
-    {"tol", PARAM_REAL, "1e-5", "stop when the cost or the factor changes by this fraction", 0, 1,
-     .when = "solver!=online"},
-    {"max_iterations", PARAM_INTEGER, "10000", "the most iterations", 0, 1e9,
+    {"solver", PARAM_WORD, "batch", .help = "Armijo descent, or stochastic steps",
+     .words = "batch|online"},
+    {"tol", PARAM_REAL, "1e-5", .help = "stop when the cost or the factor changes by this fraction",
+     .min = 0, .max = 1, .when = "solver!=online"},
+    {"max_iterations", PARAM_INTEGER, "10000", .help = "the most iterations", .min = 0, .max = 1e9,
      .when = "solver!=online"},
     {"rules", PARAM_WORD, "unit-free",
-     "'paper' caps a step at length 100 and also stops at cost <= tol", .words = "unit-free|paper",
-     .when = "solver=batch"},
-    {"batch_size", PARAM_INTEGER, "32", "observations to a step", 1, 1e9, .when = "solver=online"},
-    {"epochs", PARAM_INTEGER, "10", "passes over the observations", 1, 1e9,
+     .help = "'paper' caps a step at length 100 and also stops at cost <= tol",
+     .words = "unit-free|paper", .when = "solver=batch"},
+    {"batch_size", PARAM_INTEGER, "32", .help = "observations to a step", .min = 1, .max = 1e9,
      .when = "solver=online"},
-    {"c", PARAM_REAL, "search", "the first step, over the mean gradient norm at the start", DBL_MIN,
-     INFINITY, .words = "search", .when = "solver=online"},
-    {"search_size", PARAM_INTEGER, "4096", "observations on which the search tries each step", 1,
-     1e9, .when = "c=search"},
-    {"alpha", PARAM_REAL, "0.5", "step n is c n^-alpha", 0, 1, .when = "c!=search"},
-    {"t0", PARAM_REAL, NULL, "delays the decay: the step is c (1 + epochs/t0)^-alpha", DBL_MIN,
-     INFINITY, .when = "c!=search"},
+    {"epochs", PARAM_INTEGER, "10", .help = "passes over the observations", .min = 1, .max = 1e9,
+     .when = "solver=online"},
+    {"c", PARAM_REAL, "search", .help = "the first step, over the mean gradient norm at the start",
+     .min = DBL_MIN, .max = INFINITY, .words = "search", .when = "solver=online"},
+    {"search_size", PARAM_INTEGER, "4096",
+     .help = "observations on which the search tries each step", .min = 1, .max = 1e9,
+     .when = "c=search"},
+    {"alpha", PARAM_REAL, "0.5", .help = "step n is c n^-alpha", .min = 0, .max = 1,
+     .when = "c!=search"},
+    {"t0", PARAM_REAL, NULL, .help = "delays the decay: the step is c (1 + epochs/t0)^-alpha",
+     .min = DBL_MIN, .max = INFINITY, .when = "c!=search"},
     {0},
 };
 
 static const Param polar_params[] = {
-    {"lambda", PARAM_REAL, "0.5", "0 freezes the subspace, 1 moves the subspace alone", 0, 1},
+    {"lambda", PARAM_REAL, "0.5", .help = "0 freezes the subspace, 1 moves the subspace alone",
+     .min = 0, .max = 1},
     {0},
 };
 
@@ -41,12 +46,14 @@ static void read_online_options(psdlab_fit_options *options, const Task *task) {
         options->search_size = settings_size(settings, "search_size");
         return;
     }
-    double steps_per_epoch = fmax(1, (double)task->observations.count / (double)options->batch_size);
+    double steps_per_epoch =
+        fmax(1, (double)task->observations.count / (double)options->batch_size);
     options->step_choice = PSDLAB_STEP_GIVEN;
     options->schedule = (psdlab_schedule){
         .c = settings_real(settings, "c"),
         .alpha = settings_real(settings, "alpha"),
-        .delay = settings_find(settings, "t0") ? settings_real(settings, "t0") * steps_per_epoch : 1,
+        .delay =
+            settings_find(settings, "t0") ? settings_real(settings, "t0") * steps_per_epoch : 1,
     };
 }
 

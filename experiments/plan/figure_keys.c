@@ -9,23 +9,24 @@
 #include <string.h>
 
 const Param figure_params[] = {
-    {"type", PARAM_WORD, NULL, "by default, what suits x", .words = "lines|curves|bars|shapes"},
-    {"x", PARAM_TEXT, NULL, "a key, dataset or method; for curves, step or seconds"},
-    {"y", PARAM_TEXT, NULL, "a metric, then any to draw as reference lines"},
-    {"series", PARAM_TEXT, NULL, "the keys that tell lines apart"},
-    {"panel", PARAM_TEXT, NULL, "the keys that tell panels apart"},
-    {"only", PARAM_TEXT, NULL, "KEY=VALUE, ...: the settings to draw"},
-    {"colour", PARAM_TEXT, NULL, "a key to colour by, in place of the method"},
-    {"dots", PARAM_TEXT, NULL, "shapes to draw as points"},
-    {"outlines", PARAM_TEXT, NULL, "shapes to draw as closed curves"},
-    {"log", PARAM_WORD, NULL, "the logarithmic axes", .words = "x|y|xy"},
-    {"xrange", PARAM_TEXT, NULL, "LOW:HIGH; either may be empty"},
-    {"yrange", PARAM_TEXT, NULL, "the same for y"},
-    {"percent", PARAM_WORD, NULL, "show y times 100", .words = "no|yes"},
-    {"legend", PARAM_WORD, NULL, "whether to draw one", .words = "auto|none"},
-    {"title", PARAM_TEXT, NULL, "above the plot"},
-    {"xlabel", PARAM_TEXT, NULL, "in place of x's name"},
-    {"ylabel", PARAM_TEXT, NULL, "in place of y's name"},
+    {"type", PARAM_WORD, NULL, .help = "by default, what suits x",
+     .words = "lines|curves|bars|shapes"},
+    {"x", PARAM_TEXT, NULL, .help = "a key, dataset or method; for curves, step or seconds"},
+    {"y", PARAM_TEXT, NULL, .help = "a metric, then any to draw as reference lines"},
+    {"series", PARAM_TEXT, NULL, .help = "the keys that tell lines apart"},
+    {"panel", PARAM_TEXT, NULL, .help = "the keys that tell panels apart"},
+    {"only", PARAM_TEXT, NULL, .help = "KEY=VALUE, ...: the settings to draw"},
+    {"colour", PARAM_TEXT, NULL, .help = "a key to colour by, in place of the method"},
+    {"dots", PARAM_TEXT, NULL, .help = "shapes to draw as points"},
+    {"outlines", PARAM_TEXT, NULL, .help = "shapes to draw as closed curves"},
+    {"log", PARAM_WORD, NULL, .help = "the logarithmic axes", .words = "x|y|xy"},
+    {"xrange", PARAM_TEXT, NULL, .help = "LOW:HIGH; either may be empty"},
+    {"yrange", PARAM_TEXT, NULL, .help = "the same for y"},
+    {"percent", PARAM_WORD, NULL, .help = "show y times 100", .words = "no|yes"},
+    {"legend", PARAM_WORD, NULL, .help = "whether to draw one", .words = "auto|none"},
+    {"title", PARAM_TEXT, NULL, .help = "above the plot"},
+    {"xlabel", PARAM_TEXT, NULL, .help = "in place of x's name"},
+    {"ylabel", PARAM_TEXT, NULL, .help = "in place of y's name"},
     {0},
 };
 
@@ -57,7 +58,9 @@ static const char *default_type(const Figure *figure) {
     if (!x)
         return "bars";
     g_autofree char *key = g_ascii_strdown(x->value, -1);
-    return is_time(key) ? "curves" : names_include(figure->vocabulary->numeric_keys, key) ? "lines" : "bars";
+    return is_time(key)                                           ? "curves"
+           : names_include(figure->vocabulary->numeric_keys, key) ? "lines"
+                                                                  : "bars";
 }
 
 static bool check_x(const Figure *figure, const IniEntry *entry, const char *x, GError **error) {
@@ -147,7 +150,8 @@ bool add_figure_keys(Plan *plan, GError **error) {
     g_autoptr(GPtrArray) sections = named_sections(plan->file, "figure");
     const IniSection *unnamed = ini_file_find(plan->file, "figure", "");
     if (unnamed && sections->len == 0 && !g_str_has_prefix(unnamed->origin, "--set "))
-        return fail_input(error, "%s: a figure needs a name, as in [figure error]", unnamed->origin);
+        return fail_input(error, "%s: a figure needs a name, as in [figure error]",
+                          unnamed->origin);
     for (guint i = 0; i < sections->len; i++)
         if (!add_figure((Figure){plan, sections->pdata[i], &vocabulary, NULL}, error))
             return false;

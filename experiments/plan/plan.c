@@ -91,8 +91,8 @@ static bool add_method_branches(GArray *branches, Plan *plan, GError **error) {
         const IniSection *section = sections->pdata[i];
         const Method *method = section_method(section, plan->kind, error);
         const Method *namesake = method_find(section->name);
-        Branch branch = {add_sweep(plan), namesake ? namesake->name : section->name, section->origin,
-                         method};
+        Branch branch = {add_sweep(plan), namesake ? namesake->name : section->name,
+                         section->origin, method};
         g_autoptr(GPtrArray) tables = section_tables("method", plan->kind, method);
         for (guint t = 0; t < tables->len; t++)
             if (!sweep_add_keys(branch.sweep, tables->pdata[t], plan->file, "method", section->name,
@@ -125,7 +125,8 @@ static const DataSource *find_source(Plan *plan, const Value *value, GError **er
     }
     g_hash_table_insert(plan->sources, (char *)value->text, source);
     if (source->missing)
-        g_ptr_array_add(plan->notes, g_strdup_printf("%s: skipped: %s", plan->name, source->missing));
+        g_ptr_array_add(plan->notes,
+                        g_strdup_printf("%s: skipped: %s", plan->name, source->missing));
     return source;
 }
 

@@ -8,16 +8,18 @@ const char *const section_types[] = {"experiment", "data",   "constraints", "sco
                                      "method",     "figure", NULL};
 
 const Param experiment_params[] = {
-    {"name", PARAM_TEXT, NULL, "in the database; the file's name by default"},
-    {"kind", PARAM_TEXT, NULL, "the kind of experiment"},
-    {"title", PARAM_TEXT, NULL, "one line on what it shows"},
-    {"seed", PARAM_INTEGER, "1", "of every random stream", 0, 999999999999999},
-    {"repeats", PARAM_INTEGER, "1", "independent repeats of each setting", 1, MAX_TRIALS},
+    {"name", PARAM_TEXT, NULL, .help = "in the database; the file's name by default"},
+    {"kind", PARAM_TEXT, NULL, .help = "the kind of experiment"},
+    {"title", PARAM_TEXT, NULL, .help = "one line on what it shows"},
+    {"seed", PARAM_INTEGER, "1", .help = "of every random stream", .min = 0,
+     .max = 999999999999999},
+    {"repeats", PARAM_INTEGER, "1", .help = "independent repeats of each setting", .min = 1,
+     .max = MAX_TRIALS},
     {0},
 };
 
 const Param use_params[] = {
-    {"use", PARAM_TEXT, NULL, "the method to run; the section's name by default"},
+    {"use", PARAM_TEXT, NULL, .help = "the method to run; the section's name by default"},
     {0},
 };
 

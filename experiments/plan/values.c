@@ -97,7 +97,8 @@ static bool read_number(const Parsing *parsing, const char *text, double *number
         (!parts[1] || number_parse(parts[1], &divisor)) && isfinite(*number /= divisor))
         return true;
     const char *words = parsing->param->words;
-    return refuse(parsing, "'%s' is not a number%s%s", text, words ? " or " : "", words ? words : "");
+    return refuse(parsing, "'%s' is not a number%s%s", text, words ? " or " : "",
+                  words ? words : "");
 }
 
 /* Drops the rounding error of a range's arithmetic: 3 × 0.05 is 0.15. */
@@ -139,7 +140,8 @@ static bool add_numbers(Parsing *parsing, const char *text) {
             continue;
         if (!read_number(parsing, *part, &number) || !check_range(parsing, number))
             return false;
-        g_string_append_printf(spelling, "%s%s", spelling->len ? " " : "", number_exact(number).text);
+        g_string_append_printf(spelling, "%s%s", spelling->len ? " " : "",
+                               number_exact(number).text);
     }
     return add_value(parsing, spelling->str, NAN);
 }

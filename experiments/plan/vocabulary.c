@@ -66,7 +66,8 @@ bool check_listed(const char *list, const char *what, const GPtrArray *names, co
     return true;
 }
 
-static char *method_spelling(const Plan *plan, const char *name, const char *origin, GError **error) {
+static char *method_spelling(const Plan *plan, const char *name, const char *origin,
+                             GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < plan->variants->len; i++) {
         const char *known = g_array_index(plan->variants, Variant, i).name;
@@ -106,7 +107,8 @@ char *checked_filter(const Plan *plan, const Vocabulary *vocabulary, const IniEn
         g_autofree char *key = g_ascii_strdown(g_strstrip(sides[0]), -1);
         if (!check_listed(key, "key", vocabulary->keys, entry->origin, error))
             return NULL;
-        g_autofree char *value = value_spelling(plan, key, g_strstrip(sides[1]), entry->origin, error);
+        g_autofree char *value =
+            value_spelling(plan, key, g_strstrip(sides[1]), entry->origin, error);
         if (!value)
             return NULL;
         g_string_append_printf(filter, "%s%s=%s", filter->len ? ", " : "", key, value);

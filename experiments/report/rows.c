@@ -19,13 +19,15 @@ bool row_format_parse(const char *name, RowFormat *format, GError **error) {
 static void append_value(GString *out, sqlite3_stmt *row, int column, RowFormat format) {
     int type = sqlite3_column_type(row, column);
     double number = column_number(row, column);
-    g_autofree char *text = type == SQLITE_FLOAT ? NULL : g_utf8_make_valid(column_text(row, column), -1);
+    g_autofree char *text =
+        type == SQLITE_FLOAT ? NULL : g_utf8_make_valid(column_text(row, column), -1);
     if (type == SQLITE_NULL)
         g_string_append(out, format == ROWS_JSON ? "null" : "");
     else if (type == SQLITE_FLOAT && format == ROWS_JSON && isinf(number))
         g_string_append(out, number > 0 ? "1e999" : "-1e999");
     else if (type == SQLITE_FLOAT)
-        g_string_append(out, (format == ROWS_TABLE ? number_rounded(number, 6) : number_exact(number)).text);
+        g_string_append(
+            out, (format == ROWS_TABLE ? number_rounded(number, 6) : number_exact(number)).text);
     else if (type == SQLITE_INTEGER || format == ROWS_TABLE)
         g_string_append(out, text);
     else if (format == ROWS_CSV)
@@ -87,7 +89,8 @@ static bool prepare_reading(sqlite3_stmt **statement, sqlite3 *handle, const cha
     return true;
 }
 
-bool rows_print(Database *database, const char *sql, RowFormat format, FILE *stream, GError **error) {
+bool rows_print(Database *database, const char *sql, RowFormat format, FILE *stream,
+                GError **error) {
     g_autoptr(sqlite3_stmt) statement = NULL;
     if (!prepare_reading(&statement, database_handle(database), sql, error))
         return false;

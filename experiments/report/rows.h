@@ -10,4 +10,5 @@ typedef enum { ROWS_TABLE, ROWS_CSV, ROWS_JSON } RowFormat;
 bool row_format_parse(const char *name, RowFormat *format, GError **error);
 
 /* `sql` must be one statement that only reads. CSV and JSON keep every digit. */
-bool rows_print(Database *database, const char *sql, RowFormat format, FILE *stream, GError **error);
+bool rows_print(Database *database, const char *sql, RowFormat format, FILE *stream,
+                GError **error);

@@ -13,13 +13,13 @@ enum { MOST_ROWS = 100 };
  * algorithm; the others would only repeat the config. */
 static GPtrArray *varying_keys(Database *database, const char *experiment) {
     GPtrArray *keys = g_ptr_array_new_with_free_func(g_free);
-    sqlite3_stmt *row = database_query(
-        database,
-        "SELECT key FROM (SELECT key, min(p.id) AS place"
-        "  FROM (SELECT * FROM " CELLS ") AS c, json_each(params) AS p"
-        "  GROUP BY key, dataset, algorithm HAVING min(value) <> max(value))"
-        " GROUP BY key ORDER BY min(place), key",
-        "s", experiment);
+    sqlite3_stmt *row =
+        database_query(database,
+                       "SELECT key FROM (SELECT key, min(p.id) AS place"
+                       "  FROM (SELECT * FROM " CELLS ") AS c, json_each(params) AS p"
+                       "  GROUP BY key, dataset, algorithm HAVING min(value) <> max(value))"
+                       " GROUP BY key ORDER BY min(place), key",
+                       "s", experiment);
     while (database_next(database, row))
         g_ptr_array_add(keys, g_strdup(column_text(row, 0)));
     return keys;
@@ -36,13 +36,13 @@ static void add_param(TextTable *table, Database *database, const char *params, 
 }
 
 static void add_metric(TextTable *table, Database *database, int64_t cell, const char *metric) {
-    sqlite3_stmt *row = database_query(
-        database,
-        "WITH v AS (SELECT value FROM slots CROSS JOIN measurements USING (trial)"
-        "           WHERE cell = ? AND metric = ? AND value NOTNULL)"
-        " SELECT mean, sqrt(sum(power(value - mean, 2)) / (count(*) - 1))"
-        " FROM v, (SELECT avg(value) AS mean FROM v)",
-        "is", cell, metric);
+    sqlite3_stmt *row =
+        database_query(database,
+                       "WITH v AS (SELECT value FROM slots CROSS JOIN measurements USING (trial)"
+                       "           WHERE cell = ? AND metric = ? AND value NOTNULL)"
+                       " SELECT mean, sqrt(sum(power(value - mean, 2)) / (count(*) - 1))"
+                       " FROM v, (SELECT avg(value) AS mean FROM v)",
+                       "is", cell, metric);
     double mean = NAN, sd = NAN;
     while (database_next(database, row)) {
         mean = column_number(row, 0);
@@ -74,7 +74,8 @@ bool summary_table_print(Database *database, const char *experiment, const char 
     add_header(table, keys, metrics);
     sqlite3_stmt *row = database_query(
         database,
-        "SELECT c.id, dataset || ifnull(' (stand-in for ' || (params ->> 'stands_in_for') || ')', ''),"
+        "SELECT c.id, dataset || ifnull(' (stand-in for ' || (params ->> 'stands_in_for') || ')', "
+        "''),"
         "       method, params, total(status = 'ok'), total(status <> 'ok')"
         " FROM (SELECT * FROM " CELLS " ORDER BY id LIMIT ?2) AS c"
         " JOIN slots ON cell = c.id LEFT JOIN trials ON trials.id = trial GROUP BY c.id",

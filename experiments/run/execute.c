@@ -49,10 +49,10 @@ static void work(void *context, size_t index, GByteArray *reply) {
 }
 
 static void announce_failure(const Execution *execution, const Job *job, const Outcome *outcome) {
-    g_autofree char *line = g_strdup_printf(
-        "%s: trial %s (%s on %s, repeat %zu) failed: %s", job->plan->name, job->id.text,
-        job->cell->variant->name, job->cell->problem->dataset_name, job->repeat,
-        outcome->message->str);
+    g_autofree char *line =
+        g_strdup_printf("%s: trial %s (%s on %s, repeat %zu) failed: %s", job->plan->name,
+                        job->id.text, job->cell->variant->name, job->cell->problem->dataset_name,
+                        job->repeat, outcome->message->str);
     progress_say(&execution->progress, line);
 }
 

@@ -125,15 +125,17 @@ static char *describe_death(int status) {
 static bool collect_from(Worker *worker, Pool *pool, GError **error) {
     size_t job = worker->job;
     guint length = 0;
-    bool replied = receive_all(worker->socket, &length, sizeof length) &&
-                   receive_all(worker->socket, g_byte_array_set_size(pool->reply, length)->data, length);
+    bool replied =
+        receive_all(worker->socket, &length, sizeof length) &&
+        receive_all(worker->socket, g_byte_array_set_size(pool->reply, length)->data, length);
     if (!replied && interrupted)
         return true;
     g_autofree char *death = replied ? NULL : describe_death(stop(worker));
     /* The worker gets its next job first, so that it works while this one is stored. */
     g_autoptr(GError) start_error = NULL;
     give_next_job(worker, pool, &start_error);
-    if (!pool->client.collect(pool->client.context, job, replied ? pool->reply : NULL, death, error))
+    if (!pool->client.collect(pool->client.context, job, replied ? pool->reply : NULL, death,
+                              error))
         return false;
     return !start_error || fail_work(error, "%s", start_error->message);
 }

@@ -21,8 +21,8 @@ static void insert_cell(Database *database, int64_t plan_id, const Plan *plan, c
     g_autofree char *settings = cell_settings(plan, cell);
     const Method *method = cell->variant->method;
     database_execute(database, "INSERT INTO cells VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", "issssss",
-                     plan_id, cell->problem->dataset_name, cell->variant->name, params, method->name,
-                     method->colour, settings);
+                     plan_id, cell->problem->dataset_name, cell->variant->name, params,
+                     method->name, method->colour, settings);
     int64_t cell_id = sqlite3_last_insert_rowid(database_handle(database));
     for (size_t repeat = 1; repeat <= plan->repeats; repeat++)
         database_execute(database, "INSERT INTO slots VALUES (?, ?, ?)", "iis", cell_id,
@@ -31,7 +31,8 @@ static void insert_cell(Database *database, int64_t plan_id, const Plan *plan, c
 
 static int64_t find_or_insert_plan(Database *database, const Plan *plan) {
     Digest digest = plan_digest(plan);
-    int64_t id = database_integer(database, "SELECT id FROM plans WHERE digest = ?", "s", digest.text);
+    int64_t id =
+        database_integer(database, "SELECT id FROM plans WHERE digest = ?", "s", digest.text);
     if (id)
         return id;
     id = database_integer(database, "INSERT INTO plans VALUES (NULL, ?) RETURNING id", "s",
@@ -82,8 +83,8 @@ static void insert_record(Database *database, const char *trial, const Record *r
                          record->name, values[0]);
         break;
     case RECORD_CURVE:
-        database_execute(database, "INSERT INTO curve_points VALUES (?, ?, ?, ?, ?)", "ssidd", trial,
-                         record->name, record->index, values[1], values[0]);
+        database_execute(database, "INSERT INTO curve_points VALUES (?, ?, ?, ?, ?)", "ssidd",
+                         trial, record->name, record->index, values[1], values[0]);
         break;
     case RECORD_SHAPE:
         database_execute(database, "INSERT INTO shape_points VALUES (?, ?, ?, ?, ?, ?)", "ssiddd",
