@@ -122,7 +122,7 @@ typedef struct {
     size_t batch_size, epochs;
     psdlab_step_choice step_choice;
     psdlab_schedule schedule; /* for PSDLAB_STEP_GIVEN; a step is a mini-batch */
-    size_t search_size;       /* observations in the search's subset */
+    size_t search_size;       /* of the subset; 0 is 512 mini-batches, and at least 4,096 */
     psdlab_random random;     /* orders the observations */
 } psdlab_fit_options;
 

@@ -11,7 +11,6 @@ psdlab_fit_options psdlab_fit_defaults(void) {
         .epochs = 10,
         .step_choice = PSDLAB_STEP_SEARCH,
         .schedule = {.c = 1, .alpha = 0.5, .delay = 1},
-        .search_size = 4096,
         .random = psdlab_random_stream(1, "order", 1),
     };
 }

@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* Observations to a block. A block's inputs stay in cache from its embedding to its pull-back. */
-enum { STREAMED_BLOCK = 48, BLOCK = 512 };
+enum { STREAMED_BLOCK = 60, BLOCK = 512 };
 
 static const psd_form *const forms[] = {
     [PSDLAB_MATRICES] = &psd_matrices,

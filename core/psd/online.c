@@ -9,6 +9,11 @@ static double steps_in(const psd_stepper *stepper, size_t observations) {
     return (double)observations / (double)stepper->batch_size;
 }
 
+/* A subset of few steps ends before the noise of a large step shows, and so picks too large a one. */
+static size_t subset_size(const psd_stepper *stepper, const psdlab_fit_options *options) {
+    return options->search_size ? options->search_size : psd_max(4096, 512 * stepper->batch_size);
+}
+
 /* c and t₀ from 2⁻³ … 2³, by the cost that one epoch on the subset reaches. */
 static psdlab_schedule search_schedule(psd_stepper *stepper, const double *start,
                                        psd_selection subset) {
@@ -33,7 +38,7 @@ static psdlab_ending run_epochs(psd_problem *problem, psd_stepper *stepper, uint
                                 psdlab_fit_report *report) {
     const psdlab_fit_options *options = problem->options;
     psd_selection all = {order, problem->set.data.count};
-    psd_selection subset = {order, psd_min(options->search_size, all.count)};
+    psd_selection subset = {order, psd_min(subset_size(stepper, options), all.count)};
     psdlab_random random = options->random;
     report->schedule = options->schedule;
     if (!psd_show(&options->monitor, 0, problem->point))
@@ -68,8 +73,8 @@ static psdlab_ending run_epochs(psd_problem *problem, psd_stepper *stepper, uint
 
 psdlab_status psd_solve_online(psd_problem *problem, psdlab_fit_report *report) {
     const psdlab_fit_options *options = problem->options;
-    if (options->batch_size == 0 || options->search_size == 0)
-        return psd_invalid("batch_size and search_size must be positive");
+    if (options->batch_size == 0)
+        return psd_invalid("batch_size must be positive");
     psdlab_status status = psd_check_schedule(options->schedule);
     if (status)
         return status;

@@ -20,9 +20,9 @@ static const Param solver_params[] = {
      .when = "solver=online"},
     {"c", PARAM_REAL, "search", .help = "the first step, over the mean gradient norm at the start",
      .min = DBL_MIN, .max = INFINITY, .words = "search", .when = "solver=online"},
-    {"search_size", PARAM_INTEGER, "4096",
-     .help = "observations on which the search tries each step", .min = 1, .max = 1e9,
-     .when = "c=search"},
+    {"search_size", PARAM_INTEGER, "auto",
+     .help = "observations on which the search tries each step; auto is 512 mini-batches", .min = 1, .max = 1e9,
+     .words = "auto", .when = "c=search"},
     {"alpha", PARAM_REAL, "0.5", .help = "step n is c n^-alpha", .min = 0, .max = 1,
      .when = "c!=search"},
     {"t0", PARAM_REAL, NULL, .help = "delays the decay: the step is c (1 + epochs/t0)^-alpha",
@@ -43,7 +43,7 @@ static void read_online_options(psdlab_fit_options *options, const Task *task) {
     options->epochs = settings_size(settings, "epochs");
     if (settings_is(settings, "c", "search")) {
         options->step_choice = PSDLAB_STEP_SEARCH;
-        options->search_size = settings_size(settings, "search_size");
+        options->search_size = settings_size_or(settings, "search_size", 0);
         return;
     }
     double steps_per_epoch =

@@ -38,10 +38,7 @@ static void add_param(TextTable *table, Database *database, const char *params, 
 static void add_metric(TextTable *table, Database *database, int64_t cell, const char *metric) {
     sqlite3_stmt *row =
         database_query(database,
-                       "WITH v AS (SELECT value FROM slots CROSS JOIN measurements USING (trial)"
-                       "           WHERE cell = ? AND metric = ? AND value NOTNULL)"
-                       " SELECT mean, sqrt(sum(power(value - mean, 2)) / (count(*) - 1))"
-                       " FROM v, (SELECT avg(value) AS mean FROM v)",
+                       "SELECT mean, sd FROM cell_summary WHERE cell = ? AND metric = ?",
                        "is", cell, metric);
     double mean = NAN, sd = NAN;
     while (database_next(database, row)) {

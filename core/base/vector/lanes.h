@@ -52,7 +52,9 @@ INLINE lanes load_bytes(const int8_t *from) {
 
 /* Lane i of the result is the sum of the lanes of v[i]. */
 INLINE lanes sum_each(const lanes v[LANES]) {
-    lanes low = _mm256_hadd_pd(v[0], v[1]), high = _mm256_hadd_pd(v[2], v[3]);
+    /* Not hadd, which AMD's processors run from microcode. */
+    lanes low = _mm256_shuffle_pd(v[0], v[1], 0x5) + _mm256_blend_pd(v[0], v[1], 0xa);
+    lanes high = _mm256_shuffle_pd(v[2], v[3], 0x5) + _mm256_blend_pd(v[2], v[3], 0xa);
     return _mm256_permute2f128_pd(low, high, 0x21) + _mm256_blend_pd(low, high, 0xc);
 }
 
@@ -84,6 +86,25 @@ INLINE bool any(lane_mask mask) {
 #define IN_REGISTER(value) (void)(value)
 
 #endif
+
+/* Runs `statement` with `length` set to a padded column's. For short columns it is a constant, so
+ * that their loops unroll. */
+#define WITH_LENGTH(stride, statement) \
+    do { \
+        switch ((stride) / PSD_PADDING) { \
+            LENGTH_CASE(case 1, PSD_PADDING, statement) \
+            LENGTH_CASE(case 2, 2 * PSD_PADDING, statement) \
+            LENGTH_CASE(case 3, 3 * PSD_PADDING, statement) \
+            LENGTH_CASE(case 4, 4 * PSD_PADDING, statement) \
+            LENGTH_CASE(default, stride, statement) \
+        } \
+    } while (0)
+#define LENGTH_CASE(label, value, statement) \
+    label: { \
+        const size_t length = (value); \
+        statement; \
+        break; \
+    }
 
 INLINE lanes load_up_to(const double *from, size_t count) {
     return count >= LANES ? load(from) : load_some(from, count);

@@ -77,8 +77,11 @@ INLINE void combine_tile(const combination *task, size_t row, size_t col, size_t
     lanes sums[MOST_COLUMNS][MOST_VECTORS] = {0};
     const double *a = task->a.at + row, *b = task->b.at + col * task->b.col_step;
     size_t a_step = task->a.stride, b_step = task->b.row_step, col_step = task->b.col_step;
+    /* In a pass over the data, the next block follows this one. */
+    size_t ahead = task->a.cols * a_step;
     for (size_t k = task->a.cols; k > 0; k--, a += a_step, b += b_step) {
         lanes column[MOST_VECTORS];
+        __builtin_prefetch(a + ahead, 0, 2);
         UNROLL for (size_t v = 0; v < vectors; v++) {
             column[v] = load_up_to(a + v * LANES, v + 1 < vectors ? LANES : last);
             IN_REGISTER(column[v]);

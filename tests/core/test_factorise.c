@@ -1,0 +1,96 @@
+#include "base/factorise.h"
+#include "support/check.h"
+#include "support/problems.h"
+
+static void assert_orthonormal(const double *q, size_t rows, size_t cols) {
+    PSD_ARENA(arena);
+    const double *gram = naive_product(&arena, naive_transpose(&arena, q, rows, cols), q, cols, rows, cols);
+    for (size_t i = 0; i < cols * cols; i++)
+        assert_near(gram[i], i % (cols + 1) == 0, 1e-12);
+}
+
+/* Q is qf(Y) exactly when it is orthonormal and T = QᵀY is triangular with a positive diagonal. */
+static void qf_has_a_positive_triangular_factor(void **state) {
+    enum { ROWS = 11, COLS = 4 };
+    psdlab_random random = psdlab_random_stream(1, "qf", 0);
+    for (int digits = 0; digits <= 6; digits += 2) {
+        PSD_ARENA(arena);
+        double *y = gaussians(&arena, &random, ROWS * COLS), q[ROWS * COLS], scratch[COLS * COLS];
+        for (size_t i = 0; i < ROWS; i++)
+            y[ROWS + i] = y[i] + pow(10, -digits) * y[ROWS + i];
+        assert_true(psd_qf(psd_view(q, ROWS, COLS), psd_view(copy_of(&arena, y, ROWS * COLS), ROWS, COLS), scratch));
+        assert_orthonormal(q, ROWS, COLS);
+        const double *t = naive_product(&arena, naive_transpose(&arena, q, ROWS, COLS), y, COLS, ROWS, COLS);
+        for (size_t j = 0; j < COLS; j++) {
+            assert_between(t[j * COLS + j], 1e-9, INFINITY);
+            for (size_t i = j + 1; i < COLS; i++)
+                assert_near(t[j * COLS + i], 0, 1e-8);
+        }
+        assert_int_equal(psd_orthonormalise(psd_view(y, ROWS, COLS)), PSDLAB_OK);
+        assert_all_near(q, y, ROWS * COLS, 1e-8);
+    }
+}
+
+static void exp_matches_the_spectral_formula(void **state) {
+    enum { N = 7 };
+    psdlab_random random = psdlab_random_stream(1, "exp", 0);
+    for (int power = -40; power <= 4; power++) {
+        PSD_ARENA(arena);
+        double q[N * N], scaled[N * N], raised[N * N], out[N * N], scratch[4 * N * N];
+        double scale = ldexp(power % 2 ? 1 : -1, power), *values = gaussians(&arena, &random, N);
+        psdlab_random_frame(&random, N, N, q);
+        for (size_t i = 0; i < N * N; i++) {
+            scaled[i] = q[i] * values[i / N];
+            raised[i] = q[i] * exp(scale * values[i / N]);
+        }
+        const double *q_transposed = naive_transpose(&arena, q, N, N);
+        psd_matrix a = psd_view(naive_product(&arena, scaled, q_transposed, N, N, N), N, N);
+        assert_true(psd_exp_symmetric(psd_view(out, N, N), scale, a, scratch));
+        assert_all_near(out, naive_product(&arena, raised, q_transposed, N, N, N), N * N, 1e-13);
+    }
+}
+
+static void nothing_hangs_or_succeeds_on_bad_values(void **state) {
+    const double bad[] = {INFINITY, NAN};
+    for (size_t i = 0; i < 2; i++) {
+        double a[9] = {2, 0, 0, 0, bad[i], 0, 0, 0, 1}, u[9], v[9], values[3], scratch[36];
+        psd_matrix matrix = psd_view(a, 3, 3), out = psd_view(u, 3, 3);
+        assert_int_equal(psd_svd(out, values, psd_view(v, 3, 3), matrix), PSDLAB_INVALID);
+        assert_int_equal(psd_top_eigen(out, values, matrix), PSDLAB_INVALID);
+        assert_int_equal(psd_orthonormalise(matrix), PSDLAB_INVALID);
+        assert_false(psd_cholesky(matrix));
+        assert_false(psd_qf(out, matrix, scratch));
+        assert_false(psd_exp_symmetric(out, 1, matrix, scratch));
+    }
+}
+
+/* Points ±s q along orthonormal q, about any centre, have the q as principal directions. */
+static void pca_finds_known_directions_when_tall_and_wide(void **state) {
+    enum { AXES = 4 };
+    psdlab_random random = psdlab_random_stream(1, "pca", 0);
+    for (size_t dim = 5; dim <= 50; dim += 45) {
+        PSD_ARENA(arena);
+        double *axes = psd_take(&arena, double, dim *AXES), *centre = gaussians(&arena, &random, dim);
+        double *points = psd_take(&arena, double, 2 * AXES * dim);
+        double *found = psd_take(&arena, double, dim *dim);
+        psdlab_random_frame(&random, dim, AXES, axes);
+        for (size_t p = 0; p < 2 * AXES; p++)
+            for (size_t j = 0; j < dim; j++)
+                points[p * dim + j] =
+                    100 * centre[j] + (p < AXES ? 1 : -1) * (double)(AXES - p % AXES) * axes[p % AXES * dim + j];
+        assert_int_equal(psdlab_pca(points, 2 * AXES, dim, dim, found), PSDLAB_OK);
+        assert_orthonormal(found, dim, dim);
+        for (size_t k = 0; k < AXES; k++)
+            assert_near(fabs(psd_dot(found + k * dim, axes + k * dim, dim)), 1, 1e-10);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(qf_has_a_positive_triangular_factor),
+        cmocka_unit_test(exp_matches_the_spectral_formula),
+        cmocka_unit_test(nothing_hangs_or_succeeds_on_bad_values),
+        cmocka_unit_test(pca_finds_known_directions_when_tall_and_wide),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,270 @@
+/* What every pairing of a geometry and a solver must do. */
+#include "psd/solver.h"
+#include "support/check.h"
+#include "support/problems.h"
+
+enum { DIM = 6, RANK = 2, COUNT = 400, SIZE = DIM * RANK };
+
+#define FOR_EACH_SOLVER(options)                                                                   \
+    for (psdlab_fit_options options = psdlab_fit_defaults(); (options).solver <= PSDLAB_ONLINE;    \
+         (options).solver++)                                                                       \
+        for ((options).geometry = PSDLAB_FLAT; (options).geometry <= PSDLAB_POLAR;                 \
+             (options).geometry++)
+
+typedef struct {
+    psdlab_observations data;
+    double *truth, *start;
+} Problem;
+
+static Problem random_problem(psd_arena *arena, psdlab_form form, size_t rank, bool inequalities) {
+    psdlab_random random = psdlab_random_stream(form, "solvers", rank);
+    Problem problem = {.truth = gaussians(arena, &random, DIM * rank),
+                       .start = gaussians(arena, &random, DIM * rank)};
+    problem.data =
+        random_observations(arena, &random, form, DIM, COUNT, rank, problem.truth, inequalities);
+    return problem;
+}
+
+static double *fitted(psd_arena *arena, const Problem *problem, const psdlab_fit_options *options,
+                      size_t rank, psdlab_fit_report *report) {
+    double *factor = copy_of(arena, problem->start, DIM * rank);
+    assert_int_equal(psdlab_fit(&problem->data, options, rank, factor, report), PSDLAB_OK);
+    return factor;
+}
+
+/* Index pairs see a kernel only up to a shift of its points. */
+static double *comparable_w(psd_arena *arena, psdlab_form form, const double *factor, size_t rank) {
+    double *points = naive_transpose(arena, factor, DIM, rank), mean[DIM];
+    if (form == PSDLAB_INDEX_PAIRS)
+        psd_centre(psd_view(points, rank, DIM), mean);
+    return naive_w(arena, naive_transpose(arena, points, rank, DIM), DIM, rank);
+}
+
+static void a_known_w_is_recovered(void **state) {
+    FOR_EACH_FORM(form) FOR_EACH_SOLVER(options) for (size_t rank = 1; rank <= 3; rank += 2) {
+        PSD_ARENA(arena);
+        Problem problem = random_problem(&arena, form, rank, rank == 3);
+        /* Distances in one dimension have local minima, so start in the truth's basin. */
+        if (form == PSDLAB_INDEX_PAIRS)
+            psd_add_scaled(problem.start, problem.truth, 0.2, problem.start, DIM * rank);
+        options.tolerance = 1e-10;
+        options.max_iterations = 100000;
+        options.batch_size = 8;
+        options.epochs = 400;
+        psdlab_fit_report report;
+        const double *factor = fitted(&arena, &problem, &options, rank, &report);
+        assert_int_not_equal(report.ending, PSDLAB_DIVERGED);
+        assert_all_near(comparable_w(&arena, form, factor, rank),
+                        comparable_w(&arena, form, problem.truth, rank), DIM * DIM,
+                        options.solver == PSDLAB_ONLINE ? 0.02 : 1e-5);
+    }
+}
+
+static void full_rank_is_recovered_too(void **state) {
+    FOR_EACH_SOLVER(options) {
+        PSD_ARENA(arena);
+        Problem problem = random_problem(&arena, PSDLAB_VECTORS, DIM, false);
+        psd_set_identity(psd_view(problem.start, DIM, DIM));
+        options.epochs = 100;
+        const double *factor = fitted(&arena, &problem, &options, DIM, &(psdlab_fit_report){0});
+        assert_all_near(naive_w(&arena, factor, DIM, DIM), naive_w(&arena, problem.truth, DIM, DIM),
+                        DIM * DIM, 0.05);
+    }
+}
+
+static void rotating_the_inputs_rotates_the_result(void **state) {
+    FOR_EACH_SOLVER(options) {
+        PSD_ARENA(arena);
+        Problem problem = random_problem(&arena, PSDLAB_VECTORS, RANK, true), turned = problem;
+        psdlab_random random = psdlab_random_stream(0, "rotation", 0);
+        double q[DIM * DIM];
+        psdlab_random_frame(&random, DIM, DIM, q);
+        turned.data.inputs = naive_product(&arena, q, problem.data.inputs, DIM, DIM, COUNT);
+        turned.start = naive_product(&arena, q, problem.start, DIM, DIM, RANK);
+        options.max_iterations = 8;
+        options.epochs = 1;
+        psdlab_fit_report report;
+        const double *factor = fitted(&arena, &problem, &options, RANK, &report);
+        assert_all_near(naive_w(&arena, fitted(&arena, &turned, &options, RANK, &report), DIM, RANK),
+                        naive_w(&arena, naive_product(&arena, q, factor, DIM, DIM, RANK), DIM, RANK),
+                        DIM * DIM, 1e-9);
+    }
+}
+
+static Problem in_other_units(psd_arena *arena, Problem problem, double x_unit, double w_unit) {
+    double *inputs = copy_of(arena, problem.data.inputs, DIM * COUNT);
+    double *targets = copy_of(arena, problem.data.targets, COUNT);
+    problem.start = copy_of(arena, problem.start, SIZE);
+    psd_scale(inputs, x_unit, DIM * COUNT);
+    psd_scale(targets, x_unit * x_unit * w_unit, COUNT);
+    psd_scale(problem.start, sqrt(w_unit), SIZE);
+    problem.data.inputs = inputs;
+    problem.data.targets = targets;
+    return problem;
+}
+
+static void units_change_nothing(void **state) {
+    const double units[][2] = {{1e-12, 1}, {1e12, 1}, {1, 1e-12}, {3, 1e12}};
+    FOR_EACH_SOLVER(options) for (size_t u = 0; u < 4; u++) {
+        /* The paper's online flat step is a length in G, which has W's units. */
+        if (options.solver == PSDLAB_ONLINE && options.geometry == PSDLAB_FLAT && units[u][1] != 1)
+            continue;
+        PSD_ARENA(arena);
+        Problem problem = random_problem(&arena, PSDLAB_VECTORS, RANK, false);
+        Problem scaled = in_other_units(&arena, problem, units[u][0], units[u][1]);
+        options.max_iterations = 12;
+        options.epochs = 1;
+        psdlab_fit_report report, scaled_report;
+        double *w = naive_w(&arena, fitted(&arena, &problem, &options, RANK, &report), DIM, RANK);
+        const double *factor = fitted(&arena, &scaled, &options, RANK, &scaled_report);
+        psd_scale(w, units[u][1], DIM * DIM);
+        assert_all_near(naive_w(&arena, factor, DIM, RANK), w, DIM * DIM, 1e-8);
+        assert_int_equal(scaled_report.iterations, report.iterations);
+    }
+}
+
+/* Equation (22) word for word: every search starts from 100/‖grad‖. */
+static double *literal_descent(psd_arena *arena, const Problem *problem,
+                               const psdlab_fit_options *options) {
+    psd_space space;
+    psd_take_space(&space, arena, options, DIM, RANK);
+    double *point = psd_take(arena, double, space.point_size);
+    double *next = psd_take(arena, double, space.point_size);
+    double *tangent = psd_take(arena, double, space.tangent_size), product[SIZE];
+    psd_copy(psd_factor(&space, point), psd_factor(&space, problem->start));
+    space.geometry->complete(point, &space);
+    for (size_t iteration = 0; iteration < options->max_iterations; iteration++) {
+        double cost = 0, next_cost = INFINITY;
+        psdlab_cost(&problem->data, RANK, point, &cost, product);
+        psd_scale(product, 0.5, SIZE);
+        double slope = space.geometry->gradient(tangent, &space, point, psd_factor(&space, product));
+        double step = 200 / sqrt(slope);
+        do {
+            step /= 2;
+            if (space.geometry->retract(next, &space, point, step, tangent))
+                psdlab_cost(&problem->data, RANK, next, &next_cost, NULL);
+        } while (!(next_cost <= cost - 0.5 * step * slope));
+        psd_swap_points(&point, &next);
+    }
+    return point;
+}
+
+static void the_step_search_takes_the_papers_steps(void **state) {
+    psdlab_fit_options options = psdlab_fit_defaults();
+    options.paper_rules = true;
+    options.tolerance = 0;
+    options.max_iterations = 25;
+    FOR_EACH_FORM(form) for (int choice = 0; choice < 4; choice++) {
+        PSD_ARENA(arena);
+        Problem problem = random_problem(&arena, form, RANK, choice / 2);
+        options.geometry = choice % 2 ? PSDLAB_POLAR : PSDLAB_FLAT;
+        assert_all_near(fitted(&arena, &problem, &options, RANK, &(psdlab_fit_report){0}),
+                        literal_descent(&arena, &problem, &options), SIZE, 1e-8);
+    }
+}
+
+static void lambda_zero_keeps_the_subspace_and_one_the_spectrum(void **state) {
+    PSD_ARENA(arena);
+    Problem problem = random_problem(&arena, PSDLAB_VECTORS, RANK, false);
+    psdlab_random random = psdlab_random_stream(0, "frame", 0);
+    psdlab_random_frame(&random, DIM, RANK, problem.start);
+    const double *projector = naive_w(&arena, problem.start, DIM, RANK);
+    psdlab_fit_options options = psdlab_fit_defaults();
+    options.geometry = PSDLAB_POLAR;
+    options.lambda = 0;
+    const double *factor = fitted(&arena, &problem, &options, RANK, &(psdlab_fit_report){0});
+    assert_all_near(naive_product(&arena, projector, factor, DIM, DIM, RANK), factor, SIZE, 1e-12);
+    assert_true(relative_distance(factor, problem.start, SIZE) > 0.1);
+
+    options.lambda = 1;
+    const double *w =
+        naive_w(&arena, fitted(&arena, &problem, &options, RANK, &(psdlab_fit_report){0}), DIM, RANK);
+    assert_all_near(naive_product(&arena, w, w, DIM, DIM, DIM), w, DIM * DIM, 1e-12);
+    assert_true(relative_distance(w, projector, DIM * DIM) > 0.1);
+}
+
+static void satisfied_or_absent_constraints_end_normally(void **state) {
+    FOR_EACH_SOLVER(options) for (size_t count = 0; count <= COUNT; count += COUNT) {
+        PSD_ARENA(arena);
+        Problem problem = random_problem(&arena, PSDLAB_POINT_PAIRS, RANK, true);
+        for (size_t i = 0; i < COUNT; i++) {
+            ((int8_t *)problem.data.relations)[i] = PSDLAB_AT_MOST;
+            ((double *)problem.data.targets)[i] = 1e9;
+        }
+        problem.data.count = count;
+        psdlab_fit_report report;
+        assert_all_near(fitted(&arena, &problem, &options, RANK, &report), problem.start, SIZE, 0);
+        assert_int_equal(report.ending, PSDLAB_CONVERGED);
+    }
+}
+
+static void too_large_a_step_is_reported_as_divergence(void **state) {
+    PSD_ARENA(arena);
+    Problem problem = random_problem(&arena, PSDLAB_VECTORS, RANK, false);
+    psdlab_fit_options options = psdlab_fit_defaults();
+    options.solver = PSDLAB_ONLINE;
+    options.step_choice = PSDLAB_STEP_GIVEN;
+    options.schedule.c = 1e4;
+    for (; options.geometry <= PSDLAB_POLAR; options.geometry++) {
+        psdlab_fit_report report;
+        assert_true(psd_all_finite(fitted(&arena, &problem, &options, RANK, &report), SIZE));
+        assert_int_equal(report.ending, PSDLAB_DIVERGED);
+    }
+}
+
+static bool stop_at_two(void *context, size_t step, const double *factor) {
+    assert_int_equal(step, (*(size_t *)context)++);
+    return step < 2;
+}
+
+static void the_monitor_sees_each_step_and_can_cancel(void **state) {
+    FOR_EACH_SOLVER(options) {
+        PSD_ARENA(arena);
+        Problem problem = random_problem(&arena, PSDLAB_VECTORS, RANK, false);
+        size_t calls = 0;
+        options.monitor = (psdlab_monitor){stop_at_two, &calls};
+        psdlab_fit_report report;
+        fitted(&arena, &problem, &options, RANK, &report);
+        assert_int_equal(report.ending, PSDLAB_CANCELLED);
+        assert_int_equal(calls, 3);
+    }
+}
+
+static void assert_refused(const Problem *problem, const psdlab_fit_options *options, size_t rank,
+                           const char *cause) {
+    assert_int_equal(psdlab_fit(&problem->data, options, rank, problem->start, &(psdlab_fit_report){0}),
+                     PSDLAB_INVALID);
+    assert_contains(psdlab_last_error(), cause);
+}
+
+static void bad_arguments_are_named(void **state) {
+    FOR_EACH_SOLVER(options) {
+        PSD_ARENA(arena);
+        Problem problem = random_problem(&arena, PSDLAB_POINT_PAIRS, RANK, false);
+        assert_refused(&problem, &options, DIM + 1, "rank");
+        assert_refused(&problem, &options, 0, "rank");
+        ((double *)problem.data.targets)[7] = NAN;
+        assert_refused(&problem, &options, RANK, "NaN");
+        ((double *)problem.data.targets)[7] = 1;
+        ((double *)problem.data.inputs)[7] = INFINITY;
+        assert_refused(&problem, &options, RANK, "Inf");
+        ((psdlab_pair *)problem.data.pairs)[3].second = (uint32_t)problem.data.point_count;
+        assert_refused(&problem, &options, RANK, "pairs");
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_known_w_is_recovered),
+        cmocka_unit_test(full_rank_is_recovered_too),
+        cmocka_unit_test(rotating_the_inputs_rotates_the_result),
+        cmocka_unit_test(units_change_nothing),
+        cmocka_unit_test(the_step_search_takes_the_papers_steps),
+        cmocka_unit_test(lambda_zero_keeps_the_subspace_and_one_the_spectrum),
+        cmocka_unit_test(satisfied_or_absent_constraints_end_normally),
+        cmocka_unit_test(too_large_a_step_is_reported_as_divergence),
+        cmocka_unit_test(the_monitor_sees_each_step_and_can_cancel),
+        cmocka_unit_test(bad_arguments_are_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
