@@ -20,6 +20,7 @@ void dataset_free(Dataset *dataset) {
     g_free(dataset->targets);
     g_clear_pointer(&dataset->class_names, g_ptr_array_unref);
     g_clear_pointer(&dataset->notes, g_ptr_array_unref);
+    schema_clear(&dataset->schema);
     g_free(dataset);
 }
 

@@ -1,7 +1,7 @@
 /* A data set in memory: numeric features and a label for each row. */
 #pragma once
 
-#include "common/error.h"
+#include "data/schema.h"
 
 #include <stdint.h>
 
@@ -21,6 +21,7 @@ typedef struct {
     double *targets;        /* LABEL_NUMBER */
 
     size_t train_rows; /* if the set has its own split, these first rows train; otherwise 0 */
+    Schema schema;     /* how the file's columns became the features */
     GPtrArray *notes;  /* char *: one line for each thing that the reader decided */
 } Dataset;
 

@@ -1,52 +1,33 @@
 #include "data/reader.h"
 
-#include "common/text.h"
+#include "data/libsvm.h"
+#include "data/table.h"
 
-#include <zlib.h>
-
-static bool add_row(Dataset *dataset, GArray *features, GArray *classes, char **fields) {
-    if (g_strv_length(fields) != dataset->dim + 1)
-        return false;
-    for (size_t j = 0; j < dataset->dim; j++) {
-        double value = 0;
-        if (!number_parse(fields[j], &value))
-            return false;
-        g_array_append_val(features, value);
-    }
-    guint class = 0;
-    const char *label = fields[dataset->dim];
-    if (!g_ptr_array_find_with_equal_func(dataset->class_names, label, g_str_equal, &class)) {
-        class = dataset->class_names->len;
-        g_ptr_array_add(dataset->class_names, g_strdup(label));
-    }
-    g_array_append_val(classes, class);
-    dataset->rows++;
-    return true;
+/* ARFF would otherwise pass for a table under a long title, and lose its declared types. */
+static bool is_arff(Lines *lines) {
+    lines_rewind(lines);
+    for (char *line; (line = lines_next(lines));)
+        if (*g_strchug(line) && *line != '%')
+            return !g_ascii_strncasecmp(line, "@relation", sizeof "@relation" - 1);
+    return false;
 }
 
-Dataset *read_data_file(const char *path, const ReadOptions *options, GError **error) {
-    enum { LONGEST_LINE = 1 << 20 };
-    if (options->label || options->ignore || options->label_type != LABEL_CLASS) {
-        fail_input(error, "%s: the label must be a class in the last column", path);
-        return NULL;
-    }
-    gzFile file = gzopen(path, "rb");
-    g_autofree char *line = g_malloc(LONGEST_LINE);
+static bool read_any_format(Lines *lines, const ReadOptions *options, Dataset *dataset,
+                            GError **error) {
+    if (is_arff(lines))
+        return fail_input(error, "%s: ARFF is not supported; save the data as CSV", lines->name);
+    if (!lines_check(lines, error))
+        return false;
+    if (libsvm_recognise(lines))
+        return libsvm_read(lines, options, dataset, error);
+    return lines_check(lines, error) && table_read(lines, options, dataset, error);
+}
+
+Dataset *read_data_file(const char *path, const char *name, const ReadOptions *options,
+                        GError **error) {
+    g_autoptr(Lines) lines = lines_open(path, name, error);
     g_autoptr(Dataset) dataset = dataset_new();
-    GArray *features = g_array_new(false, false, sizeof(double));
-    GArray *classes = g_array_new(false, false, sizeof(uint32_t));
-    size_t number = 0;
-    bool valid = true;
-    while (valid && gzgets(file, line, LONGEST_LINE)) {
-        g_auto(GStrv) fields = g_strsplit(g_strstrip(line), ",", -1);
-        if (++number == 1)
-            dataset->dim = g_strv_length(fields) - 1;
-        valid = add_row(dataset, features, classes, fields) || number == 1;
-    }
-    dataset->features = (double *)g_array_free(features, false);
-    dataset->classes = (uint32_t *)g_array_free(classes, false);
-    if (gzclose(file) == Z_OK && valid && dataset->rows)
-        return g_steal_pointer(&dataset);
-    fail_input(error, "%s:%zu: expected numbers and a label, with commas between", path, number);
-    return NULL;
+    if (!lines || !read_any_format(lines, options, dataset, error))
+        return NULL;
+    return g_steal_pointer(&dataset);
 }

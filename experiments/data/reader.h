@@ -3,4 +3,6 @@
 
 #include "data/source.h"
 
-Dataset *read_data_file(const char *path, const ReadOptions *options, GError **error);
+/* `path` must be a regular file, as its start is read more than once. Messages call it `name`. */
+Dataset *read_data_file(const char *path, const char *name, const ReadOptions *options,
+                        GError **error);

@@ -2,11 +2,12 @@
 
 #include "common/text.h"
 #include "data/catalogue.h"
+#include "data/input_limits.h"
 #include "data/reader.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static DataSource *source_new(char *name) {
     DataSource *source = g_new0(DataSource, 1);
@@ -22,25 +23,53 @@ void data_source_free(DataSource *source) {
     g_free(source->missing);
     g_free(source->digest);
     g_ptr_array_unref(source->paths);
+    g_clear_pointer(&source->copy, fclose);
     g_free(source);
 }
 
-static bool hash_file(GChecksum *checksum, const char *path, GError **error) {
-    FILE *file = fopen(path, "rbe");
+/* What messages call a file. */
+static const char *shown_name(const char *path) {
+    return strcmp(path, "-") ? path : "standard input";
+}
+
+/* Also writes the bytes to `copy`, unless that is NULL. */
+static bool hash_stream(GChecksum *checksum, FILE *file, FILE *copy, const char *name,
+                        GError **error) {
+    guchar block[1 << 16];
+    guint64 total = 0;
+    for (size_t size; (size = fread(block, 1, sizeof block, file));) {
+        g_checksum_update(checksum, block, (gssize)size);
+        if (copy && (total += size) > MAX_STREAM_BYTES)
+            return fail_input(error, "%s: over the limit of %d GiB for a pipe; save it as a file",
+                              name, MAX_STREAM_GIB);
+        if (copy && (fwrite(block, 1, size, copy) < size || fflush(copy)))
+            return fail_work(error, "%s: cannot keep a temporary copy: %s", name,
+                             g_strerror(errno));
+    }
+    return !ferror(file) || fail_input(error, "%s: %s", name, g_strerror(errno));
+}
+
+static bool hash_file(DataSource *source, GChecksum *checksum, const char *path, GError **error) {
+    bool is_stdin = !strcmp(path, "-");
+    struct stat status = {0};
+    if (!is_stdin && !stat(path, &status) && !S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode))
+        return fail_input(error, "%s: this is a %s, not a file", path,
+                          S_ISDIR(status.st_mode) ? "folder" : "device");
+    if ((is_stdin || S_ISFIFO(status.st_mode)) && !(source->copy = tmpfile()))
+        return fail_work(error, "cannot make a temporary file: %s", g_strerror(errno));
+    FILE *file = is_stdin ? stdin : fopen(path, "rbe");
     if (!file)
         return fail_input(error, "%s: %s", path, g_strerror(errno));
-    guchar block[1 << 16];
-    for (size_t size; (size = fread(block, 1, sizeof block, file));)
-        g_checksum_update(checksum, block, (gssize)size);
-    int fault = ferror(file) ? errno : 0;
-    fclose(file);
-    return !fault || fail_input(error, "%s: %s", path, g_strerror(fault));
+    bool hashed = hash_stream(checksum, file, source->copy, shown_name(path), error);
+    if (!is_stdin)
+        fclose(file);
+    return hashed;
 }
 
 static bool set_digest(DataSource *source, GError **error) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     for (guint i = 0; i < source->paths->len; i++) {
-        if (!hash_file(checksum, source->paths->pdata[i], error))
+        if (!hash_file(source, checksum, source->paths->pdata[i], error))
             return false;
         if (source->entry) {
             const CatalogueEntry *part = source->entry->parts->pdata[i];
@@ -102,6 +131,9 @@ DataSource *data_source_find(const char *text, const char *folder, GError **erro
     g_autoptr(DataSource) source = NULL;
     if (entry) {
         source = from_catalogue(catalogue, entry);
+    } else if (!strcmp(text, "-")) {
+        source = source_new(g_strdup("stdin"));
+        g_ptr_array_add(source->paths, g_strdup(text));
     } else if (g_file_test(path, G_FILE_TEST_EXISTS)) {
         source = source_new(name_of_file(path));
         g_ptr_array_add(source->paths, g_steal_pointer(&path));
@@ -112,20 +144,35 @@ DataSource *data_source_find(const char *text, const char *folder, GError **erro
     return set_digest(source, error) ? g_steal_pointer(&source) : NULL;
 }
 
+static Dataset *read_catalogued(const CatalogueEntry *part, const char *path,
+                                const ReadOptions *options, GError **error) {
+    Dataset *dataset = read_data_file(path, path, options, error);
+    /* A sparse file does not show the features after the last one that it uses. */
+    if (dataset && !dataset->features)
+        dataset->dim = MAX(dataset->dim, part->dim);
+    return dataset;
+}
+
 static Dataset *read_part(const DataSource *source, guint index, const ReadOptions *options,
                           GError **error) {
     const char *path = source->paths->pdata[index];
+    if (source->copy) {
+        /* Opened anew, so that forked readers do not share a position. */
+        g_autofree char *copy = g_strdup_printf("/proc/self/fd/%d", fileno(source->copy));
+        return read_data_file(copy, shown_name(path), options, error);
+    }
     if (!source->entry)
-        return read_data_file(path, options, error);
+        return read_data_file(path, path, options, error);
+    const CatalogueEntry *part = source->entry->parts->pdata[index];
     const ReadOptions as_catalogued = {.label_type = LABEL_CLASS};
-    g_autoptr(Dataset) dataset = read_data_file(path, &as_catalogued, error);
-    if (!dataset || !catalogue_check(source->entry->parts->pdata[index], dataset, path, error))
+    g_autoptr(Dataset) dataset = read_catalogued(part, path, &as_catalogued, error);
+    if (!dataset || !catalogue_check(part, dataset, path, error))
         return NULL;
     if (options->label_type == LABEL_CLASS && !options->label && !options->ignore)
         return g_steal_pointer(&dataset);
     /* Other options give another shape, so the check above needed a reading of its own. */
     dataset_free(g_steal_pointer(&dataset));
-    return read_data_file(path, options, error);
+    return read_catalogued(part, path, options, error);
 }
 
 Dataset *data_source_read(const DataSource *source, const ReadOptions *options, GError **error) {
@@ -138,6 +185,11 @@ Dataset *data_source_read(const DataSource *source, const ReadOptions *options, 
         g_autoptr(Dataset) test = read_part(source, 1, options, error);
         if (!test)
             return NULL;
+        if (test->dim != dataset->dim || !test->features != !dataset->features) {
+            fail_input(error, "%s: the training and the test part have different columns",
+                       source->name);
+            return NULL;
+        }
         dataset_append_test_part(dataset, test);
     }
     return g_steal_pointer(&dataset);

@@ -3,6 +3,8 @@
 
 #include "data/dataset.h"
 
+#include <stdio.h>
+
 typedef struct CatalogueEntry CatalogueEntry;
 
 typedef struct {
@@ -11,15 +13,20 @@ typedef struct {
     char *digest;     /* of the files' bytes, and of what the catalogue says on reading them */
     GPtrArray *paths; /* char *: one file, or the training and the test part */
     const CatalogueEntry *entry; /* NULL for a user's file */
+    FILE *copy;                  /* of what a pipe gave, which could otherwise be read only once */
 } DataSource;
+
+typedef enum { HEADER_DETECT, HEADER_YES, HEADER_NO } HeaderChoice;
 
 typedef struct {
     LabelType label_type;
     const char *label;  /* a column's name or its number from 1; NULL for the last */
     const char *ignore; /* columns to leave out, with commas between them; or NULL */
+    HeaderChoice header;
 } ReadOptions;
 
-/* Finds and hashes the files without parsing them. A relative path starts from `folder`. */
+/* Finds and hashes the files without parsing them. A relative path starts from `folder`, and
+ * "-" is standard input. */
 DataSource *data_source_find(const char *text, const char *folder, GError **error);
 void data_source_free(DataSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DataSource, data_source_free)

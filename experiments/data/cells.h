@@ -1,0 +1,62 @@
+/* A table's fields before the columns have types. Each cell is one double, so that the array can
+ * become the features where it lies: a number, a NaN if missing, or a NaN that numbers a word. */
+#pragma once
+
+#include "data/field.h"
+#include "data/schema.h"
+
+typedef struct {
+    size_t index;       /* among the column's words */
+    size_t count, line; /* how often it occurs, and where first */
+    char text[];
+} Word;
+
+typedef struct {
+    size_t missing, word_cells;
+    GPtrArray *words; /* Word, in order of appearance; NULL if there is none */
+    GHashTable *word_of_text;
+} ColumnTally;
+
+/* The numbers that were written with one decimal mark. */
+typedef struct {
+    size_t count;
+    size_t line, column; /* of the first */
+    Excerpt first;
+} MarkTally;
+
+typedef struct {
+    const char *name;     /* the file, as messages call it */
+    const Schema *schema; /* the fields of a column that it leaves out are not looked at */
+    size_t rows, width, capacity;
+    double *values; /* rows x width */
+    ColumnTally *tallies;
+    MarkTally points, commas;
+    bool has_decimal_comma; /* some comma cannot be one between thousands */
+} Cells;
+
+Cells *cells_new(const char *name, const Schema *schema);
+void cells_free(Cells *cells);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cells, cells_free)
+
+bool cells_add_row(Cells *cells, char *const *fields, size_t line, GError **error);
+
+static inline double *cell_at(const Cells *cells, size_t row, size_t column) {
+    return &cells->values[row * cells->width + column];
+}
+
+/* NULL if the cell holds a number or is missing. */
+const Word *cell_word(const Cells *cells, size_t row, size_t column);
+
+/* Sets `error` to "FILE:LINE: COLUMN: 'TEXT' PROBLEM", and is false. */
+bool cells_refuse(const Cells *cells, size_t line, size_t column, const char *text,
+                  const char *problem, GError **error);
+
+/* One column at a glance. */
+typedef struct {
+    size_t numbers, distinct_numbers, word_cells, distinct_words;
+    bool whole; /* no number has a fraction */
+    double least, greatest;
+} Profile;
+
+/* Sorts the column's numbers, so it is not for every column of a wide table. */
+Profile cells_profile(const Cells *cells, size_t column);

@@ -1,0 +1,18 @@
+/* Decimal numbers, read quickly and rounded correctly. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Reads the finite number at the start of `text` and returns its end, or NULL if there is none.
+ * `mark` is set to its decimal mark: '.', ',' (only between two digits) or 0. */
+const char *decimal_scan(const char *text, double *value, char *mark);
+
+/* True if all of `text` is such a number. */
+static inline bool decimal_parse(const char *text, double *value, char *mark) {
+    const char *end = decimal_scan(text, value, mark);
+    return end && !*end;
+}
+
+static inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}

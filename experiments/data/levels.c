@@ -1,0 +1,87 @@
+#include "data/levels.h"
+
+#include "common/text.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    GPtrArray *names;
+    GHashTable *level_of_number; /* double * -> level + 1 */
+    GHashTable *word_of_key;     /* spelling_key() -> the first Word that has it */
+    guint *level_of_word;        /* by the word's index: level + 1, or 0 before it is met */
+    size_t respellings;
+    const Word *respelt, *original; /* the first of them */
+} Levels;
+
+/* g_double_hash() drops the fraction. */
+static guint hash_number(gconstpointer number) {
+    guint64 bits = 0;
+    memcpy(&bits, number, sizeof bits);
+    return (guint)((bits ^ bits >> 32) * G_GUINT64_CONSTANT(0x9E3779B97F4A7C15) >> 32);
+}
+
+static guint level_of_number(Levels *levels, double number) {
+    number += 0.0; /* -0 becomes 0 */
+    guint found = GPOINTER_TO_UINT(g_hash_table_lookup(levels->level_of_number, &number));
+    if (!found) {
+        g_ptr_array_add(levels->names, g_strdup(number_exact(number).text));
+        found = levels->names->len;
+        g_hash_table_insert(levels->level_of_number, g_memdup2(&number, sizeof number),
+                            GUINT_TO_POINTER(found));
+    }
+    return found - 1;
+}
+
+/* Letter case can be the meaning of a short code in regular use: the letters a and A, or the
+ * genotypes AA and Aa. */
+static bool are_distinct_codes(const Word *first, const Word *second) {
+    return strlen(first->text) <= 2 && strlen(second->text) <= 2 && first->count > 1 &&
+           second->count > 1 && !strchr(first->text, '.') && !strchr(second->text, '.');
+}
+
+static guint level_of_word(Levels *levels, const Word *word) {
+    guint *found = &levels->level_of_word[word->index];
+    if (*found)
+        return *found - 1;
+    g_autofree char *key = spelling_key(word->text);
+    const Word *alike = g_hash_table_lookup(levels->word_of_key, key);
+    if (alike && !are_distinct_codes(alike, word)) {
+        *found = levels->level_of_word[alike->index];
+        if (!levels->respellings++) {
+            levels->respelt = word;
+            levels->original = alike;
+        }
+    } else {
+        g_ptr_array_add(levels->names, g_utf8_normalize(word->text, -1, G_NORMALIZE_NFC));
+        *found = levels->names->len;
+        if (!alike)
+            g_hash_table_insert(levels->word_of_key, g_steal_pointer(&key), (gpointer)word);
+    }
+    return *found - 1;
+}
+
+void levels_assign(Cells *cells, size_t column, GPtrArray *names, Dataset *dataset) {
+    const GPtrArray *words = cells->tallies[column].words;
+    g_autoptr(GHashTable) numbers =
+        g_hash_table_new_full(hash_number, g_double_equal, g_free, NULL);
+    g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree guint *word_levels = g_new0(guint, words ? words->len : 1);
+    Levels levels = {.names = names,
+                     .level_of_number = numbers,
+                     .word_of_key = keys,
+                     .level_of_word = word_levels};
+    for (size_t row = 0; row < cells->rows; row++) {
+        double *cell = cell_at(cells, row, column);
+        const Word *word = cell_word(cells, row, column);
+        if (word)
+            *cell = level_of_word(&levels, word);
+        else if (!isnan(*cell))
+            *cell = level_of_number(&levels, *cell);
+    }
+    if (levels.respellings)
+        dataset_note(dataset, "%s: '%s' (line %zu) is read as '%s'%s",
+                     column_title(cells->schema, column).text, excerpt(levels.respelt->text).text,
+                     levels.respelt->line, excerpt(levels.original->text).text,
+                     levels.respellings > 1 ? ", and other such spellings likewise" : "");
+}

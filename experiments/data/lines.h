@@ -1,0 +1,34 @@
+/* The lines of a text file, plain or gzip'd, whichever way they end. */
+#pragma once
+
+#include "common/error.h"
+
+#include <zlib.h>
+
+typedef struct {
+    const char *name; /* the file, as messages call it */
+    size_t number;    /* of the line last returned, from 1 */
+    GError *fault;    /* why lines_next() returned NULL, unless the file simply ended */
+
+    gzFile file;
+    guint64 file_bytes, text_bytes;
+    char *buffer;
+    size_t capacity, start, end; /* buffer[start..end) is unread, and a NUL follows it */
+    bool ended;
+} Lines;
+
+Lines *lines_open(const char *path, const char *name, GError **error);
+void lines_free(Lines *lines);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lines, lines_free)
+
+/* The next line without its end, which the caller may change and use until the next call. */
+char *lines_next(Lines *lines);
+
+/* Goes back to the first line, and forgets any fault. */
+void lines_rewind(Lines *lines);
+
+/* Sets the fault to "NAME:LINE: MESSAGE", and is false. */
+bool lines_fail(Lines *lines, size_t line, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* False if there was a fault, which then moves to `error`. */
+bool lines_check(Lines *lines, GError **error);

@@ -1,0 +1,109 @@
+#include "data/sample.h"
+
+#include "data/field.h"
+
+enum { MOST_RECORDS = 200, FEWEST_RECORDS = 12, ENOUGH_BYTES = 1 << 18 };
+
+void sample_free(Sample *sample) {
+    for (size_t i = 0; i < sample->count; i++)
+        g_free(sample->records[i].fields);
+    g_free(sample->records);
+    g_string_chunk_free(sample->text);
+    g_free(sample);
+}
+
+/* 0 if no record has two fields. */
+static size_t commonest_width(const Sample *sample) {
+    size_t best = 0, most = 0;
+    for (size_t i = 0; i < sample->count; i++) {
+        size_t width = sample->records[i].width, count = 0;
+        for (size_t k = 0; k < sample->count; k++)
+            count += sample->records[k].width == width;
+        if (width > 1 && (count > most || (count == most && width > best))) {
+            best = width;
+            most = count;
+        }
+    }
+    return best;
+}
+
+/* Stops at a fault, which the full reading meets again if the delimiter is the right one. */
+static Sample *split_by(Lines *lines, char delimiter) {
+    Sample *sample = g_new0(Sample, 1);
+    sample->delimiter = delimiter;
+    sample->records = g_new(Record, MOST_RECORDS);
+    sample->text = g_string_chunk_new(1 << 14);
+    g_autoptr(Records) records = records_new(lines, delimiter);
+    for (const Record *record; sample->count < MOST_RECORDS && (record = records_next(records));) {
+        Record *copy = &sample->records[sample->count++];
+        *copy = (Record){g_new(char *, record->width), record->width, record->line};
+        for (size_t j = 0; j < record->width; j++)
+            copy->fields[j] = g_string_chunk_insert(sample->text, record->fields[j]);
+        if (sample->count >= FEWEST_RECORDS && lines->text_bytes > ENOUGH_BYTES)
+            break;
+    }
+    sample->width = commonest_width(sample);
+    return sample;
+}
+
+/* The right delimiter gives rows of one width, and leaves numbers whole. */
+static double suitability(const Sample *sample) {
+    size_t regular = 0, words = 0;
+    for (size_t i = 0; i < sample->count; i++) {
+        const Record *record = &sample->records[i];
+        if (record->width != sample->width)
+            continue;
+        regular++;
+        for (size_t j = 0; j < record->width; j++)
+            words += field_kind(record->fields[j]) == FIELD_WORD;
+    }
+    if (!regular)
+        return 0;
+    double score = (double)regular / (double)sample->count *
+                   (2 - (double)words / (double)(regular * sample->width));
+    /* Spaces also occur inside fields, so they must do clearly better. */
+    return sample->delimiter == ' ' ? 0.9 * score : score;
+}
+
+static bool last_column_is_empty(const Sample *sample) {
+    for (size_t i = 0; i < sample->count; i++) {
+        const Record *record = &sample->records[i];
+        if (record->width >= sample->width && *record->fields[sample->width - 1])
+            return false;
+    }
+    return true;
+}
+
+Sample *sample_take(Lines *lines, GError **error) {
+    g_autoptr(Sample) best = NULL;
+    g_autoptr(GError) fault = NULL;
+    double best_score = 0;
+    size_t first_line = 0;
+    for (const char *delimiter = "\t;,| "; *delimiter; delimiter++) {
+        g_autoptr(Sample) sample = split_by(lines, *delimiter);
+        double score = suitability(sample);
+        if (sample->count)
+            first_line = sample->records[0].line;
+        if (score > best_score) {
+            g_clear_pointer(&best, sample_free);
+            best = g_steal_pointer(&sample);
+            best_score = score;
+        }
+        if (!fault)
+            lines_check(lines, &fault);
+    }
+    while (best && best->width && last_column_is_empty(best))
+        best->width--;
+    if (best && best->width > 1)
+        return g_steal_pointer(&best);
+    if (fault)
+        g_propagate_error(error, g_steal_pointer(&fault));
+    else if (!first_line)
+        fail_input(error, "%s: the file is empty", lines->name);
+    else
+        fail_input(error,
+                   "%s:%zu: only one column; expected features and a label, with commas, "
+                   "semicolons, tabs, bars or spaces between them",
+                   lines->name, first_line);
+    return NULL;
+}
