@@ -9,7 +9,8 @@ static double steps_in(const psd_stepper *stepper, size_t observations) {
     return (double)observations / (double)stepper->batch_size;
 }
 
-/* A subset of few steps ends before the noise of a large step shows, and so picks too large a one. */
+/* A subset of few steps ends before the noise of a large step shows, and so picks too large a one.
+ */
 static size_t subset_size(const psd_stepper *stepper, const psdlab_fit_options *options) {
     return options->search_size ? options->search_size : psd_max(4096, 512 * stepper->batch_size);
 }

@@ -37,8 +37,7 @@ static void add_param(TextTable *table, Database *database, const char *params, 
 
 static void add_metric(TextTable *table, Database *database, int64_t cell, const char *metric) {
     sqlite3_stmt *row =
-        database_query(database,
-                       "SELECT mean, sd FROM cell_summary WHERE cell = ? AND metric = ?",
+        database_query(database, "SELECT mean, sd FROM cell_summary WHERE cell = ? AND metric = ?",
                        "is", cell, metric);
     double mean = NAN, sd = NAN;
     while (database_next(database, row)) {

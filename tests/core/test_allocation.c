@@ -49,8 +49,8 @@ static void iterations_allocate_nothing_and_nothing_is_square(void **state) {
         PSD_ARENA(arena);
         psdlab_random random = psdlab_random_stream(0, "allocation", 0);
         double *factor = gaussians(&arena, &random, DIM * RANK);
-        psdlab_observations data = random_observations(&arena, &random, form, DIM, 40, RANK,
-                                                       gaussians(&arena, &random, DIM * RANK), true);
+        psdlab_observations data = random_observations(
+            &arena, &random, form, DIM, 40, RANK, gaussians(&arena, &random, DIM * RANK), true);
         psdlab_fit_options options = psdlab_fit_defaults();
         options.geometry = choice % 2 ? PSDLAB_POLAR : PSDLAB_FLAT;
         options.solver = choice / 2 ? PSDLAB_ONLINE : PSDLAB_BATCH;

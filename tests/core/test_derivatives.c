@@ -82,7 +82,8 @@ static void check_minibatch(psd_arena *arena, const Case *c) {
         size_t count = psd_min(100, COUNT - first);
         double share = (double)count / COUNT;
         psd_minibatch_fill(&batch, &set, order + first, count);
-        sum += share * psd_evaluate(&batch.state, &batch.set, psd_view(c->factor, DIM, c->rank), INFINITY);
+        sum += share *
+               psd_evaluate(&batch.state, &batch.set, psd_view(c->factor, DIM, c->rank), INFINITY);
         psd_add_product(psd_view(twice, DIM, c->rank), 2 * share, &batch.set, &batch.state);
     }
     psdlab_cost(&c->data, c->rank, c->factor, &expected, gradient);
@@ -112,7 +113,8 @@ static Place place_at(psd_arena *arena, const Case *c, psdlab_geometry geometry,
     double cost = 0, product[DIM * DIM];
     psdlab_cost(&c->data, c->rank, place.point, &cost, product);
     psd_scale(product, 0.5, DIM * c->rank);
-    place.slope = space->geometry->gradient(place.gradient, space, place.point, psd_factor(space, product));
+    place.slope =
+        space->geometry->gradient(place.gradient, space, place.point, psd_factor(space, product));
     return place;
 }
 
@@ -143,9 +145,11 @@ static void check_slopes(psd_arena *arena, const Case *c) {
         if (choices[i].lambda == 1 && c->rank == DIM)
             continue;
         Place place = place_at(arena, c, choices[i].geometry, choices[i].lambda);
-        const double *along = place_at(arena, &other, choices[i].geometry, choices[i].lambda).gradient;
+        const double *along =
+            place_at(arena, &other, choices[i].geometry, choices[i].lambda).gradient;
         assert_slope_two(c, &place, place.gradient, place.slope);
-        assert_slope_two(c, &place, along, psd_dot(place.gradient, along, place.space.tangent_size));
+        assert_slope_two(c, &place, along,
+                         psd_dot(place.gradient, along, place.space.tangent_size));
     }
 }
 
@@ -168,7 +172,8 @@ static void check_polar_norm(psd_arena *arena, const Case *c) {
     const double *sub = naive_product(arena, su, naive_w(arena, root, r, r), DIM, r, r);
     const double *delta = naive_product(arena, away, sub, DIM, DIM, r);
     const double *ur = naive_transpose(arena, naive_product(arena, u, root, DIM, r, r), DIM, r);
-    const double *k = naive_product(arena, ur, naive_product(arena, su, root, DIM, r, r), r, DIM, r);
+    const double *k =
+        naive_product(arena, ur, naive_product(arena, su, root, DIM, r, r), r, DIM, r);
     double expected = 0.3 * psd_dot(delta, delta, DIM * r) + 0.7 * psd_dot(k, k, r * r);
     assert_near(place.slope, expected, 1e-10 * expected);
 }

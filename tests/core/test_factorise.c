@@ -4,7 +4,8 @@
 
 static void assert_orthonormal(const double *q, size_t rows, size_t cols) {
     PSD_ARENA(arena);
-    const double *gram = naive_product(&arena, naive_transpose(&arena, q, rows, cols), q, cols, rows, cols);
+    const double *gram =
+        naive_product(&arena, naive_transpose(&arena, q, rows, cols), q, cols, rows, cols);
     for (size_t i = 0; i < cols * cols; i++)
         assert_near(gram[i], i % (cols + 1) == 0, 1e-12);
 }
@@ -18,9 +19,11 @@ static void qf_has_a_positive_triangular_factor(void **state) {
         double *y = gaussians(&arena, &random, ROWS * COLS), q[ROWS * COLS], scratch[COLS * COLS];
         for (size_t i = 0; i < ROWS; i++)
             y[ROWS + i] = y[i] + pow(10, -digits) * y[ROWS + i];
-        assert_true(psd_qf(psd_view(q, ROWS, COLS), psd_view(copy_of(&arena, y, ROWS * COLS), ROWS, COLS), scratch));
+        assert_true(psd_qf(psd_view(q, ROWS, COLS),
+                           psd_view(copy_of(&arena, y, ROWS * COLS), ROWS, COLS), scratch));
         assert_orthonormal(q, ROWS, COLS);
-        const double *t = naive_product(&arena, naive_transpose(&arena, q, ROWS, COLS), y, COLS, ROWS, COLS);
+        const double *t =
+            naive_product(&arena, naive_transpose(&arena, q, ROWS, COLS), y, COLS, ROWS, COLS);
         for (size_t j = 0; j < COLS; j++) {
             assert_between(t[j * COLS + j], 1e-9, INFINITY);
             for (size_t i = j + 1; i < COLS; i++)
@@ -70,14 +73,16 @@ static void pca_finds_known_directions_when_tall_and_wide(void **state) {
     psdlab_random random = psdlab_random_stream(1, "pca", 0);
     for (size_t dim = 5; dim <= 50; dim += 45) {
         PSD_ARENA(arena);
-        double *axes = psd_take(&arena, double, dim *AXES), *centre = gaussians(&arena, &random, dim);
+        double *axes = psd_take(&arena, double, dim *AXES),
+               *centre = gaussians(&arena, &random, dim);
         double *points = psd_take(&arena, double, 2 * AXES * dim);
         double *found = psd_take(&arena, double, dim *dim);
         psdlab_random_frame(&random, dim, AXES, axes);
         for (size_t p = 0; p < 2 * AXES; p++)
             for (size_t j = 0; j < dim; j++)
-                points[p * dim + j] =
-                    100 * centre[j] + (p < AXES ? 1 : -1) * (double)(AXES - p % AXES) * axes[p % AXES * dim + j];
+                points[p * dim + j] = 100 * centre[j] + (p < AXES ? 1 : -1) *
+                                                            (double)(AXES - p % AXES) *
+                                                            axes[p % AXES * dim + j];
         assert_int_equal(psdlab_pca(points, 2 * AXES, dim, dim, found), PSDLAB_OK);
         assert_orthonormal(found, dim, dim);
         for (size_t k = 0; k < AXES; k++)

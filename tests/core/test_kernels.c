@@ -21,13 +21,14 @@ static psd_matrix random_padded(psd_arena *arena, psdlab_random *random, size_t 
 static void assert_matrix(psd_matrix matrix, const double *expected) {
     for (size_t j = 0; j < matrix.cols; j++)
         for (size_t i = 0; i < matrix.stride; i++)
-            assert_near(psd_column(matrix, j)[i], i < matrix.rows ? expected[j * matrix.rows + i] : 0,
-                        1e-11);
+            assert_near(psd_column(matrix, j)[i],
+                        i < matrix.rows ? expected[j * matrix.rows + i] : 0, 1e-11);
 }
 
 static void check_products(psdlab_random *random, size_t rows, size_t depth, size_t cols) {
     PSD_ARENA(arena);
-    double *a = gaussians(&arena, random, rows * depth), *b = gaussians(&arena, random, depth * cols);
+    double *a = gaussians(&arena, random, rows * depth),
+           *b = gaussians(&arena, random, depth * cols);
     const double *expected = naive_product(&arena, a, b, rows, depth, cols);
     psd_matrix c = random_padded(&arena, random, rows, cols);
     psd_multiply_tn(c, psd_view(naive_transpose(&arena, a, rows, depth), depth, rows),

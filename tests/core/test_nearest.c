@@ -14,7 +14,7 @@ static int compare_neighbours(const void *a, const void *b) {
 static void assert_as_sorted(const double *points, size_t count, const double *queries,
                              size_t query_count, size_t dim, size_t k) {
     PSD_ARENA(arena);
-    psdlab_neighbour *found = psd_take(&arena, psdlab_neighbour, query_count *k);
+    psdlab_neighbour *found = psd_take(&arena, psdlab_neighbour, query_count * k);
     psdlab_neighbour *all = psd_take(&arena, psdlab_neighbour, count);
     assert_int_equal(psdlab_nearest(points, count, queries, query_count, dim, k, found), PSDLAB_OK);
     for (size_t q = 0; q < query_count; q++) {

@@ -40,6 +40,13 @@ static double *comparable_w(psd_arena *arena, psdlab_form form, const double *fa
     return naive_w(arena, naive_transpose(arena, points, rank, DIM), DIM, rank);
 }
 
+/* Without noise the step need not decay. */
+static void use_constant_step(psdlab_fit_options *options) {
+    options->step_choice = PSDLAB_STEP_GIVEN;
+    options->schedule = (psdlab_schedule){.c = 0.03, .alpha = 0, .delay = 1};
+    options->epochs = 2000;
+}
+
 static void a_known_w_is_recovered(void **state) {
     FOR_EACH_FORM(form) FOR_EACH_SOLVER(options) for (size_t rank = 1; rank <= 3; rank += 2) {
         PSD_ARENA(arena);
@@ -49,8 +56,7 @@ static void a_known_w_is_recovered(void **state) {
             psd_add_scaled(problem.start, problem.truth, 0.2, problem.start, DIM * rank);
         options.tolerance = 1e-10;
         options.max_iterations = 100000;
-        options.batch_size = 8;
-        options.epochs = 400;
+        use_constant_step(&options);
         psdlab_fit_report report;
         const double *factor = fitted(&arena, &problem, &options, rank, &report);
         assert_int_not_equal(report.ending, PSDLAB_DIVERGED);
@@ -65,7 +71,7 @@ static void full_rank_is_recovered_too(void **state) {
         PSD_ARENA(arena);
         Problem problem = random_problem(&arena, PSDLAB_VECTORS, DIM, false);
         psd_set_identity(psd_view(problem.start, DIM, DIM));
-        options.epochs = 100;
+        use_constant_step(&options);
         const double *factor = fitted(&arena, &problem, &options, DIM, &(psdlab_fit_report){0});
         assert_all_near(naive_w(&arena, factor, DIM, DIM), naive_w(&arena, problem.truth, DIM, DIM),
                         DIM * DIM, 0.05);
@@ -85,9 +91,10 @@ static void rotating_the_inputs_rotates_the_result(void **state) {
         options.epochs = 1;
         psdlab_fit_report report;
         const double *factor = fitted(&arena, &problem, &options, RANK, &report);
-        assert_all_near(naive_w(&arena, fitted(&arena, &turned, &options, RANK, &report), DIM, RANK),
-                        naive_w(&arena, naive_product(&arena, q, factor, DIM, DIM, RANK), DIM, RANK),
-                        DIM * DIM, 1e-9);
+        assert_all_near(
+            naive_w(&arena, fitted(&arena, &turned, &options, RANK, &report), DIM, RANK),
+            naive_w(&arena, naive_product(&arena, q, factor, DIM, DIM, RANK), DIM, RANK), DIM * DIM,
+            1e-9);
     }
 }
 
@@ -137,7 +144,8 @@ static double *literal_descent(psd_arena *arena, const Problem *problem,
         double cost = 0, next_cost = INFINITY;
         psdlab_cost(&problem->data, RANK, point, &cost, product);
         psd_scale(product, 0.5, SIZE);
-        double slope = space.geometry->gradient(tangent, &space, point, psd_factor(&space, product));
+        double slope =
+            space.geometry->gradient(tangent, &space, point, psd_factor(&space, product));
         double step = 200 / sqrt(slope);
         do {
             step /= 2;
@@ -163,6 +171,35 @@ static void the_step_search_takes_the_papers_steps(void **state) {
     }
 }
 
+static double cost_after(const Problem *problem, const psdlab_fit_options *options) {
+    PSD_ARENA(arena);
+    psdlab_fit_report report;
+    double cost = NAN;
+    psdlab_cost(&problem->data, RANK, fitted(&arena, problem, options, RANK, &report), &cost, NULL);
+    return report.ending == PSDLAB_DIVERGED ? INFINITY : cost;
+}
+
+/* With the whole set for a subset and one epoch, the search's trials are the fits themselves. */
+static void the_online_search_picks_the_best_of_the_49(void **state) {
+    PSD_ARENA(arena);
+    Problem problem = random_problem(&arena, PSDLAB_VECTORS, RANK, false);
+    psdlab_fit_options options = psdlab_fit_defaults();
+    options.solver = PSDLAB_ONLINE;
+    options.batch_size = 8;
+    options.epochs = 1;
+    for (; options.geometry <= PSDLAB_POLAR; options.geometry++) {
+        options.step_choice = PSDLAB_STEP_GIVEN;
+        double best = INFINITY;
+        for (int i = 0; i < 49; i++) {
+            options.schedule =
+                (psdlab_schedule){ldexp(1, i / 7 - 3), 1, ldexp(COUNT / 8.0, i % 7 - 3)};
+            best = fmin(best, cost_after(&problem, &options));
+        }
+        options.step_choice = PSDLAB_STEP_SEARCH;
+        assert_near(cost_after(&problem, &options), best, 0);
+    }
+}
+
 static void lambda_zero_keeps_the_subspace_and_one_the_spectrum(void **state) {
     PSD_ARENA(arena);
     Problem problem = random_problem(&arena, PSDLAB_VECTORS, RANK, false);
@@ -177,8 +214,8 @@ static void lambda_zero_keeps_the_subspace_and_one_the_spectrum(void **state) {
     assert_true(relative_distance(factor, problem.start, SIZE) > 0.1);
 
     options.lambda = 1;
-    const double *w =
-        naive_w(&arena, fitted(&arena, &problem, &options, RANK, &(psdlab_fit_report){0}), DIM, RANK);
+    const double *w = naive_w(
+        &arena, fitted(&arena, &problem, &options, RANK, &(psdlab_fit_report){0}), DIM, RANK);
     assert_all_near(naive_product(&arena, w, w, DIM, DIM, DIM), w, DIM * DIM, 1e-12);
     assert_true(relative_distance(w, projector, DIM * DIM) > 0.1);
 }
@@ -232,8 +269,9 @@ static void the_monitor_sees_each_step_and_can_cancel(void **state) {
 
 static void assert_refused(const Problem *problem, const psdlab_fit_options *options, size_t rank,
                            const char *cause) {
-    assert_int_equal(psdlab_fit(&problem->data, options, rank, problem->start, &(psdlab_fit_report){0}),
-                     PSDLAB_INVALID);
+    assert_int_equal(
+        psdlab_fit(&problem->data, options, rank, problem->start, &(psdlab_fit_report){0}),
+        PSDLAB_INVALID);
     assert_contains(psdlab_last_error(), cause);
 }
 
@@ -260,6 +298,7 @@ int main(void) {
         cmocka_unit_test(rotating_the_inputs_rotates_the_result),
         cmocka_unit_test(units_change_nothing),
         cmocka_unit_test(the_step_search_takes_the_papers_steps),
+        cmocka_unit_test(the_online_search_picks_the_best_of_the_49),
         cmocka_unit_test(lambda_zero_keeps_the_subspace_and_one_the_spectrum),
         cmocka_unit_test(satisfied_or_absent_constraints_end_normally),
         cmocka_unit_test(too_large_a_step_is_reported_as_divergence),

@@ -84,9 +84,8 @@ psdlab_observations random_observations(psd_arena *arena, psdlab_random *random,
     psdlab_pair *pairs = psd_take(arena, psdlab_pair, count);
     double *targets = psd_take(arena, double, count);
     int8_t *relations = psd_take(arena, int8_t, count);
-    psdlab_observations data = {form,  dim,     count,
-                                gaussians(arena, random, sizes[form]), points, pairs,
-                                targets, inequalities ? relations : NULL};
+    psdlab_observations data = {form,   dim,   count,   gaussians(arena, random, sizes[form]),
+                                points, pairs, targets, inequalities ? relations : NULL};
     const double *w = naive_w(arena, truth, dim, rank);
     for (size_t i = 0; i < count; i++) {
         PSD_ARENA(scratch);

@@ -15,7 +15,8 @@ INLINE void column_dot_group(double *out, const double *z, const double *v, size
     store_up_to(out, sum_each(sums), count);
 }
 
-INLINE void column_dots(double *out, const double *z, const double *v, size_t length, size_t count) {
+INLINE void column_dots(double *out, const double *z, const double *v, size_t length,
+                        size_t count) {
     size_t i = 0;
     for (; i + LANES <= count; i += LANES)
         column_dot_group(out + i, z + i * length, v + i * length, length, LANES);
@@ -85,8 +86,8 @@ void VARIANT(pair_distances)(double *out, const psd_matrix *z, const psdlab_pair
 
 void VARIANT(pair_products)(double *cross, double *square, const psd_matrix *z, const psd_matrix *v,
                             const psdlab_pair *pairs, size_t count) {
-    WITH_LENGTH(z->stride,
-                pair_groups(cross, square, (pair_inputs){z->at, v->at, length, true}, pairs, count));
+    WITH_LENGTH(z->stride, pair_groups(cross, square, (pair_inputs){z->at, v->at, length, true},
+                                       pairs, count));
 }
 
 INLINE void pair_forces(double *forces, const double *z, size_t length, const psdlab_pair *pairs,

@@ -89,21 +89,21 @@ INLINE bool any(lane_mask mask) {
 
 /* Runs `statement` with `length` set to a padded column's. For short columns it is a constant, so
  * that their loops unroll. */
-#define WITH_LENGTH(stride, statement) \
-    do { \
-        switch ((stride) / PSD_PADDING) { \
-            LENGTH_CASE(case 1, PSD_PADDING, statement) \
-            LENGTH_CASE(case 2, 2 * PSD_PADDING, statement) \
-            LENGTH_CASE(case 3, 3 * PSD_PADDING, statement) \
-            LENGTH_CASE(case 4, 4 * PSD_PADDING, statement) \
-            LENGTH_CASE(default, stride, statement) \
-        } \
+#define WITH_LENGTH(stride, statement)                                                             \
+    do {                                                                                           \
+        switch ((stride) / PSD_PADDING) {                                                          \
+            LENGTH_CASE(case 1, PSD_PADDING, statement)                                            \
+            LENGTH_CASE(case 2, 2 * PSD_PADDING, statement)                                        \
+            LENGTH_CASE(case 3, 3 * PSD_PADDING, statement)                                        \
+            LENGTH_CASE(case 4, 4 * PSD_PADDING, statement)                                        \
+            LENGTH_CASE(default, stride, statement)                                                \
+        }                                                                                          \
     } while (0)
-#define LENGTH_CASE(label, value, statement) \
-    label: { \
-        const size_t length = (value); \
-        statement; \
-        break; \
+#define LENGTH_CASE(label, value, statement)                                                       \
+    label : {                                                                                      \
+        const size_t length = (value);                                                             \
+        statement;                                                                                 \
+        break;                                                                                     \
     }
 
 INLINE lanes load_up_to(const double *from, size_t count) {
