@@ -43,8 +43,8 @@ static double *comparable_w(psd_arena *arena, psdlab_form form, const double *fa
 /* Without noise the step need not decay. */
 static void use_constant_step(psdlab_fit_options *options) {
     options->step_choice = PSDLAB_STEP_GIVEN;
-    options->schedule = (psdlab_schedule){.c = 0.03, .alpha = 0, .delay = 1};
-    options->epochs = 2000;
+    options->schedule = (psdlab_schedule){.c = 0.15, .alpha = 0, .delay = 1};
+    options->epochs = 3000;
 }
 
 static void a_known_w_is_recovered(void **state) {
@@ -62,7 +62,7 @@ static void a_known_w_is_recovered(void **state) {
         assert_int_not_equal(report.ending, PSDLAB_DIVERGED);
         assert_all_near(comparable_w(&arena, form, factor, rank),
                         comparable_w(&arena, form, problem.truth, rank), DIM * DIM,
-                        options.solver == PSDLAB_ONLINE ? 0.02 : 1e-5);
+                        options.solver == PSDLAB_ONLINE ? 0.01 : 1e-5);
     }
 }
 
