@@ -1,0 +1,129 @@
+#include "report/axes.h"
+
+#include <math.h>
+
+/* Keeps sums and margins clear of overflow, here and in gnuplot. */
+static const double LARGEST = 1e300;
+
+static void include(Axis *axis, double value) {
+    if (isfinite(value) && (!axis->log || value > 0)) {
+        axis->low = fmin(axis->low, fmin(value, LARGEST));
+        axis->high = fmax(axis->high, fmax(value, -LARGEST));
+    }
+}
+
+static bool is_unset(const Axis *axis) {
+    return axis->low > axis->high;
+}
+
+/* Lengths along the axis are differences of this. */
+static double position(const Axis *axis, double value) {
+    return axis->log ? log10(value) : value;
+}
+
+static double value_at(const Axis *axis, double place) {
+    return axis->log ? CLAMP(pow(10, place), 1 / LARGEST, LARGEST)
+                     : CLAMP(place, -LARGEST, LARGEST);
+}
+
+/* Adds margins, and then takes the limits that the config gives. */
+static void settle(Axis *axis, const AxisSpec *spec, double margin) {
+    if (is_unset(axis))
+        axis->low = axis->high = 1;
+    double low = position(axis, isnan(spec->low) ? axis->low : spec->low);
+    double high = position(axis, isnan(spec->high) ? axis->high : spec->high);
+    if (isnan(spec->high))
+        high = fmax(low, high);
+    else if (isnan(spec->low))
+        low = fmin(low, high);
+    double room = margin * (high - low);
+    bool flat = fabs(high - low) <= 1e-9 * (axis->log ? 1 : fabs(high));
+    if (flat)
+        room = axis->log || high == 0 ? 0.5 : 0.1 * fabs(high);
+    bool both_given = !isnan(spec->low) && !isnan(spec->high);
+    bool free_low = isnan(spec->low) || (flat && both_given);
+    axis->low = free_low ? value_at(axis, low - room) : spec->low;
+    axis->high = isnan(spec->high) ? value_at(axis, high + room) : spec->high;
+}
+
+/* Whether a reference line is near enough to the measured values to be worth the room. */
+static bool is_near(const Axis *measured, double value) {
+    if (is_unset(measured))
+        return true;
+    double slack = fmax(measured->high - measured->low, fabs(measured->high) / 2);
+    return measured->log ? value >= measured->low / 10 && value <= measured->high * 10
+                         : value >= measured->low - slack && value <= measured->high + slack;
+}
+
+static void include_measured(Axes *axes, const Point *point) {
+    include(&axes->x, point->x);
+    include(&axes->y, point->y);
+    include(&axes->z, point->z);
+    include(&axes->y, point->high);
+    /* On a log axis an interval that nearly reaches zero would take up most of the room. */
+    if (!axes->y.log || point->low > point->y / 10)
+        include(&axes->y, point->low);
+}
+
+static void include_traces(Axes *axes, const FigureSpec *spec, const Panel *panel,
+                           bool references) {
+    const Axis measured = axes->y;
+    for (guint i = 0; i < panel->traces->len; i++) {
+        const Trace *trace = panel->traces->pdata[i];
+        if ((trace->reference > 0) != references)
+            continue;
+        for (guint j = 0; j < trace->points->len; j++) {
+            const Point *point = trace_point(trace, j);
+            if (!plot_shows_point(spec, trace, point))
+                continue;
+            axes->empty = false;
+            if (trace->mark == MARK_LINE &&
+                (point->x < spec->x_axis.low || point->x > spec->x_axis.high))
+                continue;
+            if (!references)
+                include_measured(axes, point);
+            else if (is_near(&measured, point->y))
+                include(&axes->y, point->y);
+        }
+    }
+}
+
+/* Widens each axis about its middle to the length of the longest. */
+static void equalise(Axes *axes) {
+    Axis *all[] = {&axes->x, &axes->y, &axes->z};
+    double longest = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        longest = fmax(longest, all[i]->high - all[i]->low);
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++) {
+        double middle = (all[i]->low + all[i]->high) / 2;
+        include(all[i], middle - longest / 2);
+        include(all[i], middle + longest / 2);
+    }
+}
+
+Axes axes_of_panel(const FigureSpec *spec, const Panel *panel) {
+    const double x_margin = 0.03, y_margin = 0.05;
+    Axes axes = {.x = {INFINITY, -INFINITY, spec->x_axis.log},
+                 .y = {INFINITY, -INFINITY, spec->y_axis.log},
+                 .z = {INFINITY, -INFINITY, false},
+                 .empty = true};
+    include_traces(&axes, spec, panel, false);
+    include_traces(&axes, spec, panel, true);
+    axes.spatial = !is_unset(&axes.z);
+
+    AxisSpec x = spec->x_axis, y = spec->y_axis;
+    if (spec->type == FIGURE_SHAPES)
+        equalise(&axes);
+    if (spec->type == FIGURE_BARS) {
+        x.low = 0.5;
+        x.high = MAX(panel->categories->len, 1) + 0.5;
+        /* A bar's length counts from zero; on a log axis the shortest must still show. */
+        include(&axes.y, y.log ? axes.y.low / 2 : 0);
+        if (isnan(y.low) && axes.y.low == 0)
+            y.low = 0;
+    }
+    settle(&axes.x, &x, spec->type == FIGURE_SHAPES ? y_margin : x_margin);
+    settle(&axes.y, &y, y_margin);
+    settle(&axes.z, &(AxisSpec){.low = NAN, .high = NAN}, y_margin);
+    return axes;
+}

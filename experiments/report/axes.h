@@ -1,0 +1,17 @@
+/* The ranges of a panel's axes. */
+#pragma once
+
+#include "report/plot.h"
+
+typedef struct {
+    double low, high;
+    bool log;
+} Axis;
+
+typedef struct {
+    Axis x, y, z;
+    bool spatial; /* whether there is a z */
+    bool empty;   /* whether there is no point to show */
+} Axes;
+
+Axes axes_of_panel(const FigureSpec *spec, const Panel *panel);

@@ -1,0 +1,120 @@
+#include "report/cells.h"
+
+#include "common/text.h"
+
+#include <math.h>
+#include <string.h>
+
+static void value_free(void *pointer) {
+    CellValue *value = pointer;
+    g_free(value->key);
+    g_free(value->text);
+    g_free(value);
+}
+
+static void cell_free(void *pointer) {
+    Cell *cell = pointer;
+    g_free(cell->params);
+    g_free(cell->colour);
+    g_ptr_array_unref(cell->values);
+    g_free(cell);
+}
+
+static void add_value(Cell *cell, const char *key, const char *word, double number, bool given) {
+    CellValue *value = g_new(CellValue, 1);
+    NumberText digits = number_exact(number);
+    *value =
+        (CellValue){g_strdup(key), g_strdup(isnan(number) ? word : digits.text), number, given};
+    g_ptr_array_add(cell->values, value);
+}
+
+static void add_json_values(Database *database, Cell *cell, const char *json, bool given) {
+    static const char sql[] =
+        "SELECT key, iif(type IN ('true', 'false'), type, value),"
+        " iif(type IN ('integer', 'real'), value, NULL) FROM json_each(?) WHERE type <> 'null'";
+    for (sqlite3_stmt *row = database_query(database, sql, "s", json);
+         database_next(database, row);)
+        add_value(cell, column_text(row, 0), column_text(row, 1), column_number(row, 2), given);
+}
+
+GPtrArray *cells_read(Database *database, const char *experiment) {
+    static const char sql[] =
+        "SELECT dataset, method, algorithm, cells.id, params, settings, colour,"
+        " count(slots.trial), count(status), total(status <> 'ok')"
+        " FROM latest_runs CROSS JOIN cells ON cells.plan = latest_runs.plan"
+        " LEFT JOIN slots ON slots.cell = cells.id LEFT JOIN trials ON trials.id = slots.trial"
+        " WHERE experiment = ? GROUP BY cells.id ORDER BY cells.id";
+    static const char *const name_columns[] = {"dataset", "method", "algorithm"};
+    GPtrArray *cells = g_ptr_array_new_with_free_func(cell_free);
+    for (sqlite3_stmt *row = database_query(database, sql, "s", experiment);
+         database_next(database, row);) {
+        Cell *cell = g_new(Cell, 1);
+        *cell = (Cell){.id = sqlite3_column_int64(row, 3),
+                       .params = g_strdup(column_text(row, 4)),
+                       .colour = g_strdup(column_text(row, 6)),
+                       .values = g_ptr_array_new_with_free_func(value_free),
+                       .planned = sqlite3_column_int(row, 7),
+                       .ended = sqlite3_column_int(row, 8),
+                       .failed = sqlite3_column_int(row, 9)};
+        /* The first value of a key is the one that counts. */
+        for (int i = 0; i < (int)G_N_ELEMENTS(name_columns); i++)
+            add_value(cell, name_columns[i], column_text(row, i), NAN, false);
+        add_json_values(database, cell, cell->params, true);
+        add_json_values(database, cell, column_text(row, 5), false);
+        g_ptr_array_add(cells, cell);
+    }
+    return cells;
+}
+
+const CellValue *cell_value(const Cell *cell, const char *key) {
+    for (guint i = 0; i < cell->values->len; i++) {
+        const CellValue *value = cell->values->pdata[i];
+        if (g_ascii_strcasecmp(value->key, key) == 0)
+            return value;
+    }
+    return NULL;
+}
+
+const char *cell_text(const Cell *cell, const char *key) {
+    const CellValue *value = cell_value(cell, key);
+    return value ? value->text : NULL;
+}
+
+/* The cell's value for the key of "KEY=VALUE", or NULL; `met` tells whether it is that VALUE. */
+static const CellValue *test_condition(const Cell *cell, const char *condition, bool *met) {
+    g_auto(GStrv) sides = g_strsplit(condition, "=", 2);
+    const CellValue *value = sides[0] && sides[1] ? cell_value(cell, g_strstrip(sides[0])) : NULL;
+    double number = NAN;
+    *met = value && (g_str_equal(value->text, g_strstrip(sides[1])) ||
+                     (number_parse(sides[1], &number) && number == value->number));
+    return value;
+}
+
+static bool meets_all(const Cell *cell, char *const *only) {
+    g_autoptr(GHashTable) tested = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) passed = g_hash_table_new(NULL, NULL);
+    for (; *only; only++) {
+        bool met = false;
+        void *value = (void *)test_condition(cell, *only, &met);
+        if (value)
+            g_hash_table_add(tested, value);
+        if (met)
+            g_hash_table_add(passed, value);
+    }
+    return g_hash_table_size(passed) == g_hash_table_size(tested);
+}
+
+GPtrArray *cells_select(const GPtrArray *cells, char *const *only) {
+    GPtrArray *selected = g_ptr_array_new();
+    for (guint i = 0; i < cells->len; i++)
+        if (meets_all(cells->pdata[i], only))
+            g_ptr_array_add(selected, cells->pdata[i]);
+    return selected;
+}
+
+bool cells_differ(const GPtrArray *cells, const char *key) {
+    for (guint i = 1; i < cells->len; i++)
+        if (g_strcmp0(cell_text(cells->pdata[0], key), cell_text(cells->pdata[i], key)) != 0)
+            return true;
+    return false;
+}

@@ -1,0 +1,34 @@
+/* The cells of an experiment's latest run, their keys, and the selection among them. */
+#pragma once
+
+#include "store/database.h"
+
+typedef struct {
+    char *key;
+    char *text;    /* equal numbers have equal text */
+    double number; /* NaN for a word */
+    bool given;    /* by the config, and not by a default */
+} CellValue;
+
+typedef struct {
+    int64_t id;
+    char *params; /* JSON */
+    char *colour;
+    GPtrArray *values;          /* CellValue */
+    int planned, ended, failed; /* trials */
+} Cell;
+
+/* An array of Cell, in the config's order. database_check() tells whether it is complete. */
+GPtrArray *cells_read(Database *database, const char *experiment);
+
+/* `key` is dataset, method, algorithm, or a key of the params or else of the settings.
+ * NULL if it does not apply to the cell. */
+const CellValue *cell_value(const Cell *cell, const char *key);
+const char *cell_text(const Cell *cell, const char *key);
+
+/* The cells that meet `only`, a list of "KEY=VALUE", in an array that borrows them. Conditions on
+ * one key are alternatives, and a cell to which the key does not apply meets them. */
+GPtrArray *cells_select(const GPtrArray *cells, char *const *only);
+
+/* Whether `key` has more than one value among the cells; not to apply counts as a value. */
+bool cells_differ(const GPtrArray *cells, const char *key);

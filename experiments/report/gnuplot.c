@@ -1,0 +1,106 @@
+#include "report/gnuplot.h"
+
+#include <errno.h>
+#include <gio/gio.h>
+#include <glib/gstdio.h>
+#include <string.h>
+
+enum { FORMATS = 3 };
+static const char *const formats[FORMATS] = {"svg", "png", "pdf"};
+
+static char *path_of(const char *base, const char *extension) {
+    return g_strconcat(base, ".", extension, NULL);
+}
+
+static bool holds(const char *base, const char *extension, const char *text) {
+    g_autofree char *path = path_of(base, extension), *content = NULL;
+    return g_file_get_contents(path, &content, NULL, NULL) && g_str_equal(content, text);
+}
+
+static bool has_pictures(const char *base) {
+    for (int i = 0; i < FORMATS; i++) {
+        g_autofree char *path = path_of(base, formats[i]);
+        GStatBuf file;
+        if (g_stat(path, &file) != 0 || !S_ISREG(file.st_mode) || file.st_size == 0)
+            return false;
+    }
+    return true;
+}
+
+static bool remove_pictures(const char *base, GError **error) {
+    for (int i = 0; i < FORMATS; i++) {
+        g_autofree char *path = path_of(base, formats[i]);
+        if (g_unlink(path) != 0 && errno != ENOENT)
+            return fail_work(error, "cannot replace %s: %s", path, g_strerror(errno));
+    }
+    return true;
+}
+
+static bool write_file(const char *base, const char *extension, const void *content, size_t size,
+                       GError **error) {
+    g_autofree char *path = path_of(base, extension);
+    g_autoptr(GError) cause = NULL;
+    return g_file_set_contents(path, content, (gssize)size, &cause) ||
+           fail_work(error, "cannot write %s: %s", path, cause->message);
+}
+
+/* The picture comes through a pipe, because gnuplot does not notice when a write fails. */
+static GSubprocess *start(const char *folder, const char *stem, const char *format,
+                          GError **error) {
+    g_autoptr(GSubprocessLauncher) launcher =
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
+    g_subprocess_launcher_set_cwd(launcher, folder);
+    g_subprocess_launcher_setenv(launcher, "LC_ALL", "C", true);
+    g_subprocess_launcher_setenv(launcher, "GNUTERM", "unknown", true);
+    g_autofree char *choice = g_strdup_printf("piped = '%s'", format);
+    g_autofree char *script = g_strdup_printf("./%s.gp", stem);
+    g_autoptr(GError) cause = NULL;
+    GSubprocess *process =
+        g_subprocess_launcher_spawn(launcher, &cause, "gnuplot", "-d", "-e", choice, script, NULL);
+    if (!process)
+        fail_work(error, "cannot start gnuplot, which draws the figures; is it installed? %s",
+                  cause->message);
+    return process;
+}
+
+static bool finish(GSubprocess *process, const char *base, const char *format, GError **error) {
+    g_autoptr(GBytes) picture = NULL, messages = NULL;
+    g_autoptr(GError) cause = NULL;
+    if (g_subprocess_communicate(process, NULL, NULL, &picture, &messages, &cause) &&
+        g_subprocess_wait_check(process, NULL, &cause) && g_bytes_get_size(picture))
+        return write_file(base, format, g_bytes_get_data(picture, NULL), g_bytes_get_size(picture),
+                          error);
+    size_t size = messages ? g_bytes_get_size(messages) : 0;
+    g_autofree char *said = g_strndup(size ? g_bytes_get_data(messages, NULL) : "", size);
+    return fail_work(error, "gnuplot could not draw %s.%s: %s%s%s", base, format,
+                     cause ? cause->message : "it wrote nothing", size ? "\n" : "",
+                     g_strstrip(said));
+}
+
+/* The three formats are drawn at the same time. */
+static bool draw_pictures(const char *folder, const char *stem, const char *base, GError **error) {
+    g_autoptr(GPtrArray) processes = g_ptr_array_new_with_free_func(g_object_unref);
+    bool ok = true;
+    for (int i = 0; ok && i < FORMATS; i++) {
+        GSubprocess *process = start(folder, stem, formats[i], error);
+        ok = process != NULL;
+        if (ok)
+            g_ptr_array_add(processes, process);
+    }
+    for (guint i = 0; i < processes->len; i++)
+        ok = finish(processes->pdata[i], base, formats[i], ok ? error : NULL) && ok;
+    return ok;
+}
+
+bool gnuplot_draw(const char *folder, const char *stem, const char *csv, const char *script,
+                  GError **error) {
+    g_autofree char *base = g_build_filename(folder, stem, NULL);
+    if (has_pictures(base) && holds(base, "csv", csv) && holds(base, "gp", script))
+        return true;
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return fail_work(error, "cannot create the folder %s: %s", folder, g_strerror(errno));
+    /* The old pictures go first, so that they never lie beside new numbers. */
+    return remove_pictures(base, error) && write_file(base, "csv", csv, strlen(csv), error) &&
+           write_file(base, "gp", script, strlen(script), error) &&
+           draw_pictures(folder, stem, base, error);
+}

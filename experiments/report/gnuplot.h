@@ -1,0 +1,9 @@
+/* Keeps a figure's five files up to date. */
+#pragma once
+
+#include "common/error.h"
+
+/* Writes FOLDER/STEM.csv and .gp, and the .svg, .png and .pdf that gnuplot makes of them, unless
+ * all five are there already. A picture that exists is whole, and matches the CSV and script. */
+bool gnuplot_draw(const char *folder, const char *stem, const char *csv, const char *script,
+                  GError **error);

@@ -1,0 +1,171 @@
+#include "report/marks.h"
+
+#include "report/plot_csv.h"
+
+#include <math.h>
+
+static const double LINE_WIDTH = 1.4, REFERENCE_WIDTH = 0.8, MARKER_SIZE = 0.5, DOT_SIZE = 0.3;
+
+/* One trace within a plot command. */
+typedef struct {
+    GString *script;
+    const Axes *axes;
+    const Trace *trace;
+    guint first_row;
+} Layer;
+
+static void append_pen(GString *script, const Trace *trace) {
+    Style style = trace->style;
+    /* Dashes tell the metrics of references apart, and colours their series. */
+    if (trace->reference)
+        style.dash = trace->reference + 1;
+    canvas_pen(script, &style, trace->reference ? REFERENCE_WIDTH : LINE_WIDTH);
+}
+
+static bool has_markers(const Trace *trace) {
+    return trace->mark == MARK_LINE && !trace->reference &&
+           (trace->style.marker != STYLE_NO_MARKER || trace->points->len == 1);
+}
+
+static void start_element(const Layer *layer, const char *using_and_style) {
+    g_string_append_printf(layer->script, ", \\\n  csv skip 1 every ::%u::%u using %s",
+                           layer->first_row, layer->first_row + layer->trace->points->len - 1,
+                           using_and_style);
+}
+
+static bool has_intervals(const Trace *trace) {
+    for (guint i = 0; i < trace->points->len; i++)
+        if (trace_point(trace, i)->high > trace_point(trace, i)->low)
+            return true;
+    return false;
+}
+
+static void draw_fill(const Layer *layer) {
+    const Trace *trace = layer->trace;
+    const char *fill = " fs transparent solid 0.16 noborder";
+    if (trace->mark == MARK_BARS) {
+        start_element(layer, "(x(0)):(cut(y(0))):(x(0)-bar):(x(0)+bar):(cut(0)):(cut(y(0)))"
+                             " with boxxyerror");
+        fill = " fs solid 1 noborder";
+    } else if (trace->mark == MARK_LINE && has_intervals(trace) && trace->points->len > 1) {
+        start_element(layer, "(x(0)):(low(0)):(high(0)) with filledcurves");
+    } else if (trace->mark == MARK_LEVEL && has_intervals(trace)) {
+        start_element(layer,
+                      "(left):(cut(y(0))):(left):(right):(low(0)):(high(0)) with boxxyerror");
+    } else if (trace->mark == MARK_OUTLINE && layer->axes->spatial) {
+        start_element(layer, "(x(0)):(y(0)):(z(0)) with polygons");
+    } else {
+        return;
+    }
+    g_string_append(layer->script, fill);
+    canvas_colour(layer->script, "fc", trace->style.colour);
+}
+
+static void draw_error_bars(const Layer *layer, unsigned colour) {
+    if (has_intervals(layer->trace)) {
+        start_element(layer, "(x(0)):(cut(y(0))):(low(0)):(high(0)) with yerrorbars pt -1");
+        canvas_pen(layer->script, &(Style){.colour = colour}, REFERENCE_WIDTH);
+    }
+}
+
+static void draw_line(const Layer *layer) {
+    enum { MOST_MARKERS = 25, SPARSE_MARKERS = 10 };
+    const Trace *trace = layer->trace;
+    guint count = trace->points->len;
+    if (count == 1)
+        draw_error_bars(layer, trace->style.colour);
+    start_element(layer, "(x(0)):(y(0)) with lines");
+    append_pen(layer->script, trace);
+    if (!has_markers(trace))
+        return;
+    start_element(layer, "(x(0)):(y(0)) with linespoints lt nodraw");
+    canvas_colour(layer->script, "lc", trace->style.colour);
+    canvas_marker(layer->script, &trace->style, MARKER_SIZE);
+    if (count > MOST_MARKERS)
+        g_string_append_printf(layer->script, " pointinterval %u", count / SPARSE_MARKERS);
+}
+
+static void draw_stroke(const Layer *layer) {
+    const Trace *trace = layer->trace;
+    const char *place = layer->axes->spatial ? "(x(0)):(y(0)):(z(0))" : "(x(0)):(y(0))";
+    switch (trace->mark) {
+    case MARK_LINE:
+        draw_line(layer);
+        break;
+    case MARK_LEVEL:
+        start_element(layer, "(left):(y(0)):(right-left):(0) with vectors nohead");
+        append_pen(layer->script, trace);
+        break;
+    case MARK_BARS:
+        draw_error_bars(layer, STYLE_BLACK);
+        break;
+    case MARK_DOTS:
+        start_element(layer, place);
+        g_string_append(layer->script, " with points");
+        canvas_colour(layer->script, "lc", trace->style.colour);
+        canvas_marker(layer->script, &trace->style, DOT_SIZE);
+        break;
+    case MARK_OUTLINE:
+        start_element(layer, place);
+        g_string_append(layer->script, " with lines");
+        append_pen(layer->script, trace);
+        break;
+    }
+}
+
+/* The functions through which the elements read a row. A value that an axis cannot show becomes
+ * NaN, which leaves a gap, and an interval stops at the edge of the panel. */
+static void define_readers(GString *script, const Panel *panel, const Axes *axes) {
+    canvas_numbers(script, "left = #; right = #; bottom = #; top = #; bar = #\n", axes->x.low,
+                   axes->x.high, fmin(axes->y.low, axes->y.high), fmax(axes->y.low, axes->y.high),
+                   0.46 * panel->bar_width);
+    g_string_append_printf(script,
+                           "x(_) = %s(%d); y(_) = %s(%d); z(_) = field(%d)\n"
+                           "cut(v) = v < bottom ? bottom : v > top ? top : v\n"
+                           "low(_) = y(0) == y(0) ? cut(field(%d)) : NaN\n"
+                           "high(_) = y(0) == y(0) ? cut(field(%d)) : NaN\n",
+                           axes->x.log ? "positive" : "field", CSV_X,
+                           axes->y.log ? "positive" : "field", CSV_Y, CSV_Z, CSV_LOW, CSV_HIGH);
+}
+
+guint marks_plot(GString *script, const FigureSpec *spec, const Panel *panel, const Axes *axes,
+                 guint first_row) {
+    /* No band may veil a line. */
+    void (*const passes[])(const Layer *) = {draw_fill, draw_stroke};
+    define_readers(script, panel, axes);
+    g_string_append(script, axes->spatial ? "splot NaN" : "plot NaN");
+    Layer layer = {script, axes, NULL, first_row};
+    for (size_t pass = 0; pass < G_N_ELEMENTS(passes); pass++) {
+        layer.first_row = first_row;
+        for (guint i = 0; i < panel->traces->len; i++) {
+            layer.trace = panel->traces->pdata[i];
+            if (plot_count_shown(spec, layer.trace))
+                passes[pass](&layer);
+            layer.first_row += layer.trace->points->len;
+        }
+    }
+    g_string_append_c(script, '\n');
+    return layer.first_row;
+}
+
+void marks_sample(GString *script, const Trace *trace, Box box) {
+    double middle = box.top + box.height / 2, right = box.left + box.width;
+    if (trace->mark == MARK_BARS) {
+        canvas_numbers(script, "set object rectangle from screen X(#), Y(#) to screen X(#), Y(#)",
+                       right - 1.5 * box.height, box.top, right, box.top + box.height);
+        canvas_colour(script, "fs solid 1 noborder fc", trace->style.colour);
+        g_string_append_c(script, '\n');
+    } else if (trace->mark != MARK_DOTS) {
+        canvas_numbers(script, "set arrow from screen X(#), Y(#) to screen X(#), Y(#) nohead",
+                       box.left, middle, right, middle);
+        append_pen(script, trace);
+        g_string_append_c(script, '\n');
+    }
+    if (trace->mark == MARK_DOTS || has_markers(trace)) {
+        canvas_numbers(script, "set label '' at screen X(#), Y(#) front point",
+                       box.left + box.width / 2, middle);
+        canvas_colour(script, "lc", trace->style.colour);
+        canvas_marker(script, &trace->style, trace->mark == MARK_DOTS ? DOT_SIZE : MARKER_SIZE);
+        g_string_append_c(script, '\n');
+    }
+}

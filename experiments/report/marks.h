@@ -1,0 +1,13 @@
+/* How each kind of trace looks, in a panel and in a legend. */
+#pragma once
+
+#include "report/axes.h"
+#include "report/canvas.h"
+
+/* Appends the command that plots the panel's traces. Their points start at `first_row` of the
+ * CSV; returns the row after them. */
+guint marks_plot(GString *script, const FigureSpec *spec, const Panel *panel, const Axes *axes,
+                 guint first_row);
+
+/* Appends the commands that draw a sample of the trace in `box`. */
+void marks_sample(GString *script, const Trace *trace, Box box);

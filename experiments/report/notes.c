@@ -1,0 +1,86 @@
+#include "report/notes.h"
+
+#include "report/labels.h"
+
+#include <math.h>
+
+typedef struct {
+    guint shown, not_finite, not_positive;
+} Tally;
+
+/* "wine, polar: 12 of 20 failed (λ = 0, 1)." counts the trials of the cells that it names. */
+static void note_failures(const Plot *plot, const Panel *panel, const Trace *trace,
+                          GPtrArray *notes) {
+    g_autoptr(GString) places = g_string_new(NULL);
+    int failures = 0, trials = 0;
+    for (guint i = 0; i < trace->cells->len; i++) {
+        const Cell *cell = trace->cells->pdata[i];
+        const CellValue *x = grouping_x_value(plot->spec, cell);
+        if (!cell->failed)
+            continue;
+        failures += cell->failed;
+        trials += cell->ended;
+        g_autofree char *place = x ? label_of_value(cell, x->key, plot->cells) : NULL;
+        if (place)
+            label_append(places, place);
+    }
+    if (!failures)
+        return;
+    g_autoptr(GString) note = g_string_new(plot->panels->len > 1 ? panel->title : "");
+    label_append(note, trace->series);
+    g_string_append_printf(note, ": %d of %d failed", failures, trials);
+    if (places->len && g_str_equal(plot->spec->x, "dataset"))
+        g_string_append_printf(note, " on %s", places->str);
+    else if (places->len)
+        g_string_append_printf(note, " at %s = %s", label_of_key(plot->spec->x), places->str);
+    g_string_append_c(note, '.');
+    /* A series has a trace for each metric or shape. */
+    if (!g_ptr_array_find_with_equal_func(notes, note->str, g_str_equal, NULL))
+        g_ptr_array_add(notes, g_strdup(note->str));
+}
+
+static void tally_points(const FigureSpec *spec, const Trace *trace, Tally *tally) {
+    for (guint i = 0; i < trace->points->len; i++) {
+        const Point *point = trace_point(trace, i);
+        bool already_noted_as_failed = point->n == 0 && point->cell->failed;
+        if (plot_shows_point(spec, trace, point))
+            tally->shown++;
+        else if (isfinite(point->y))
+            tally->not_positive++;
+        else if (!already_noted_as_failed)
+            tally->not_finite++;
+    }
+}
+
+static void note_left_out(GPtrArray *notes, guint count, const char *reason) {
+    if (count)
+        g_ptr_array_add(notes,
+                        g_strdup_printf("Not shown: %u %s %s.", count,
+                                        count == 1 ? "point that is" : "points that are", reason));
+}
+
+GPtrArray *notes_on_plot(const Plot *plot) {
+    GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
+    Tally tally = {0};
+    for (guint i = 0; i < plot->panels->len; i++) {
+        const Panel *panel = plot->panels->pdata[i];
+        for (guint j = 0; j < panel->traces->len; j++) {
+            note_failures(plot, panel, panel->traces->pdata[j], notes);
+            tally_points(plot->spec, panel->traces->pdata[j], &tally);
+        }
+    }
+    note_left_out(notes, tally.not_finite, "not finite");
+    note_left_out(notes, tally.not_positive, "zero or negative on a log axis");
+    int planned = 0, ended = 0;
+    for (guint i = 0; i < plot->cells->len; i++) {
+        const Cell *cell = plot->cells->pdata[i];
+        planned += cell->planned;
+        ended += cell->ended;
+    }
+    if (ended < planned)
+        g_ptr_array_add(notes,
+                        g_strdup_printf("Not run: %d of %d trials.", planned - ended, planned));
+    if (!tally.shown)
+        g_ptr_array_insert(notes, 0, g_strdup("Nothing to draw."));
+    return notes;
+}

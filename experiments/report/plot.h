@@ -1,0 +1,50 @@
+/* All that a figure shows, as panels of traces of points, with no thought of how it is drawn. */
+#pragma once
+
+#include "report/points.h"
+#include "report/styles.h"
+
+typedef enum {
+    MARK_LINE,
+    MARK_LEVEL, /* one point without an x, drawn across the panel */
+    MARK_BARS,
+    MARK_DOTS,
+    MARK_OUTLINE, /* its last point repeats its first */
+} Mark;
+
+typedef struct {
+    Mark mark;
+    char *series;         /* "" if all the series have it in common */
+    const char *quantity; /* a metric or a shape */
+    int reference;        /* 0 for what is measured; from 1 for the later metrics of y */
+    Style style;
+    GArray *points;   /* Point */
+    GPtrArray *cells; /* those that it stands for, whether or not they gave a point */
+} Trace;
+
+typedef struct {
+    char *title;
+    GPtrArray *traces;     /* Trace */
+    GPtrArray *categories; /* char *: the names of the groups of bars at x = 1, 2, ... */
+    double bar_width;
+} Panel;
+
+typedef struct {
+    const FigureSpec *spec;
+    GPtrArray *cells;  /* the selected ones */
+    GPtrArray *panels; /* Panel; at least one */
+} Plot;
+
+/* The plot borrows the spec and the experiment's cells. */
+Plot *plot_read(Database *database, const FigureSpec *spec, const GPtrArray *cells, GError **error);
+void plot_free(Plot *plot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plot, plot_free)
+
+static inline Point *trace_point(const Trace *trace, guint index) {
+    return &g_array_index(trace->points, Point, index);
+}
+
+/* False for a number that is not finite, or not positive on a log axis. */
+bool plot_can_show(const AxisSpec *axis, double value);
+bool plot_shows_point(const FigureSpec *spec, const Trace *trace, const Point *point);
+guint plot_count_shown(const FigureSpec *spec, const Trace *trace);
