@@ -43,8 +43,8 @@ static double *comparable_w(psd_arena *arena, psdlab_form form, const double *fa
 /* Without noise the step need not decay. */
 static void use_constant_step(psdlab_fit_options *options) {
     options->step_choice = PSDLAB_STEP_GIVEN;
-    options->schedule = (psdlab_schedule){.c = 0.15, .alpha = 0, .delay = 1};
-    options->epochs = 3000;
+    options->schedule = (psdlab_schedule){.c = 0.06, .alpha = 0, .delay = 1};
+    options->epochs = 5000;
 }
 
 static void a_known_w_is_recovered(void **state) {
