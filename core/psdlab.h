@@ -88,7 +88,7 @@ psdlab_status psdlab_embed(const double *points, size_t count, size_t dim, size_
 /* ---- Fitting (Meyer, Bonnabel and Sepulchre, JMLR 12, 2011) ---- */
 
 typedef enum { PSDLAB_FLAT, PSDLAB_POLAR } psdlab_geometry;
-typedef enum { PSDLAB_BATCH, PSDLAB_ONLINE } psdlab_solver;
+typedef enum { PSDLAB_BATCH, PSDLAB_ONLINE, PSDLAB_LBFGS } psdlab_solver;
 
 /* Step n, from 1, has the size c (1 + (n − 1)/delay)^−alpha. With delay 1 that is c n^−alpha. */
 typedef struct {
@@ -113,7 +113,7 @@ typedef struct {
     psdlab_solver solver;
     psdlab_monitor monitor;
 
-    /* Batch. */
+    /* Batch and L-BFGS. */
     double tolerance;
     size_t max_iterations;
     bool paper_rules; /* cap steps at length 100 and stop at f ≤ tolerance; both depend on units */

@@ -84,20 +84,13 @@ static bool search_step(descent *d) {
     return false;
 }
 
-static bool has_converged(const descent *d) {
-    double tolerance = d->options->tolerance;
-    size_t size = d->space->dim * d->space->rank;
-    double moved = psd_kernels->squared_distance(d->next, d->point, size);
-    return (d->options->paper_rules && d->next_cost <= tolerance) ||
-           d->cost - d->next_cost <= tolerance * d->cost ||
-           moved <= tolerance * tolerance * psd_dot(d->point, d->point, size);
-}
-
 /* Returns whether the step was the last. */
 static bool take_step(descent *d, size_t iteration) {
     if (is_flat(d))
         d->space->geometry->retract(d->next, d->space, d->point, d->step, d->tangent);
-    bool converged = has_converged(d);
+    double tolerance = d->options->tolerance;
+    bool converged = (d->options->paper_rules && d->next_cost <= tolerance) ||
+                     psd_has_settled(d->space, tolerance, d->point, d->cost, d->next, d->next_cost);
     psd_swap_points(&d->point, &d->next);
     d->cost = d->next_cost;
     if (is_flat(d)) {
@@ -133,8 +126,6 @@ static psdlab_ending descend(descent *d, size_t *iterations) {
 }
 
 psdlab_status psd_solve_batch(psd_problem *problem, psdlab_fit_report *report) {
-    if (!(problem->options->tolerance >= 0))
-        return psd_invalid("tolerance must not be negative");
     psd_arena *arena = problem->arena;
     const psd_space *space = &problem->space;
     descent d = {

@@ -1,3 +1,4 @@
+#include "psd/lbfgs.h"
 #include "psd/solver.h"
 
 psdlab_fit_options psdlab_fit_defaults(void) {
@@ -35,8 +36,32 @@ static psdlab_status check_inputs(const psdlab_observations *data, size_t rank,
                                                     : psd_invalid("factor holds NaN or Inf");
 }
 
+typedef struct {
+    const psd_set *set;
+    psd_state pass;
+} regression;
+
+static double evaluate_regression(void *context, psd_matrix product, psd_matrix g) {
+    const regression *cost = context;
+    return psd_pass(product, &cost->pass, cost->set, g);
+}
+
+static psdlab_status solve_by_lbfgs(psd_problem *problem, psdlab_fit_report *report) {
+    regression cost = {&problem->set,
+                       psd_take_pass(problem->arena, &problem->set, problem->space.rank)};
+    psd_lbfgs *lbfgs = psd_take_lbfgs(problem->arena, &problem->space);
+    if (lbfgs)
+        psd_lbfgs_minimise(problem->point, lbfgs, (psd_objective){evaluate_regression, &cost},
+                           problem->options, report);
+    return psd_arena_status(problem->arena);
+}
+
 static psdlab_status solve(psd_problem *problem, psdlab_fit_report *report) {
+    if (!(problem->options->tolerance >= 0))
+        return psd_invalid("tolerance must not be negative");
     switch (problem->options->solver) {
+    case PSDLAB_LBFGS:
+        return solve_by_lbfgs(problem, report);
     case PSDLAB_BATCH:
         return psd_solve_batch(problem, report);
     case PSDLAB_ONLINE:

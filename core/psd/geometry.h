@@ -29,6 +29,8 @@ struct psd_geometry {
     /* The point reached by a step against the tangent. False if there is none. */
     bool (*retract)(double *next, const psd_space *space, const double *point, double step,
                     const double *tangent);
+    /* Onto the tangents at a point; NULL if they are the same at every point. */
+    void (*project)(double *tangent, const psd_space *space, const double *point);
 };
 
 extern const psd_geometry psd_flat, psd_polar;

@@ -104,9 +104,19 @@ static bool retract(double *next, const psd_space *space, const double *point, d
     return true;
 }
 
+static void project(double *tangent, const psd_space *space, const double *point) {
+    psd_matrix u = as_point(space, point).u, delta = split(space, tangent).tall;
+    psd_matrix within = split(space, space->scratch).square;
+    if (!subspace_moves(space))
+        return;
+    psd_multiply_tn(within, u, delta);
+    psd_multiply_nn(delta, PSD_ADD, -1, u, within);
+}
+
 const psd_geometry psd_polar = {
     .measure = measure,
     .complete = complete,
     .gradient = gradient,
     .retract = retract,
+    .project = project,
 };

@@ -5,8 +5,8 @@
 #include <math.h>
 
 static const Param solver_params[] = {
-    {"solver", PARAM_WORD, "batch", .help = "Armijo descent, or stochastic steps",
-     .words = "batch|online"},
+    {"solver", PARAM_WORD, "batch", .help = "Armijo descent, stochastic steps, or L-BFGS",
+     .words = "batch|online|lbfgs"},
     {"tol", PARAM_REAL, "1e-5", .help = "stop when the cost or the factor changes by this fraction",
      .min = 0, .max = 1, .when = "solver!=online"},
     {"max_iterations", PARAM_INTEGER, "10000", .help = "the most iterations", .min = 0, .max = 1e9,
@@ -68,6 +68,7 @@ static psdlab_status fit_on(psdlab_geometry geometry, const Task *task, double *
     if (settings_is(settings, "solver", "online")) {
         read_online_options(&options, task);
     } else {
+        options.solver = settings_is(settings, "solver", "lbfgs") ? PSDLAB_LBFGS : PSDLAB_BATCH;
         options.tolerance = settings_real(settings, "tol");
         options.max_iterations = settings_size(settings, "max_iterations");
         options.paper_rules = settings_is(settings, "rules", "paper");

@@ -45,7 +45,7 @@ static bool expect_no_more(void *context, size_t step, const double *factor) {
 static void iterations_allocate_nothing_and_nothing_is_square(void **state) {
     enum { DIM = 150, RANK = 3 };
     openblas_set_num_threads(1);
-    FOR_EACH_FORM(form) for (int choice = 0; choice < 4; choice++) {
+    FOR_EACH_FORM(form) for (int choice = 0; choice < 6; choice++) {
         PSD_ARENA(arena);
         psdlab_random random = psdlab_random_stream(0, "allocation", 0);
         double *factor = gaussians(&arena, &random, DIM * RANK);
@@ -53,7 +53,7 @@ static void iterations_allocate_nothing_and_nothing_is_square(void **state) {
             &arena, &random, form, DIM, 40, RANK, gaussians(&arena, &random, DIM * RANK), true);
         psdlab_fit_options options = psdlab_fit_defaults();
         options.geometry = choice % 2 ? PSDLAB_POLAR : PSDLAB_FLAT;
-        options.solver = choice / 2 ? PSDLAB_ONLINE : PSDLAB_BATCH;
+        options.solver = (psdlab_solver)(choice / 2);
         options.max_iterations = options.epochs = options.batch_size = 4;
         options.monitor = (psdlab_monitor){expect_no_more, &(size_t){0}};
         psdlab_fit_report report;

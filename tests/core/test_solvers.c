@@ -6,7 +6,7 @@
 enum { DIM = 6, RANK = 2, COUNT = 400, SIZE = DIM * RANK };
 
 #define FOR_EACH_SOLVER(options)                                                                   \
-    for (psdlab_fit_options options = psdlab_fit_defaults(); (options).solver <= PSDLAB_ONLINE;    \
+    for (psdlab_fit_options options = psdlab_fit_defaults(); (options).solver <= PSDLAB_LBFGS;     \
          (options).solver++)                                                                       \
         for ((options).geometry = PSDLAB_FLAT; (options).geometry <= PSDLAB_POLAR;                 \
              (options).geometry++)

@@ -1,0 +1,173 @@
+/* Nocedal and Wright, Numerical Optimization, Algorithm 7.5, with weak Wolfe steps.
+ *
+ *   s  a past move, as a tangent       y  the change of gradient over it
+ *
+ * Tangents are in orthonormal coordinates that turn little from one point to the next. So the
+ * history is kept as it is, and only the direction built from it is projected on the current
+ * tangent space. That keeps it a descent direction: ⟨g, P H g⟩ = ⟨g, H g⟩ > 0. */
+#include "psd/lbfgs.h"
+
+#include "psd/solver.h"
+
+#include <math.h>
+
+enum { MEMORY = 10, MOST_TRIALS = 60, QUIET_STEPS = 3 };
+
+typedef struct {
+    double *point, *gradient;
+    double cost;
+} place;
+
+struct psd_lbfgs {
+    const psd_space *space;
+    psd_objective objective;
+    place here, best, trial;
+    psd_matrix product, moves, changes; /* s and y, as rings */
+    double *direction;                  /* steps go against it */
+    double curvatures[MEMORY];          /* ⟨s, y⟩ */
+    size_t remembered;
+};
+
+static place take_place(psd_arena *arena, const psd_space *space) {
+    return (place){psd_take(arena, double, space->point_size),
+                   psd_take(arena, double, space->tangent_size), 0};
+}
+
+psd_lbfgs *psd_take_lbfgs(psd_arena *arena, const psd_space *space) {
+    psd_lbfgs room = {
+        .space = space,
+        .here = take_place(arena, space),
+        .best = take_place(arena, space),
+        .trial = take_place(arena, space),
+        .product = psd_take_matrix(arena, space->dim, space->rank),
+        .moves = psd_take_matrix(arena, space->tangent_size, MEMORY),
+        .changes = psd_take_matrix(arena, space->tangent_size, MEMORY),
+        .direction = psd_take(arena, double, space->tangent_size),
+    };
+    psd_lbfgs *lbfgs = psd_take(arena, psd_lbfgs, 1);
+    if (arena->exhausted)
+        return NULL;
+    *lbfgs = room;
+    return lbfgs;
+}
+
+static void swap_places(place *a, place *b) {
+    place former = *a;
+    *a = *b;
+    *b = former;
+}
+
+static double inner(const psd_lbfgs *l, const double *a, const double *b) {
+    return psd_dot(a, b, l->space->tangent_size);
+}
+
+static bool evaluate(place *at, const psd_lbfgs *l) {
+    const psd_space *space = l->space;
+    at->cost =
+        l->objective.evaluate(l->objective.context, l->product, psd_factor(space, at->point));
+    return isfinite(at->cost) &&
+           isfinite(space->geometry->gradient(at->gradient, space, at->point, l->product));
+}
+
+/* direction = H g, by the two-loop recursion. */
+static void find_direction(psd_lbfgs *l) {
+    size_t size = l->space->tangent_size, count = psd_min(l->remembered, MEMORY);
+    double *q = l->direction, weights[MEMORY];
+    psd_copy(psd_view(q, size, 1), psd_view(l->here.gradient, size, 1));
+    for (size_t age = 0; age < count; age++) {
+        size_t i = (l->remembered - 1 - age) % MEMORY;
+        weights[age] = inner(l, psd_column(l->moves, i), q) / l->curvatures[i];
+        psd_add_scaled(q, q, -weights[age], psd_column(l->changes, i), size);
+    }
+    /* Without a history, the step that would cancel the cost if it were linear. */
+    size_t last = (l->remembered + MEMORY - 1) % MEMORY;
+    const double *y = count ? psd_column(l->changes, last) : q;
+    double scale = count ? l->curvatures[last] : l->here.cost != 0 ? fabs(l->here.cost) : 1;
+    psd_scale(q, scale / inner(l, y, y), size);
+    for (size_t age = count; age-- > 0;) {
+        size_t i = (l->remembered - 1 - age) % MEMORY;
+        double weight = inner(l, psd_column(l->changes, i), q) / l->curvatures[i];
+        psd_add_scaled(q, q, weights[age] - weight, psd_column(l->moves, i), size);
+    }
+    if (l->space->geometry->project)
+        l->space->geometry->project(q, l->space, l->here.point);
+}
+
+/* Leaves in `best` a place that is low enough and, if it can, flat enough. Returns the step to it,
+ * or 0. Bisection also copes with the kinks of a hinge loss (Lewis and Overton, 2013). */
+static double search_step(psd_lbfgs *l) {
+    double rate = inner(l, l->here.gradient, l->direction);
+    double step = 1, low = 0, high = INFINITY;
+    for (int trials = 0; trials < MOST_TRIALS && rate > 0; trials++) {
+        bool reached = l->space->geometry->retract(l->trial.point, l->space, l->here.point, step,
+                                                   l->direction) &&
+                       evaluate(&l->trial, l);
+        if (reached && l->trial.cost < l->here.cost - 1e-4 * step * rate) {
+            low = step;
+            swap_places(&l->best, &l->trial);
+            if (inner(l, l->best.gradient, l->direction) <= 0.9 * rate)
+                break;
+        } else {
+            high = step;
+        }
+        if (high - low < 0.01 * low)
+            break;
+        step = isinf(high) ? 4 * step : low > 0 ? (low + high) / 2 : high / 3;
+    }
+    return low;
+}
+
+static void remember(psd_lbfgs *l, double step) {
+    size_t size = l->space->tangent_size, i = l->remembered % MEMORY;
+    double curvature = step * (inner(l, l->here.gradient, l->direction) -
+                               inner(l, l->best.gradient, l->direction));
+    if (!(curvature > 0))
+        return;
+    psd_zero(psd_column(l->moves, i), size);
+    psd_add_scaled(psd_column(l->moves, i), psd_column(l->moves, i), -step, l->direction, size);
+    psd_add_scaled(psd_column(l->changes, i), l->best.gradient, -1, l->here.gradient, size);
+    l->curvatures[i] = curvature;
+    l->remembered++;
+}
+
+static psdlab_ending descend(psd_lbfgs *l, const psdlab_fit_options *options, size_t *iterations) {
+    if (!psd_show(&options->monitor, 0, l->here.point))
+        return PSDLAB_CANCELLED;
+    if (!evaluate(&l->here, l))
+        return PSDLAB_DIVERGED;
+    /* One short step says little when the history is poor, so several in a row must be. */
+    for (size_t quiet = 0; quiet < QUIET_STEPS;) {
+        if (inner(l, l->here.gradient, l->here.gradient) == 0)
+            break;
+        if (*iterations == options->max_iterations)
+            return PSDLAB_EXHAUSTED;
+        find_direction(l);
+        double step = search_step(l);
+        if (step == 0 && l->remembered == 0)
+            return quiet ? PSDLAB_CONVERGED : PSDLAB_STALLED;
+        if (step == 0) {
+            l->remembered = 0;
+            continue;
+        }
+        remember(l, step);
+        bool settled = psd_has_settled(l->space, options->tolerance, l->here.point, l->here.cost,
+                                       l->best.point, l->best.cost);
+        quiet = settled ? quiet + 1 : 0;
+        swap_places(&l->here, &l->best);
+        if (!psd_show(&options->monitor, ++*iterations, l->here.point))
+            return PSDLAB_CANCELLED;
+    }
+    return PSDLAB_CONVERGED;
+}
+
+double psd_lbfgs_minimise(double *point, psd_lbfgs *lbfgs, psd_objective objective,
+                          const psdlab_fit_options *options, psdlab_fit_report *report) {
+    size_t size = lbfgs->space->point_size;
+    lbfgs->objective = objective;
+    lbfgs->remembered = report->iterations = 0;
+    lbfgs->here.cost = NAN;
+    psd_copy(psd_view(lbfgs->here.point, size, 1), psd_view(point, size, 1));
+    report->ending = descend(lbfgs, options, &report->iterations);
+    psd_copy(psd_view(point, size, 1), psd_view(lbfgs->here.point, size, 1));
+    return lbfgs->here.cost;
+}

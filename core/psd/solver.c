@@ -1,0 +1,11 @@
+#include "psd/solver.h"
+
+#include <math.h>
+
+bool psd_has_settled(const psd_space *space, double tolerance, const double *point, double cost,
+                     const double *next, double next_cost) {
+    size_t size = space->dim * space->rank;
+    return cost - next_cost <= tolerance * fabs(cost) ||
+           psd_kernels->squared_distance(next, point, size) <=
+               tolerance * tolerance * psd_dot(point, point, size);
+}
