@@ -87,7 +87,15 @@ psdlab_status psdlab_embed(const double *points, size_t count, size_t dim, size_
 
 /* ---- Fitting (Meyer, Bonnabel and Sepulchre, JMLR 12, 2011) ---- */
 
-typedef enum { PSDLAB_FLAT, PSDLAB_POLAR } psdlab_geometry;
+typedef enum {
+    PSDLAB_FLAT,
+    PSDLAB_POLAR,
+    /* These need rank = dim. */
+    PSDLAB_AFFINE,
+    PSDLAB_AFFINE_FIRST_ORDER,
+    PSDLAB_LOG_EUCLIDEAN /* not with L-BFGS */
+} psdlab_geometry;
+
 typedef enum { PSDLAB_BATCH, PSDLAB_ONLINE, PSDLAB_LBFGS } psdlab_solver;
 
 /* Step n, from 1, has the size c (1 + (n − 1)/delay)^−alpha. With delay 1 that is c n^−alpha. */
@@ -146,6 +154,18 @@ const char *psdlab_ending_name(psdlab_ending ending);
 /* Lowers psdlab_cost(), starting from `factor`, which it overwrites. */
 psdlab_status psdlab_fit(const psdlab_observations *observations, const psdlab_fit_options *options,
                          size_t rank, double *factor, psdlab_fit_report *report);
+
+typedef struct {
+    psdlab_schedule schedule; /* steps are divided by the points' total variance */
+    size_t epochs;
+    psdlab_random random;
+} psdlab_tracking_options;
+
+/* Oja's online estimate of the principal subspace. It starts from the span of `frame`, and leaves
+ * an orthonormal basis there. */
+psdlab_status psdlab_track_subspace(const double *points, size_t count, size_t dim,
+                                    const psdlab_tracking_options *options, size_t rank,
+                                    double *frame);
 
 /* ---- Baselines ---- */
 

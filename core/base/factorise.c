@@ -95,6 +95,16 @@ bool psd_exp_symmetric(psd_matrix out, double scale, psd_matrix symmetric, doubl
     return is_finite(out);
 }
 
+size_t psd_eigen_scratch_size(size_t side) {
+    return 66 * side; /* room for LAPACK's blocked reduction */
+}
+
+bool psd_eigen_in_place(psd_matrix symmetric, double *values, double *scratch) {
+    int n = (int)symmetric.rows, room = (int)psd_eigen_scratch_size(symmetric.rows);
+    return is_finite(symmetric) && LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', 'U', n, symmetric.at,
+                                                      n, values, scratch, room) == 0;
+}
+
 static psdlab_status from_lapack(int info) {
     if (info == LAPACK_WORK_MEMORY_ERROR)
         return psd_fail(PSDLAB_NO_MEMORY, "out of memory");

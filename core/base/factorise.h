@@ -16,6 +16,10 @@ bool psd_qf(psd_matrix q, psd_matrix y, double *scratch);
 /* out = exp(scale · A), for a symmetric A. `scratch` holds 4 n² numbers. False on overflow. */
 bool psd_exp_symmetric(psd_matrix out, double scale, psd_matrix symmetric, double *scratch);
 
+/* Overwrites a symmetric matrix with its eigenvectors, for rising `values`. False on failure. */
+bool psd_eigen_in_place(psd_matrix symmetric, double *values, double *scratch);
+size_t psd_eigen_scratch_size(size_t side);
+
 /* ---- For setting up ---- */
 
 /* The largest vectors.cols eigenvalues, falling, and their eigenvectors. Reads only the upper

@@ -47,6 +47,8 @@ static double evaluate_regression(void *context, psd_matrix product, psd_matrix 
 }
 
 static psdlab_status solve_by_lbfgs(psd_problem *problem, psdlab_fit_report *report) {
+    if (problem->space.geometry->is_mirror)
+        return psd_invalid("L-BFGS does not suit the log-Euclidean geometry");
     regression cost = {&problem->set,
                        psd_take_pass(problem->arena, &problem->set, problem->space.rank)};
     psd_lbfgs *lbfgs = psd_take_lbfgs(problem->arena, &problem->space);
@@ -84,8 +86,7 @@ psdlab_status psdlab_fit(const psdlab_observations *observations, const psdlab_f
         return status;
 
     *report = (psdlab_fit_report){0};
-    psd_copy(psd_factor(space, problem.point), psd_factor(space, factor));
-    if ((status = space->geometry->complete(problem.point, space)) ||
+    if ((status = psd_make_point(problem.point, space, factor)) ||
         (status = solve(&problem, report)))
         return status;
     /* Bad data always ends this way, so only then is it worth a pass to look for it. */

@@ -6,12 +6,6 @@ static psdlab_status measure(psd_space *space) {
     return PSDLAB_OK;
 }
 
-static psdlab_status complete(double *point, const psd_space *space) {
-    (void)point;
-    (void)space;
-    return PSDLAB_OK;
-}
-
 /* grad f = 2 S̄G */
 static double gradient(double *tangent, const psd_space *space, const double *point,
                        psd_matrix product) {
@@ -29,7 +23,6 @@ static bool retract(double *next, const psd_space *space, const double *point, d
 const psd_geometry psd_flat = {
     .is_flat = true,
     .measure = measure,
-    .complete = complete,
     .gradient = gradient,
     .retract = retract,
 };

@@ -19,9 +19,11 @@ typedef struct {
 struct psd_geometry {
     /* The gradient is 2 S̄G and steps are straight lines in G, which solvers exploit. */
     bool is_flat;
+    /* gradient() gives a direction of descent that is no gradient, so L-BFGS cannot use it. */
+    bool is_mirror;
     /* Sets the space's three sizes, or refuses its shape. */
     psdlab_status (*measure)(psd_space *space);
-    /* Fills in the rest of a point from its G. */
+    /* Fills in the rest of a point from its G. NULL if there is no rest. */
     psdlab_status (*complete)(double *point, const psd_space *space);
     /* Returns the rate at which the cost falls along retract(): the gradient's squared norm. */
     double (*gradient)(double *tangent, const psd_space *space, const double *point,
@@ -33,11 +35,15 @@ struct psd_geometry {
     void (*project)(double *tangent, const psd_space *space, const double *point);
 };
 
-extern const psd_geometry psd_flat, psd_polar;
+extern const psd_geometry psd_flat, psd_polar, psd_affine, psd_affine_first_order,
+    psd_log_euclidean;
 
 /* Checks the options that shape the space. The arena is left for the caller to check. */
 psdlab_status psd_take_space(psd_space *space, psd_arena *arena, const psdlab_fit_options *options,
                              size_t dim, size_t rank);
+
+/* The point whose W is that of `factor`. */
+psdlab_status psd_make_point(double *point, const psd_space *space, const double *factor);
 
 static inline psd_matrix psd_factor(const psd_space *space, const double *point) {
     return psd_view(point, space->dim, space->rank);

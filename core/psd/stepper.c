@@ -36,12 +36,11 @@ static double evaluate_batch(psd_stepper *stepper, psd_selection selection, size
                         INFINITY);
 }
 
-static double find_gradient(psd_stepper *stepper) {
+static void find_gradient(psd_stepper *stepper) {
     psd_matrix product = stepper->product;
     psd_zero(product.at, product.rows * product.cols);
     psd_add_product(product, 1, &stepper->batch.set, &stepper->batch.state);
-    return stepper->space->geometry->gradient(stepper->tangent, stepper->space, stepper->point,
-                                              product);
+    stepper->space->geometry->gradient(stepper->tangent, stepper->space, stepper->point, product);
 }
 
 static bool take_step(psd_stepper *stepper, double step) {
@@ -83,8 +82,10 @@ double psd_stepper_cost(psd_stepper *stepper, psd_selection selection) {
 double psd_stepper_gradient_norm(psd_stepper *stepper, psd_selection selection) {
     double sum = 0, batches = 0;
     for (size_t first = 0; first < selection.count; first += stepper->batch_size) {
-        if (evaluate_batch(stepper, selection, first) != 0)
-            sum += sqrt(find_gradient(stepper));
+        if (evaluate_batch(stepper, selection, first) != 0) {
+            find_gradient(stepper);
+            sum += sqrt(psd_dot(stepper->tangent, stepper->tangent, stepper->space->tangent_size));
+        }
         batches++;
     }
     return sum > 0 || isnan(sum) ? sum / batches : 0;

@@ -1,4 +1,5 @@
 /* Costs and gradients against the definitions, for every form of X and every geometry. */
+#include "base/factorise.h"
 #include "psd/solver.h"
 #include "support/check.h"
 #include "support/problems.h"
@@ -108,8 +109,7 @@ static Place place_at(psd_arena *arena, const Case *c, psdlab_geometry geometry,
     assert_int_equal(psd_take_space(space, arena, &options, DIM, c->rank), PSDLAB_OK);
     place.point = psd_take(arena, double, space->point_size);
     place.gradient = psd_take(arena, double, space->tangent_size);
-    psd_copy(psd_factor(space, place.point), psd_factor(space, c->factor));
-    assert_int_equal(space->geometry->complete(place.point, space), PSDLAB_OK);
+    assert_int_equal(psd_make_point(place.point, space, c->factor), PSDLAB_OK);
     double cost = 0, product[DIM * DIM];
     psdlab_cost(&c->data, c->rank, place.point, &cost, product);
     psd_scale(product, 0.5, DIM * c->rank);
@@ -137,19 +137,22 @@ static void check_slopes(psd_arena *arena, const Case *c) {
     const struct {
         psdlab_geometry geometry;
         double lambda;
-    } choices[] = {{PSDLAB_FLAT, 0}, {PSDLAB_POLAR, 0}, {PSDLAB_POLAR, 0.3}, {PSDLAB_POLAR, 1}};
+    } choices[] = {{PSDLAB_FLAT, 0},         {PSDLAB_POLAR, 0},  {PSDLAB_POLAR, 0.3},
+                   {PSDLAB_POLAR, 1},        {PSDLAB_AFFINE, 0}, {PSDLAB_AFFINE_FIRST_ORDER, 0},
+                   {PSDLAB_LOG_EUCLIDEAN, 0}};
     /* Another data set's gradient is a tangent at the same point, in an unrelated direction. */
     Case other = random_case(arena, (c->data.form + 1) % 4, c->rank, false);
     other.factor = c->factor;
     for (size_t i = 0; i < sizeof choices / sizeof *choices; i++) {
-        if (choices[i].lambda == 1 && c->rank == DIM)
+        if (c->rank == DIM ? choices[i].lambda == 1 : choices[i].geometry > PSDLAB_POLAR)
             continue;
         Place place = place_at(arena, c, choices[i].geometry, choices[i].lambda);
         const double *along =
             place_at(arena, &other, choices[i].geometry, choices[i].lambda).gradient;
         assert_slope_two(c, &place, place.gradient, place.slope);
-        assert_slope_two(c, &place, along,
-                         psd_dot(place.gradient, along, place.space.tangent_size));
+        if (!place.space.geometry->is_mirror)
+            assert_slope_two(c, &place, along,
+                             psd_dot(place.gradient, along, place.space.tangent_size));
     }
 }
 
@@ -182,6 +185,46 @@ static void the_polar_metric_is_the_papers(void **state) {
     for_each_case(check_polar_norm);
 }
 
+/* f(A), for a symmetric A. */
+static double *spectral(psd_arena *arena, const double *a, double (*f)(double)) {
+    double v[DIM * DIM], scaled[DIM * DIM], values[DIM];
+    psd_top_eigen(psd_view(v, DIM, DIM), values, psd_view(copy_of(arena, a, DIM * DIM), DIM, DIM));
+    for (size_t i = 0; i < DIM * DIM; i++)
+        scaled[i] = v[i] * f(values[i / DIM]);
+    return naive_product(arena, scaled, naive_transpose(arena, v, DIM, DIM), DIM, DIM, DIM);
+}
+
+static double *sandwich(psd_arena *arena, const double *outer, const double *inner) {
+    return naive_product(arena, naive_product(arena, outer, inner, DIM, DIM, DIM), outer, DIM, DIM,
+                         DIM);
+}
+
+static void full_rank_steps_are_the_papers_formulas(void **state) {
+    PSD_ARENA(arena);
+    Case c = random_case(&arena, PSDLAB_VECTORS, DIM, true);
+    double move[DIM * DIM], step = 1e-4;
+    const double *w = naive_w(&arena, c.factor, DIM, DIM), *root = spectral(&arena, w, sqrt);
+    naive_cost(&c.data, w, move);
+    psd_scale(move, -step, DIM * DIM);
+    double *first_order = sandwich(&arena, w, move), *log_w = spectral(&arena, w, log);
+    psd_add_scaled(first_order, first_order, 1, w, DIM * DIM);
+    psd_add_scaled(log_w, log_w, 1, move, DIM * DIM);
+    const double *expected[] = {
+        [PSDLAB_AFFINE] =
+            sandwich(&arena, root, spectral(&arena, sandwich(&arena, root, move), exp)),
+        [PSDLAB_AFFINE_FIRST_ORDER] = first_order,
+        [PSDLAB_LOG_EUCLIDEAN] = spectral(&arena, log_w, exp),
+    };
+    for (psdlab_geometry geometry = PSDLAB_AFFINE; geometry <= PSDLAB_LOG_EUCLIDEAN; geometry++) {
+        Place place = place_at(&arena, &c, geometry, 0);
+        double *next = psd_take(&arena, double, place.space.point_size);
+        assert_true(
+            place.space.geometry->retract(next, &place.space, place.point, step, place.gradient));
+        assert_all_near(naive_w(&arena, next, DIM, DIM), expected[geometry], DIM * DIM, 1e-10);
+        assert_true(relative_distance(expected[geometry], w, DIM * DIM) > 1e-4);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cost_and_gradient_match_the_definition),
@@ -189,6 +232,7 @@ int main(void) {
         cmocka_unit_test(minibatches_add_up_to_the_batch),
         cmocka_unit_test(gradients_pass_the_slope_two_check),
         cmocka_unit_test(the_polar_metric_is_the_papers),
+        cmocka_unit_test(full_rank_steps_are_the_papers_formulas),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -66,8 +66,11 @@ static void a_known_w_is_recovered(void **state) {
     }
 }
 
-static void full_rank_is_recovered_too(void **state) {
-    FOR_EACH_SOLVER(options) {
+static void full_rank_is_recovered_in_every_geometry(void **state) {
+    psdlab_fit_options options = psdlab_fit_defaults();
+    for (int choice = 0; choice < 14; choice++) { /* the 15th is log-Euclidean L-BFGS */
+        options.geometry = (psdlab_geometry)(choice / 3);
+        options.solver = (psdlab_solver)(choice % 3);
         PSD_ARENA(arena);
         Problem problem = random_problem(&arena, PSDLAB_VECTORS, DIM, false);
         psd_set_identity(psd_view(problem.start, DIM, DIM));
@@ -138,8 +141,7 @@ static double *literal_descent(psd_arena *arena, const Problem *problem,
     double *point = psd_take(arena, double, space.point_size);
     double *next = psd_take(arena, double, space.point_size);
     double *tangent = psd_take(arena, double, space.tangent_size), product[SIZE];
-    psd_copy(psd_factor(&space, point), psd_factor(&space, problem->start));
-    space.geometry->complete(point, &space);
+    psd_make_point(point, &space, problem->start);
     for (size_t iteration = 0; iteration < options->max_iterations; iteration++) {
         double cost = 0, next_cost = INFINITY;
         psdlab_cost(&problem->data, RANK, point, &cost, product);
@@ -267,6 +269,19 @@ static void the_monitor_sees_each_step_and_can_cancel(void **state) {
     }
 }
 
+static void oja_finds_the_principal_subspace(void **state) {
+    PSD_ARENA(arena);
+    psdlab_tracking_options options = {{1, 0.7, 1}, 100, psdlab_random_stream(0, "oja", 0)};
+    double *points = gaussians(&arena, &options.random, DIM * COUNT), principal[SIZE];
+    double *frame = gaussians(&arena, &options.random, SIZE);
+    for (size_t i = 0; i < DIM * COUNT; i++)
+        points[i] = 1e3 + 1e-3 * points[i] * (i % 3 == 1 ? 3 : 1);
+    psdlab_pca(points, COUNT, DIM, RANK, principal);
+    assert_int_equal(psdlab_track_subspace(points, COUNT, DIM, &options, RANK, frame), PSDLAB_OK);
+    assert_all_near(naive_w(&arena, frame, DIM, RANK), naive_w(&arena, principal, DIM, RANK),
+                    DIM * DIM, 0.01);
+}
+
 static void assert_refused(const Problem *problem, const psdlab_fit_options *options, size_t rank,
                            const char *cause) {
     assert_int_equal(
@@ -294,7 +309,7 @@ static void bad_arguments_are_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_known_w_is_recovered),
-        cmocka_unit_test(full_rank_is_recovered_too),
+        cmocka_unit_test(full_rank_is_recovered_in_every_geometry),
         cmocka_unit_test(rotating_the_inputs_rotates_the_result),
         cmocka_unit_test(units_change_nothing),
         cmocka_unit_test(the_step_search_takes_the_papers_steps),
@@ -303,6 +318,7 @@ int main(void) {
         cmocka_unit_test(satisfied_or_absent_constraints_end_normally),
         cmocka_unit_test(too_large_a_step_is_reported_as_divergence),
         cmocka_unit_test(the_monitor_sees_each_step_and_can_cancel),
+        cmocka_unit_test(oja_finds_the_principal_subspace),
         cmocka_unit_test(bad_arguments_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
