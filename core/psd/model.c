@@ -39,11 +39,8 @@ psdlab_status psdlab_cost(const psdlab_observations *observations, size_t rank,
 
 psdlab_status psdlab_embed(const double *points, size_t count, size_t dim, size_t rank,
                            const double *factor, double *embedded) {
-    psdlab_status status = psd_check_shape(dim, rank);
-    if (status)
-        return status;
-    if (count > INT_MAX)
-        return psd_invalid("count must be below 2^31");
+    if (count > INT_MAX || dim > INT_MAX || rank > INT_MAX)
+        return psd_invalid("count, dim and rank must be below 2^31");
     psd_multiply_tn(psd_view(embedded, rank, count), psd_view(factor, dim, rank),
                     psd_view(points, dim, count));
     return PSDLAB_OK;

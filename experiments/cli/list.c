@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "common/text.h"
 #include "common/text_table.h"
 #include "plan/figure_keys.h"
 #include "plan/sections.h"

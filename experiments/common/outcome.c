@@ -16,7 +16,20 @@ static void add(Outcome *outcome, Record record, const char *name) {
     g_array_append_val(outcome->records, record);
 }
 
+void outcome_add_remark(Outcome *outcome, const char *remark) {
+    g_auto(GStrv) made = g_strsplit(outcome->message->str, "; ", 0);
+    if (!g_strv_contains((const char *const *)made, remark))
+        g_string_append_printf(outcome->message, "%s%s", *made ? "; " : "", remark);
+}
+
 void outcome_add_metric(Outcome *outcome, const char *metric, double value) {
+    for (guint i = 0; i < outcome->records->len; i++) {
+        Record *record = &g_array_index(outcome->records, Record, i);
+        if (record->type == RECORD_METRIC && g_str_equal(record->name, metric)) {
+            record->values[0] += value;
+            return;
+        }
+    }
     add(outcome, (Record){.type = RECORD_METRIC, .values = {value}}, metric);
 }
 

@@ -27,6 +27,10 @@ Outcome outcome_new(void);
 void outcome_clear(Outcome *outcome);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
 
+/* Adds to the message, unless it says so already. */
+void outcome_add_remark(Outcome *outcome, const char *remark);
+
+/* A metric that is added again is summed. */
 void outcome_add_metric(Outcome *outcome, const char *metric, double value);
 void outcome_add_curve_point(Outcome *outcome, const char *metric, size_t step, double seconds,
                              double value);

@@ -60,3 +60,31 @@ const char *settings_origin(const Settings *settings, const char *key, const cha
     const Value *value = settings_find(settings, key);
     return value && value->origin ? value->origin : otherwise;
 }
+
+static void settings_clear(void *settings) {
+    g_free(((Settings *)settings)->values);
+}
+
+GArray *settings_array_new(void) {
+    GArray *array = g_array_new(false, false, sizeof(Settings));
+    g_array_set_clear_func(array, settings_clear);
+    return array;
+}
+
+GArray *settings_candidates(const Settings *settings) {
+    GArray *all = settings_array_new();
+    for (size_t number = 0;; number++) {
+        Settings one = {g_new(const Value *, settings->count), settings->count};
+        size_t digits = number; /* in the mixed radix of the tuned keys' lengths */
+        for (size_t i = settings->count; i-- > 0;) {
+            const GPtrArray *choices = settings->values[i]->candidates;
+            one.values[i] = choices ? choices->pdata[digits % choices->len] : settings->values[i];
+            digits /= choices ? choices->len : 1;
+        }
+        if (digits > 0) {
+            settings_clear(&one);
+            return all;
+        }
+        g_array_append_val(all, one);
+    }
+}

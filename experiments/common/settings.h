@@ -26,9 +26,10 @@ typedef struct {
 
 typedef struct {
     const Param *param;
-    const char *text;   /* in one spelling for each value */
-    double number;      /* NaN unless it is a number */
-    const char *origin; /* where it was written; NULL for a default */
+    const char *text;            /* in one spelling for each value */
+    double number;               /* NaN unless it is a number */
+    const char *origin;          /* where it was written; NULL for a default */
+    const GPtrArray *candidates; /* for a tuned key: the Values to choose among */
 } Value;
 
 /* One value for each key that applies. */
@@ -55,3 +56,9 @@ GArray *settings_numbers(const Settings *settings, const char *key);
 
 /* Where the key was written, or `otherwise` if it was not. */
 const char *settings_origin(const Settings *settings, const char *key, const char *otherwise);
+
+/* Of Settings: each combination of the tuned keys' candidates; just one if no key is tuned. */
+GArray *settings_candidates(const Settings *settings);
+
+/* An empty array of Settings that frees its members' arrays. */
+GArray *settings_array_new(void);

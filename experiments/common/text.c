@@ -80,3 +80,42 @@ void json_append_string(GString *out, const char *text) {
     }
     g_string_append_c(out, '"');
 }
+
+char **split_list(const char *text) {
+    GPtrArray *items = g_ptr_array_new();
+    for (const char *rest = text;; rest++) {
+        rest += strspn(rest, " \t");
+        const char *closing = *rest == '"' ? strchr(rest + 1, '"') : NULL;
+        const char *after = closing ? closing + 1 + strspn(closing + 1, " \t") : NULL;
+        if (after && (*after == ',' || !*after)) {
+            g_ptr_array_add(items, g_strndup(rest + 1, (size_t)(closing - rest - 1)));
+            rest = after;
+        } else {
+            size_t length = strcspn(rest, ",");
+            g_ptr_array_add(items, g_strchomp(g_strndup(rest, length)));
+            rest += length;
+        }
+        if (!*rest)
+            break;
+    }
+    g_ptr_array_add(items, NULL);
+    return (char **)g_ptr_array_free(items, false);
+}
+
+bool words_include(const char *words, const char *word) {
+    size_t length = word ? strlen(word) : 0;
+    for (const char *at = words; at && length; at = strchr(at, '|'), at += at != NULL)
+        if (strncmp(at, word, length) == 0 && (at[length] == '|' || !at[length]))
+            return true;
+    return false;
+}
+
+bool refuse_name(const char *origin, const char *what, const char *name, const GPtrArray *names,
+                 GError **error) {
+    g_autofree char *suggestion = suggest_name(name, names);
+    return fail_input(error, "%s: unknown %s '%s'; %s", origin, what, name, suggestion);
+}
+
+bool names_include(const GPtrArray *names, const char *name) {
+    return g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, NULL);
+}

@@ -1,13 +1,17 @@
 #include "kinds/constraints.h"
 
+const Param pair_params[] = {
+    {"pairs", PARAM_INTEGER, "auto",
+     .help =
+         "random pairs; auto is 40 c (c - 1) for a metric of c classes, or 10 a point for a kernel",
+     .min = 0, .max = 1e9, .words = "auto"},
+    {0},
+};
+
 void constraints_clear(Constraints *constraints) {
     g_free(constraints->pairs);
     g_free(constraints->bounds);
     g_free(constraints->relations);
-}
-
-size_t default_pair_count(size_t classes) {
-    return MIN(40 * classes * (classes - 1), 1000000);
 }
 
 static bool are_identical(const psdlab_observations *points, psdlab_pair pair) {
@@ -38,6 +42,27 @@ Constraints constraints_draw(psdlab_random random, size_t count, const psdlab_ob
         drawn.pairs[drawn.count++] = pair;
     }
     return drawn;
+}
+
+#define SWAP(array, i, j)                                                                          \
+    do {                                                                                           \
+        __typeof__(*(array)) former = (array)[i];                                                  \
+        (array)[i] = (array)[j];                                                                   \
+        (array)[j] = former;                                                                       \
+    } while (0)
+
+Constraints constraints_hold_out(Constraints *constraints, size_t index, size_t parts) {
+    if (parts == 0 || constraints->count == 0)
+        return (Constraints){0};
+    size_t size = constraints->count / parts, kept = constraints->count - size;
+    for (size_t p = size; p-- > 0;) {
+        SWAP(constraints->pairs, index * size + p, kept + p);
+        SWAP(constraints->bounds, index * size + p, kept + p);
+        SWAP(constraints->relations, index * size + p, kept + p);
+    }
+    constraints->count = kept;
+    return (Constraints){size, constraints->pairs + kept, constraints->bounds + kept,
+                         constraints->relations + kept, 0};
 }
 
 psdlab_observations constraints_on(const Constraints *constraints, psdlab_observations points) {

@@ -14,13 +14,15 @@ typedef struct {
 void constraints_clear(Constraints *constraints);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Constraints, constraints_clear)
 
-/* The paper's 40 c (c − 1) for c classes, up to a million. */
-size_t default_pair_count(size_t classes);
+extern const Param pair_params[];
 
 /* Draws `count` pairs, with replacement, from the points of `points`. The bounds are left unset.
  * A larger count extends the draw of a smaller one. */
 Constraints constraints_draw(psdlab_random random, size_t count, const psdlab_observations *points,
                              const uint32_t *classes);
+
+/* Takes part `index` of `parts` out, and returns a view of it; with no parts, an empty one. */
+Constraints constraints_hold_out(Constraints *constraints, size_t index, size_t parts);
 
 /* `points`, with these pairs and bounds. */
 psdlab_observations constraints_on(const Constraints *constraints, psdlab_observations points);

@@ -1,6 +1,9 @@
 #include "kinds/folds.h"
 
+#include "kinds/memo.h"
 #include "kinds/scaling.h"
+
+#include <string.h>
 
 const Param source_params[] = {
     {"source", PARAM_NAME, "synthetic", .help = "catalogue names, files, or synthetic",
@@ -9,6 +12,8 @@ const Param source_params[] = {
      .help = "the label's column, by name or number; the last by default",
      .when = "source!=synthetic"},
     {"ignore", PARAM_TEXT, NULL, .help = "columns to leave out", .when = "source!=synthetic"},
+    {"header", PARAM_WORD, "auto", .help = "whether the file's first row holds names",
+     .words = "auto|yes|no", .when = "source!=synthetic"},
     {"stands_in_for", PARAM_TEXT, NULL, .help = "marks the set as a stand-in for the one named",
      .cosmetic = true},
     {0},
@@ -18,11 +23,6 @@ const Param split_params[] = {
     {"folds", PARAM_INTEGER, "auto",
      .help = "cross-validation folds; auto is the set's own split, or 2", .min = 2, .max = 1e9,
      .words = "auto", .when = "source!=synthetic"},
-    {"dim", PARAM_INTEGER, "10", .help = "features", .min = 1, .max = 1e8,
-     .when = "source=synthetic"},
-    {"rank", PARAM_INTEGER, "auto",
-     .help = "the true rank, and the methods' default; auto is dim/2", .min = 1, .max = 1e8,
-     .words = "auto", .when = "source=synthetic"},
     {"train", PARAM_INTEGER, "500", .help = "training rows", .min = 1, .max = 1e9,
      .when = "source=synthetic"},
     {"test", PARAM_INTEGER, "500", .help = "test rows", .min = 1, .max = 1e9,
@@ -56,10 +56,6 @@ bool check_folds(const Trial *trial, GError **error) {
         return fail_input(error, "%s: %s has %zu rows, too few for %zu folds",
                           settings_origin(problem, "folds", source),
                           settings_text(problem, "source"), shape.rows, shape.folds);
-    if (settings_size_or(problem, "rank", 1) > shape.dim)
-        return fail_input(error, "%s: rank %zu is above dim, which is %zu",
-                          settings_origin(problem, "rank", source), settings_size(problem, "rank"),
-                          shape.dim);
     return true;
 }
 
@@ -78,53 +74,86 @@ static void part_clear(Part *part) {
     g_free(part->targets);
 }
 
-Fold fold_new(size_t dim, size_t train_rows, size_t test_rows, LabelType labels) {
-    return (Fold){.dim = dim,
-                  .train = part_new(dim, train_rows, labels),
-                  .test = part_new(dim, test_rows, labels)};
+Fold *fold_new(size_t dim, size_t train_rows, size_t test_rows, LabelType labels) {
+    Fold fold = {.dim = dim,
+                 .train = part_new(dim, train_rows, labels),
+                 .test = part_new(dim, test_rows, labels)};
+    return g_memdup2(&fold, sizeof fold);
 }
 
-void fold_clear(Fold *fold) {
+void fold_free(Fold *fold) {
     part_clear(&fold->train);
     part_clear(&fold->test);
+    g_free(fold->truth);
+    g_free(fold->key);
+    g_free(fold);
 }
 
-static void copy_row(Part *part, size_t to, const Dataset *dataset, size_t from) {
-    dataset_copy_row(dataset, from, part->features + to * dataset->dim);
-    if (part->classes)
-        part->classes[to] = dataset->classes[from];
+const Fold *fold_keep(Fold *fold, const char *key) {
+    fold->key = g_strdup(key);
+    return memo_keep(key, fold, (GDestroyNotify)fold_free,
+                     (fold->train.rows + fold->test.rows) * (fold->dim + 1));
+}
+
+/* Copies the label of row i of a split, and returns where its features go. */
+static double *place_row(const Fold *fold, size_t i, size_t test_start, const uint32_t *class,
+                         const double *target) {
+    bool is_test = i >= test_start && i < test_start + fold->test.rows;
+    const Part *part = is_test ? &fold->test : &fold->train;
+    size_t at = is_test ? i - test_start : i < test_start ? i : i - fold->test.rows;
+    if (class)
+        part->classes[at] = *class;
     else
-        part->targets[to] = dataset->targets[from];
+        part->targets[at] = *target;
+    return part->features + at * fold->dim;
 }
 
-Fold fold_of_dataset(const Trial *trial, size_t index) {
-    const Dataset *dataset = trial->dataset;
-    size_t rows = dataset->rows, folds = fold_shape(trial).folds;
-    bool own_split = uses_own_split(trial);
-    size_t test_start = own_split ? dataset->train_rows : index * rows / folds;
-    size_t test_end = own_split ? rows : (index + 1) * rows / folds;
+Fold *fold_of_rows(const Trial *trial, const uint32_t *order, size_t rows, size_t test_start,
+                   size_t test_end) {
+    const Dataset *set = trial->dataset;
+    Fold *fold = fold_new(set->dim, rows - (test_end - test_start), test_end - test_start,
+                          set->classes ? LABEL_CLASS : LABEL_NUMBER);
+    for (size_t i = 0; i < rows; i++)
+        dataset_copy_row(set, order[i],
+                         place_row(fold, i, test_start,
+                                   set->classes ? set->classes + order[i] : NULL,
+                                   set->classes ? NULL : set->targets + order[i]));
+    g_auto(Scaling) scaling = scaling_learn(fold->train.features, fold->train.rows, fold->dim,
+                                            settings_text(trial->problem, "scale"));
+    scaling_apply(&scaling, fold->train.features, fold->train.rows);
+    scaling_apply(&scaling, fold->test.features, fold->test.rows);
+    return fold;
+}
 
+Fold *fold_of_dataset(const Trial *trial, size_t index) {
+    size_t rows = trial->dataset->rows, folds = fold_shape(trial).folds;
     /* Training rows are shuffled under an own split too: kNN gives a tie to the earlier row, and
      * files are often sorted by class. */
-    size_t shuffled = own_split ? dataset->train_rows : rows;
-    g_autofree uint32_t *order = g_new(uint32_t, shuffled);
+    size_t shuffled = uses_own_split(trial) ? trial->dataset->train_rows : rows;
+    g_autofree uint32_t *order = g_new(uint32_t, rows);
     psdlab_random random = trial_stream(trial, "split", 0);
     psdlab_random_order(&random, (uint32_t)shuffled, order);
-
-    Fold fold = fold_new(dataset->dim, rows - (test_end - test_start), test_end - test_start,
-                         dataset->classes ? LABEL_CLASS : LABEL_NUMBER);
-    fold.index = index;
-    for (size_t i = 0, trained = 0; i < rows; i++) {
-        size_t row = i < shuffled ? order[i] : i;
-        if (i >= test_start && i < test_end)
-            copy_row(&fold.test, i - test_start, dataset, row);
-        else
-            copy_row(&fold.train, trained++, dataset, row);
-    }
-
-    g_auto(Scaling) scaling = scaling_learn(fold.train.features, fold.train.rows, fold.dim,
-                                            settings_text(trial->problem, "scale"));
-    scaling_apply(&scaling, fold.train.features, fold.train.rows);
-    scaling_apply(&scaling, fold.test.features, fold.test.rows);
+    for (size_t row = shuffled; row < rows; row++)
+        order[row] = (uint32_t)row;
+    Fold *fold = fold_of_rows(trial, order, rows, shuffled < rows ? shuffled : index * rows / folds,
+                              (index + 1) * rows / folds);
+    fold->index = index;
     return fold;
+}
+
+const Fold *inner_fold(const Fold *outer, size_t index, size_t folds) {
+    g_autofree char *key = g_strdup_printf("%s/inner %zu of %zu", outer->key, index, folds);
+    if (memo_find(key))
+        return memo_find(key);
+    const Part *all = &outer->train;
+    size_t dim = outer->dim, start = index * all->rows / folds;
+    size_t tested = (index + 1) * all->rows / folds - start;
+    Fold *fold =
+        fold_new(dim, all->rows - tested, tested, all->classes ? LABEL_CLASS : LABEL_NUMBER);
+    fold->index = outer->index;
+    for (size_t i = 0; i < all->rows; i++)
+        memcpy(place_row(fold, i, start, all->classes ? all->classes + i : NULL,
+                         all->classes ? NULL : all->targets + i),
+               all->features + i * dim, dim * sizeof(double));
+    return fold_keep(fold, key);
 }

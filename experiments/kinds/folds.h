@@ -11,12 +11,12 @@ typedef struct {
 } Part;
 
 typedef struct {
+    char *key; /* in the memo, which owns every finished fold */
     size_t index, dim;
     Part train, test;
+    double *truth; /* of synthetic regression: a factor of W* */
+    size_t truth_rank;
 } Fold;
-
-void fold_clear(Fold *fold);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fold, fold_clear)
 
 /* The keys of [data] that say where rows come from, and how they are split. */
 extern const Param source_params[], split_params[];
@@ -30,8 +30,17 @@ typedef struct {
 FoldShape fold_shape(const Trial *trial);
 bool check_folds(const Trial *trial, GError **error);
 
-/* Room for the rows, with the given type of label. */
-Fold fold_new(size_t dim, size_t train_rows, size_t test_rows, LabelType labels);
+Fold *fold_new(size_t dim, size_t train_rows, size_t test_rows, LabelType labels);
+void fold_free(Fold *fold);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fold, fold_free)
+/* Hands the fold to the memo. */
+const Fold *fold_keep(Fold *fold, const char *key);
 
+/* The data set's rows in the given order, of which test_start to test_end are for testing. */
+Fold *fold_of_rows(const Trial *trial, const uint32_t *order, size_t rows, size_t test_start,
+                   size_t test_end);
 /* Fold `index` of the trial's data set. */
-Fold fold_of_dataset(const Trial *trial, size_t index);
+Fold *fold_of_dataset(const Trial *trial, size_t index);
+
+/* A fold's training rows, split again. */
+const Fold *inner_fold(const Fold *outer, size_t index, size_t folds);

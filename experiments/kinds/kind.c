@@ -4,9 +4,21 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-extern const Kind regression_kind, metric_kind;
+extern const Kind regression_kind, metric_kind, kernel_kind;
 
-const Kind *const all_kinds[] = {&regression_kind, &metric_kind, NULL};
+const Kind *const all_kinds[] = {&regression_kind, &metric_kind, &kernel_kind, NULL};
+
+bool kind_check(const Kind *kind, const Trial *trial, GError **error) {
+    g_autoptr(GArray) candidates = settings_candidates(trial->settings);
+    Trial candidate = *trial;
+    for (guint i = 0; i < candidates->len; i++) {
+        candidate.settings = &g_array_index(candidates, Settings, i);
+        if ((trial->method->check && !trial->method->check(candidate.settings, error)) ||
+            !kind->check(&candidate, error))
+            return false;
+    }
+    return true;
+}
 
 static bool metrics_are_finite(const Outcome *outcome) {
     for (guint i = 0; i < outcome->records->len; i++) {

@@ -19,12 +19,12 @@ typedef struct {
 typedef struct {
     const char *section;
     const Param *params;
+    bool for_fitting; /* of [method]: not offered to a method that is its start */
 } ParamGroup;
 
 typedef struct {
     const char *name, *summary;
     LabelType label_type;
-    /* The groups of section "method" are offered to every method that learns. */
     ParamGroup groups[12];
     const char *metrics[6];       /* of every trial, the main one first */
     const char *extra_metrics[4]; /* of some */
@@ -36,6 +36,9 @@ typedef struct {
 
 /* Ends with NULL. */
 extern const Kind *const all_kinds[];
+
+/* Checks the trial with each candidate of its tuned keys. */
+bool kind_check(const Kind *kind, const Trial *trial, GError **error);
 
 /* Runs the trial, and turns an error or a result that is not finite into a status. */
 void kind_run(const Kind *kind, const Trial *trial, Outcome *outcome);

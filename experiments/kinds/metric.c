@@ -1,10 +1,11 @@
 /* Kind `metric`: learn a Mahalanobis distance from pairs of training points, and score it by the
  * error of nearest neighbours on the test points. */
 #include "kinds/constraints.h"
+#include "kinds/neighbours.h"
 #include "kinds/scaling.h"
 #include "kinds/start.h"
 #include "kinds/synthetic.h"
-#include "kinds/training.h"
+#include "kinds/tuning.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -16,8 +17,6 @@ static const Param data_params[] = {
 };
 
 static const Param constraint_params[] = {
-    {"pairs", PARAM_INTEGER, "auto", .help = "random pairs; auto is 40 c (c - 1) for c classes",
-     .min = 0, .max = 1e9, .words = "auto"},
     {"near", PARAM_REAL, "5",
      .help = "percentile of the starting distances that bounds a similar pair", .min = 0,
      .max = 100},
@@ -44,52 +43,42 @@ typedef struct {
     size_t rank, neighbours;
 } Scorer;
 
-typedef struct {
-    size_t mistakes, tested, identical_pairs;
-} Tally;
-
 /* The centred training rows span fewer directions than there are rows, and no pair sees others. */
-static size_t rank_of(const Trial *trial) {
-    FoldShape shape = fold_shape(trial);
-    size_t full = MIN(shape.dim, MAX(shape.train_rows, 2) - 1);
-    return model_rank(trial, trial->dataset ? full : synthetic_rank(trial));
+static size_t spanned_dim(size_t dim, size_t train_rows) {
+    return MIN(dim, MAX(train_rows, 2) - 1);
 }
 
+static size_t rank_of(const Trial *trial, size_t dim, size_t train_rows) {
+    size_t usual = trial->dataset ? spanned_dim(dim, train_rows) : synthetic_rank(trial);
+    return model_rank(trial, usual, dim);
+}
+
+/* The paper's 40 c (c − 1) for c classes, up to a million. */
 static size_t pair_count(const Trial *trial) {
     size_t classes = trial->dataset ? trial->dataset->class_names->len
                                     : settings_size(trial->problem, "classes");
-    return settings_size_or(trial->problem, "pairs", default_pair_count(classes));
+    return settings_size_or(trial->problem, "pairs", MIN(40 * classes * (classes - 1), 1000000));
 }
 
-/* A NULL factor is the identity. */
-static bool count_mistakes(size_t *mistakes, const Scorer *scorer, const double *factor,
-                           GError **error) {
-    const Part *train = &scorer->fold->train, *test = &scorer->fold->test;
-    size_t dim = scorer->fold->dim, rank = factor ? scorer->rank : dim;
-    g_autofree double *known = factor ? g_new(double, train->rows *rank) : NULL;
-    g_autofree double *queries = factor ? g_new(double, test->rows *rank) : NULL;
-    if (factor) {
-        psdlab_embed(train->features, train->rows, dim, rank, factor, known);
-        psdlab_embed(test->features, test->rows, dim, rank, factor, queries);
-    }
-    g_autofree uint32_t *predicted = g_new(uint32_t, test->rows);
-    if (!library_ok(psdlab_knn_classify(factor ? known : train->features, train->classes,
-                                        train->rows, factor ? queries : test->features, test->rows,
-                                        rank, scorer->neighbours, predicted),
-                    error))
-        return false;
-    for (size_t i = 0; i < test->rows; i++)
-        *mistakes += predicted[i] != test->classes[i];
-    return true;
+static bool count_embedded_mistakes(double *mistakes, const Scorer *scorer, const double *factor,
+                                    GError **error) {
+    Part train = scorer->fold->train, test = scorer->fold->test;
+    g_autofree double *embedded = g_new(double, (train.rows + test.rows) * scorer->rank);
+    double *queries = embedded + train.rows * scorer->rank;
+    psdlab_embed(train.features, train.rows, scorer->fold->dim, scorer->rank, factor, embedded);
+    psdlab_embed(test.features, test.rows, scorer->fold->dim, scorer->rank, factor, queries);
+    train.features = embedded;
+    test.features = queries;
+    return count_mistakes(mistakes, train, test, scorer->rank, scorer->neighbours, error);
 }
 
 static void score_curves(void *context, Outcome *outcome, const double *factor, size_t step,
                          double seconds) {
     const Scorer *scorer = context;
-    size_t mistakes = 0;
-    bool scored = count_mistakes(&mistakes, scorer, factor, NULL);
+    double mistakes = 0;
+    bool scored = count_embedded_mistakes(&mistakes, scorer, factor, NULL);
     outcome_add_curve_point(outcome, "error", step, seconds,
-                            scored ? (double)mistakes / (double)scorer->fold->test.rows : NAN);
+                            scored ? mistakes / (double)scorer->fold->test.rows : NAN);
 }
 
 /* The percentiles come from a sample of their own, so they do not depend on the number of pairs. */
@@ -115,8 +104,8 @@ static bool set_bounds(Constraints *constraints, const Trial *trial, const Score
     return true;
 }
 
-static bool learn(const Trial *trial, Scorer *scorer, double *factor, Tally *tally, Effort *effort,
-                  Outcome *outcome, GError **error) {
+static bool learn(const Trial *trial, Scorer *scorer, double *factor, Tally *tally,
+                  GError **error) {
     const Fold *fold = scorer->fold;
     psdlab_observations points = {.form = PSDLAB_POINT_PAIRS,
                                   .dim = fold->dim,
@@ -124,39 +113,44 @@ static bool learn(const Trial *trial, Scorer *scorer, double *factor, Tally *tal
                                   .point_count = fold->train.rows};
     g_auto(Constraints) constraints = constraints_draw(
         trial_stream(trial, "pairs", fold->index), pair_count(trial), &points, fold->train.classes);
-    tally->identical_pairs += constraints.identical;
+    if (constraints.identical)
+        outcome_add_metric(tally->outcome, "identical_pairs", (double)constraints.identical);
     Task task = {.observations = constraints_on(&constraints, points),
                  .classes = fold->train.classes,
                  .rank = scorer->rank};
     return set_bounds(&constraints, trial, scorer, points, factor, error) &&
-           train(trial, task, factor, (CurveScorer){score_curves, scorer}, effort, outcome, error);
+           train(trial, task, factor, (CurveScorer){score_curves, scorer}, tally, error);
 }
 
-static bool run_fold(const Trial *trial, const Fold *fold, Tally *tally, Effort *effort,
-                     Outcome *outcome, GError **error) {
-    Scorer scorer = {fold, rank_of(trial), settings_size(trial->problem, "neighbours")};
-    g_autofree double *factor = NULL;
-    if (trial->method->fit && (!(factor = start_factor(trial, fold, scorer.rank, error)) ||
-                               !learn(trial, &scorer, factor, tally, effort, outcome, error)))
+static bool run_fold(const Trial *trial, const Fold *fold, Tally *tally, GError **error) {
+    Scorer scorer = {fold, rank_of(trial, fold->dim, fold->train.rows),
+                     settings_size(trial->problem, "neighbours")};
+    tally->weight += (double)fold->test.rows;
+    if (trial->method->is_identity)
+        return count_mistakes(&tally->loss, fold->train, fold->test, fold->dim, scorer.neighbours,
+                              error);
+    size_t spanned = spanned_dim(fold->dim, fold->train.rows);
+    if (spanned < fold->dim && scorer.rank <= spanned &&
+        starts_from_pca(trial, fold->dim, scorer.rank) &&
+        !(scorer.fold = fold_in_span(fold, error)))
         return false;
-    tally->tested += fold->test.rows;
-    return outcome->status != TRIAL_OK || count_mistakes(&tally->mistakes, &scorer, factor, error);
+    g_autofree double *factor = start_factor(trial, scorer.fold, scorer.rank, error);
+    return factor && learn(trial, &scorer, factor, tally, error) &&
+           (tally->outcome->status != TRIAL_OK ||
+            count_embedded_mistakes(&tally->loss, &scorer, factor, error));
+}
+
+static Fold *draw_synthetic(const Trial *trial, GError **error) {
+    return draw_classes(trial, settings_size(trial->problem, "train"),
+                        settings_size(trial->problem, "test"), error);
 }
 
 static bool run(const Trial *trial, Outcome *outcome, GError **error) {
-    Tally tally = {0};
-    Effort effort = {0};
-    for (size_t index = 0; index < fold_shape(trial).folds && outcome->status == TRIAL_OK;
-         index++) {
-        g_auto(Fold) fold = trial->dataset ? fold_of_dataset(trial, index) : (Fold){0};
-        if ((!trial->dataset && !synthetic_classes(&fold, trial, error)) ||
-            !run_fold(trial, &fold, &tally, &effort, outcome, error))
-            return false;
-    }
-    outcome_add_metric(outcome, "error", (double)tally.mistakes / (double)tally.tested);
-    if (tally.identical_pairs)
-        outcome_add_metric(outcome, "identical_pairs", (double)tally.identical_pairs);
-    report_effort(&effort, outcome);
+    Tally tally = {.outcome = outcome};
+    if (!cross_validate(trial, (FoldLearner){draw_synthetic, run_fold}, &tally, error))
+        return false;
+    outcome_add_metric(outcome, "error", tally.loss / tally.weight);
+    report_effort(&tally);
     return true;
 }
 
@@ -165,17 +159,20 @@ static bool check(const Trial *trial, GError **error) {
     const Settings *problem = trial->problem;
     const char *source = settings_text(problem, "source");
     const char *origin = settings_origin(problem, "source", trial->origin);
-    if (!check_folds(trial, error) || !check_rank(trial, shape.dim, error))
+    if (!check_folds(trial, error) || !check_synthetic_rank(trial, error) ||
+        !check_rank(trial, shape.dim, error))
         return false;
     if (trial->dataset && trial->dataset->class_names->len < 2)
         return fail_input(error, "%s: %s has one class only", origin, source);
     size_t neighbours = settings_size(problem, "neighbours");
-    if (neighbours > shape.train_rows)
+    size_t known = rows_when_tuning(trial, shape.train_rows);
+    if (neighbours > known)
         return fail_input(error, "%s: %s leaves %zu training rows, too few for %zu neighbours",
-                          settings_origin(problem, "neighbours", origin), source, shape.train_rows,
+                          settings_origin(problem, "neighbours", origin), source, known,
                           neighbours);
     double rows = (double)shape.rows, dim = (double)shape.dim;
-    double rank = trial->method->fit ? (double)rank_of(trial) : 0;
+    double rank =
+        trial->method->is_identity ? 0 : (double)rank_of(trial, shape.dim, shape.train_rows);
     return check_memory(
         trial, rows * (2 * dim + 3 * rank) + 12 * dim * rank + 7 * (double)pair_count(trial),
         error);
@@ -185,16 +182,19 @@ const Kind metric_kind = {
     .name = "metric",
     .summary = "learn a distance from labelled pairs, and score it by kNN",
     .label_type = LABEL_CLASS,
-    .groups = {{"data", source_params},
-               {"data", split_params},
-               {"data", synthetic_class_params},
-               {"data", data_params},
-               {"constraints", constraint_params},
-               {"score", score_params},
-               {"method", rank_params},
-               {"method", method_params}},
+    .groups = {{"data", .params = source_params},
+               {"data", .params = synthetic_params},
+               {"data", .params = split_params},
+               {"data", .params = synthetic_class_params},
+               {"data", .params = data_params},
+               {"constraints", .params = pair_params},
+               {"constraints", .params = constraint_params},
+               {"score", .params = score_params},
+               {"method", .params = rank_params},
+               {"method", .params = method_params, .for_fitting = true},
+               {"method", .params = tuning_params}},
     .metrics = {"error", "iterations", "seconds"},
-    .extra_metrics = {"identical_pairs"},
+    .extra_metrics = {"tuning_seconds", "identical_pairs"},
     .check = check,
     .run = run,
 };

@@ -3,7 +3,7 @@
 #include "kinds/start.h"
 #include "kinds/subspace_shapes.h"
 #include "kinds/synthetic.h"
-#include "kinds/training.h"
+#include "kinds/tuning.h"
 
 #include <math.h>
 
@@ -34,12 +34,9 @@ typedef struct {
     size_t rank;
 } Problem;
 
-typedef struct {
-    double train_mse, test_mse, noise_floor;
-} Errors;
-
 static size_t rank_of(const Trial *trial) {
-    return model_rank(trial, trial->dataset ? trial->dataset->dim : synthetic_rank(trial));
+    size_t dim = fold_shape(trial).dim;
+    return model_rank(trial, trial->dataset ? dim : synthetic_rank(trial), dim);
 }
 
 static psdlab_observations observe(const Part *part, size_t dim) {
@@ -82,8 +79,7 @@ static bool match_scale(double *factor, const Problem *problem, GError **error) 
     return true;
 }
 
-static bool run_fold(const Trial *trial, const Fold *fold, const Truth *truth, Errors *sums,
-                     Effort *effort, Outcome *outcome, GError **error) {
+static bool run_fold(const Trial *trial, const Fold *fold, Tally *tally, GError **error) {
     Problem problem = {observe(&fold->train, fold->dim), observe(&fold->test, fold->dim),
                        rank_of(trial)};
     g_autofree double *factor = start_factor(trial, fold, problem.rank, error);
@@ -91,41 +87,37 @@ static bool run_fold(const Trial *trial, const Fold *fold, const Truth *truth, E
                     !match_scale(factor, &problem, error)))
         return false;
     Task task = {.observations = problem.train, .rank = problem.rank};
-    if (!train(trial, task, factor, (CurveScorer){score_curves, &problem}, effort, outcome, error))
+    if (!train(trial, task, factor, (CurveScorer){score_curves, &problem}, tally, error))
         return false;
-    sums->train_mse += mean_squared_error(&problem.train, problem.rank, factor);
-    sums->test_mse += mean_squared_error(&problem.test, problem.rank, factor);
-    if (truth->factor)
-        sums->noise_floor += mean_squared_error(&problem.test, truth->rank, truth->factor);
+    tally->loss +=
+        (double)fold->test.rows * mean_squared_error(&problem.test, problem.rank, factor);
+    tally->weight += (double)fold->test.rows;
+    if (tally->is_rehearsal)
+        return true;
+    outcome_add_metric(tally->outcome, "train_mse",
+                       mean_squared_error(&problem.train, problem.rank, factor) /
+                           (double)fold_shape(trial).folds);
+    if (fold->truth)
+        outcome_add_metric(tally->outcome, "noise_floor",
+                           mean_squared_error(&problem.test, fold->truth_rank, fold->truth));
     if (fold->index == 0 && settings_is(trial->problem, "shapes", "yes"))
-        add_subspace_shapes(outcome, &fold->train, fold->dim, factor, truth);
+        add_subspace_shapes(tally->outcome, fold, factor);
     return true;
 }
 
 static bool run(const Trial *trial, Outcome *outcome, GError **error) {
-    size_t folds = fold_shape(trial).folds;
-    Errors sums = {0};
-    Effort effort = {0};
-    for (size_t index = 0; index < folds && outcome->status == TRIAL_OK; index++) {
-        g_auto(Fold) fold = trial->dataset ? fold_of_dataset(trial, index) : (Fold){0};
-        Truth truth = {0};
-        bool ok = (trial->dataset || synthetic_regression(&fold, &truth, trial, error)) &&
-                  run_fold(trial, &fold, &truth, &sums, &effort, outcome, error);
-        g_free(truth.factor);
-        if (!ok)
-            return false;
-    }
-    outcome_add_metric(outcome, "test_mse", sums.test_mse / (double)folds);
-    outcome_add_metric(outcome, "train_mse", sums.train_mse / (double)folds);
-    if (!trial->dataset)
-        outcome_add_metric(outcome, "noise_floor", sums.noise_floor);
-    report_effort(&effort, outcome);
+    Tally tally = {.outcome = outcome};
+    if (!cross_validate(trial, (FoldLearner){draw_regression, run_fold}, &tally, error))
+        return false;
+    outcome_add_metric(outcome, "test_mse", tally.loss / tally.weight);
+    report_effort(&tally);
     return true;
 }
 
 static bool check(const Trial *trial, GError **error) {
     FoldShape shape = fold_shape(trial);
-    if (!check_folds(trial, error) || !check_rank(trial, shape.dim, error))
+    if (!check_folds(trial, error) || !check_synthetic_rank(trial, error) ||
+        !check_rank(trial, shape.dim, error))
         return false;
     g_autoptr(GArray) spectrum = settings_numbers(trial->problem, "spectrum");
     if (spectrum->len > shape.dim)
@@ -145,15 +137,17 @@ const Kind regression_kind = {
     .name = "regression",
     .summary = "learn a PSD matrix W of fixed rank from targets y = x'Wx",
     .label_type = LABEL_NUMBER,
-    .groups = {{"data", source_params},
-               {"data", split_params},
-               {"data", synthetic_regression_params},
-               {"data", data_params},
-               {"score", score_params},
-               {"method", rank_params},
-               {"method", method_params}},
+    .groups = {{"data", .params = source_params},
+               {"data", .params = synthetic_params},
+               {"data", .params = split_params},
+               {"data", .params = synthetic_regression_params},
+               {"data", .params = data_params},
+               {"score", .params = score_params},
+               {"method", .params = rank_params},
+               {"method", .params = method_params, .for_fitting = true},
+               {"method", .params = tuning_params}},
     .metrics = {"test_mse", "train_mse", "iterations", "seconds"},
-    .extra_metrics = {"noise_floor"},
+    .extra_metrics = {"tuning_seconds", "noise_floor"},
     .shapes = {"data", "span", "true-span", "projection", "ellipse"},
     .check = check,
     .run = run,

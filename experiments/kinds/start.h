@@ -5,10 +5,23 @@
 
 extern const Param rank_params[];
 
-/* The method's `rank`, or `otherwise`. */
-size_t model_rank(const Trial *trial, size_t otherwise);
-bool check_rank(const Trial *trial, size_t dim, GError **error);
+/* The method's `rank`; `usual` if that is auto, and `full` if it is full or must be. */
+size_t model_rank(const Trial *trial, size_t usual, size_t full);
+bool check_rank(const Trial *trial, size_t full, GError **error);
 
-/* By the method's `start`: gaussian, identity, pca, or auto (identity at full rank, else pca).
- * NULL on failure. */
+/* Whether the method's `start` means the principal directions: pca, or auto below full rank. */
+bool starts_from_pca(const Trial *trial, size_t dim, size_t rank);
+
+/* A new start that is not from the principal directions: gaussian, or else the identity. */
+double *plain_start(const Trial *trial, size_t dim, size_t rank, size_t fold);
+
+/* Of the training rows; owned by the memo. NULL on failure. */
+const double *principal_directions(const Fold *fold, size_t rank, GError **error);
+
+/* A new start of either sort. NULL on failure. */
 double *start_factor(const Trial *trial, const Fold *fold, size_t rank, GError **error);
+
+/* The fold in coordinates of the space that its training rows span, which has fewer dimensions
+ * than there are rows. A method that starts in that space never leaves it, so it learns the same
+ * metric there. NULL on failure. */
+const Fold *fold_in_span(const Fold *fold, GError **error);

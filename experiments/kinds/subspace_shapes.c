@@ -29,21 +29,22 @@ static void add_outline(Outcome *outcome, const char *name, const double *axes, 
     outcome_add_shape(outcome, name, points, OUTLINE_POINTS, dim);
 }
 
-static void add_space_shapes(Outcome *outcome, const double *features, size_t rows,
-                             const double *plane, const Truth *truth) {
+static void add_space_shapes(Outcome *outcome, const Fold *fold, size_t rows, const double *plane) {
+    const double *features = fold->train.features;
     double reach = 0;
     for (size_t i = 0; i < 3 * rows; i++)
         reach = fmax(reach, fabs(features[i]));
     outcome_add_shape(outcome, "data", features, rows, 3);
     add_outline(outcome, "span", plane, 3, reach);
     g_autofree double *true_plane =
-        truth->factor ? leading_plane(truth->factor, 3, truth->rank) : NULL;
+        fold->truth ? leading_plane(fold->truth, 3, fold->truth_rank) : NULL;
     if (true_plane)
         add_outline(outcome, "true-span", true_plane, 3, reach);
 }
 
-void add_subspace_shapes(Outcome *outcome, const Part *train, size_t dim, const double *factor,
-                         const Truth *truth) {
+void add_subspace_shapes(Outcome *outcome, const Fold *fold, const double *factor) {
+    const Part *train = &fold->train;
+    size_t dim = fold->dim;
     g_autofree double *plane = leading_plane(factor, dim, 2);
     if (!plane)
         return;
@@ -60,5 +61,5 @@ void add_subspace_shapes(Outcome *outcome, const Part *train, size_t dim, const 
     double axes[4] = {1 / hypot(images[0], images[1]), 0, 0, 1 / hypot(images[2], images[3])};
     add_outline(outcome, "ellipse", axes, 2, 1);
     if (dim == 3)
-        add_space_shapes(outcome, train->features, rows, plane, truth);
+        add_space_shapes(outcome, fold, rows, plane);
 }

@@ -6,7 +6,6 @@
  *   true-span    the same for the two leading eigenvectors of W*, where that is known */
 #pragma once
 
-#include "kinds/synthetic.h"
+#include "kinds/folds.h"
 
-void add_subspace_shapes(Outcome *outcome, const Part *train, size_t dim, const double *factor,
-                         const Truth *truth);
+void add_subspace_shapes(Outcome *outcome, const Fold *fold, const double *factor);

@@ -2,6 +2,15 @@
 
 #include <math.h>
 
+const Param synthetic_params[] = {
+    {"dim", PARAM_INTEGER, "10", .help = "features", .min = 1, .max = 1e8,
+     .when = "source=synthetic"},
+    {"rank", PARAM_INTEGER, "auto",
+     .help = "the true rank, and the methods' default; auto is dim/2", .min = 1, .max = 1e8,
+     .words = "auto", .when = "source=synthetic"},
+    {0},
+};
+
 const Param synthetic_regression_params[] = {
     {"noise", PARAM_REAL, "0.01", .help = "standard deviation of the targets' relative noise",
      .min = 0, .max = INFINITY, .when = "source=synthetic"},
@@ -24,38 +33,48 @@ size_t synthetic_rank(const Trial *trial) {
                             MAX(1, settings_size(trial->problem, "dim") / 2));
 }
 
-static Fold gaussian_fold(const Trial *trial, LabelType labels) {
-    const Settings *problem = trial->problem;
-    Fold fold = fold_new(settings_size(problem, "dim"), settings_size(problem, "train"),
-                         settings_size(problem, "test"), labels);
-    const Part *parts[] = {&fold.train, &fold.test};
+bool check_synthetic_rank(const Trial *trial, GError **error) {
+    if (trial->dataset)
+        return true;
+    size_t dim = settings_size(trial->problem, "dim");
+    return synthetic_rank(trial) <= dim ||
+           fail_input(error, "%s: rank %zu is above dim, which is %zu",
+                      settings_origin(trial->problem, "rank", ""), synthetic_rank(trial), dim);
+}
+
+static Fold *gaussian_fold(const Trial *trial, size_t train_rows, size_t test_rows,
+                           LabelType labels) {
+    Fold *fold = fold_new(settings_size(trial->problem, "dim"), train_rows, test_rows, labels);
+    const Part *parts[] = {&fold->train, &fold->test};
     for (size_t p = 0; p < 2; p++) {
         psdlab_random random = trial_stream(trial, "inputs", p);
-        psdlab_random_gaussians(&random, parts[p]->rows * fold.dim, parts[p]->features);
+        psdlab_random_gaussians(&random, parts[p]->rows * fold->dim, parts[p]->features);
     }
     return fold;
 }
 
-static bool draw_truth(Truth *truth, const Trial *trial, size_t dim, GError **error) {
+static bool draw_truth(Fold *fold, const Trial *trial, GError **error) {
+    size_t dim = fold->dim;
     g_autoptr(GArray) spectrum = settings_numbers(trial->problem, "spectrum");
     psdlab_random random = trial_stream(trial, "truth", 0);
-    truth->rank = spectrum->len ? spectrum->len : synthetic_rank(trial);
-    truth->factor = g_new(double, dim * truth->rank);
+    fold->truth_rank = spectrum->len ? spectrum->len : synthetic_rank(trial);
+    fold->truth = g_new(double, dim * fold->truth_rank);
     if (spectrum->len == 0) {
-        psdlab_random_gaussians(&random, dim * truth->rank, truth->factor);
+        psdlab_random_gaussians(&random, dim * fold->truth_rank, fold->truth);
         return true;
     }
-    if (!library_ok(psdlab_random_frame(&random, dim, truth->rank, truth->factor), error))
+    if (!library_ok(psdlab_random_frame(&random, dim, fold->truth_rank, fold->truth), error))
         return false;
-    for (size_t i = 0; i < dim * truth->rank; i++)
-        truth->factor[i] *= sqrt(g_array_index(spectrum, double, i / dim));
+    for (size_t i = 0; i < dim * fold->truth_rank; i++)
+        fold->truth[i] *= sqrt(g_array_index(spectrum, double, i / dim));
     return true;
 }
 
-bool synthetic_regression(Fold *fold, Truth *truth, const Trial *trial, GError **error) {
-    *fold = gaussian_fold(trial, LABEL_NUMBER);
-    if (!draw_truth(truth, trial, fold->dim, error))
-        return false;
+Fold *draw_regression(const Trial *trial, GError **error) {
+    g_autoptr(Fold) fold = gaussian_fold(trial, settings_size(trial->problem, "train"),
+                                         settings_size(trial->problem, "test"), LABEL_NUMBER);
+    if (!draw_truth(fold, trial, error))
+        return NULL;
     double noise = settings_real(trial->problem, "noise");
     const Part *parts[] = {&fold->train, &fold->test};
     for (size_t p = 0; p < 2; p++) {
@@ -64,26 +83,27 @@ bool synthetic_regression(Fold *fold, Truth *truth, const Trial *trial, GError *
                                       .dim = fold->dim,
                                       .count = part->rows,
                                       .inputs = part->features};
-        if (!library_ok(psdlab_predict(&inputs, truth->rank, truth->factor, part->targets), error))
-            return false;
+        if (!library_ok(psdlab_predict(&inputs, fold->truth_rank, fold->truth, part->targets),
+                        error))
+            return NULL;
         g_autofree double *draws = g_new(double, part->rows);
         psdlab_random random = trial_stream(trial, "noise", p);
         psdlab_random_gaussians(&random, part->rows, draws);
         for (size_t i = 0; i < part->rows; i++)
             part->targets[i] *= 1 + noise * draws[i];
     }
-    return true;
+    return g_steal_pointer(&fold);
 }
 
-bool synthetic_classes(Fold *fold, const Trial *trial, GError **error) {
-    *fold = gaussian_fold(trial, LABEL_CLASS);
+Fold *draw_classes(const Trial *trial, size_t train_rows, size_t test_rows, GError **error) {
+    g_autoptr(Fold) fold = gaussian_fold(trial, train_rows, test_rows, LABEL_CLASS);
     size_t dim = fold->dim, rank = synthetic_rank(trial);
     size_t classes = settings_size(trial->problem, "classes");
     g_autofree double *frame = g_new(double, dim *rank);
     g_autofree double *means = g_new0(double, dim *classes);
     psdlab_random random = trial_stream(trial, "truth", 0);
     if (!library_ok(psdlab_random_frame(&random, dim, rank, frame), error))
-        return false;
+        return NULL;
     double spread = settings_real(trial->problem, "separation") / sqrt(2 * (double)rank);
     for (size_t c = 0; c < classes; c++)
         for (size_t k = 0; k < rank; k++) {
@@ -99,5 +119,5 @@ bool synthetic_classes(Fold *fold, const Trial *trial, GError **error) {
             for (size_t j = 0; j < dim; j++)
                 parts[p]->features[i * dim + j] += means[i % classes * dim + j];
         }
-    return true;
+    return g_steal_pointer(&fold);
 }

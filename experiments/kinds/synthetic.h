@@ -4,19 +4,14 @@
 
 #include "kinds/folds.h"
 
-extern const Param synthetic_regression_params[], synthetic_class_params[];
+extern const Param synthetic_params[], synthetic_regression_params[], synthetic_class_params[];
 
 /* The data's `rank` key, resolved. */
 size_t synthetic_rank(const Trial *trial);
+bool check_synthetic_rank(const Trial *trial, GError **error);
 
-/* A factor of W*. */
-typedef struct {
-    double *factor;
-    size_t rank;
-} Truth;
-
-/* x ~ N(0, I) and y = xᵀW*x (1 + ν), with ν of standard deviation `noise`. */
-bool synthetic_regression(Fold *fold, Truth *truth, const Trial *trial, GError **error);
+/* x ~ N(0, I) and y = xᵀW*x (1 + ν), with ν of standard deviation `noise`. NULL on failure. */
+Fold *draw_regression(const Trial *trial, GError **error);
 
 /* x ~ N(mean of its class, I), with the means in a random subspace of dimension `rank`. */
-bool synthetic_classes(Fold *fold, const Trial *trial, GError **error);
+Fold *draw_classes(const Trial *trial, size_t train_rows, size_t test_rows, GError **error);

@@ -1,6 +1,5 @@
 #include "kinds/training.h"
 
-#include <string.h>
 #include <time.h>
 
 typedef struct {
@@ -12,8 +11,8 @@ typedef struct {
     double resumed_at, seconds;
 } Recorder;
 
-/* Processor time, so that other trials on the same cores do not count. */
-static double now(void) {
+/* Not the wall clock, so that other trials on the same cores do not count. */
+double processor_seconds(void) {
     struct timespec time;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
@@ -29,49 +28,51 @@ static void record(Recorder *recorder, size_t step, const double *factor) {
 static bool watch(void *context, size_t step, const double *factor) {
     Recorder *recorder = context;
     if (step >= recorder->next_step) {
-        recorder->seconds += now() - recorder->resumed_at;
+        recorder->seconds += processor_seconds() - recorder->resumed_at;
         record(recorder, step, factor);
-        recorder->resumed_at = now();
+        recorder->resumed_at = processor_seconds();
     }
     return true;
 }
 
-static void note_ending(Outcome *outcome, psdlab_ending ending) {
-    const char *name = psdlab_ending_name(ending);
-    if (!strstr(outcome->message->str, name))
-        g_string_append_printf(outcome->message, "%s%s", outcome->message->len ? "; " : "", name);
-    if (ending == PSDLAB_DIVERGED)
-        outcome->status = TRIAL_DIVERGED;
-}
-
-bool train(const Trial *trial, Task task, double *factor, CurveScorer scorer, Effort *effort,
-           Outcome *outcome, GError **error) {
+bool train(const Trial *trial, Task task, double *factor, CurveScorer scorer, Tally *tally,
+           GError **error) {
+    if (!trial->method->fit) {
+        tally->fits++;
+        return true;
+    }
+    Outcome *outcome = tally->outcome;
     Recorder recorder = {.scorer = scorer,
                          .outcome = outcome,
                          .every_step = settings_is(trial->problem, "curve", "all")};
-    bool has_curves = effort->fits == 0 && !settings_is(trial->problem, "curve", "none");
+    bool has_curves =
+        tally->fits == 0 && !tally->is_rehearsal && !settings_is(trial->problem, "curve", "none");
     if (has_curves)
         task.monitor = (psdlab_monitor){watch, &recorder};
     task.settings = trial->settings;
-    task.random = trial_stream(trial, "solver", effort->fits);
+    task.random = trial_stream(trial, "solver", tally->fits);
 
     psdlab_fit_report report = {0};
-    recorder.resumed_at = now();
+    recorder.resumed_at = processor_seconds();
     if (!library_ok(trial->method->fit(&task, factor, &report), error))
         return false;
-    recorder.seconds += now() - recorder.resumed_at;
+    recorder.seconds += processor_seconds() - recorder.resumed_at;
 
-    note_ending(outcome, report.ending);
-    if (has_curves && report.iterations >= recorder.steps_known && outcome->status == TRIAL_OK)
+    outcome_add_remark(outcome, psdlab_ending_name(report.ending));
+    if (report.ending == PSDLAB_DIVERGED)
+        outcome->status = TRIAL_DIVERGED;
+    else if (has_curves && report.iterations >= recorder.steps_known)
         record(&recorder, report.iterations, factor);
-    effort->fits++;
-    effort->seconds += recorder.seconds;
-    effort->iterations += (double)report.iterations;
+    tally->fits++;
+    tally->seconds += recorder.seconds;
+    tally->iterations += (double)report.iterations;
     return true;
 }
 
-void report_effort(const Effort *effort, Outcome *outcome) {
-    double fits = (double)MAX(effort->fits, 1);
-    outcome_add_metric(outcome, "seconds", effort->seconds / fits);
-    outcome_add_metric(outcome, "iterations", effort->iterations / fits);
+void report_effort(const Tally *tally) {
+    double fits = (double)MAX(tally->fits, 1);
+    outcome_add_metric(tally->outcome, "seconds", tally->seconds / fits);
+    outcome_add_metric(tally->outcome, "iterations", tally->iterations / fits);
+    if (tally->tuning_seconds > 0)
+        outcome_add_metric(tally->outcome, "tuning_seconds", tally->tuning_seconds / fits);
 }

@@ -13,15 +13,20 @@ typedef struct {
     void *context;
 } CurveScorer;
 
-/* Totals over a trial's folds. */
+/* A trial's sums over its folds. */
 typedef struct {
+    Outcome *outcome;
+    bool is_rehearsal; /* for tuning: nothing of it is kept but the loss */
     size_t fits;
-    double seconds, iterations;
-} Effort;
+    double seconds, iterations, tuning_seconds;
+    double loss, weight; /* the main metric is their ratio */
+} Tally;
+
+double processor_seconds(void);
 
 /* Fits `factor`, and notes in the outcome how that ended. The first fit gives the curves. */
-bool train(const Trial *trial, Task task, double *factor, CurveScorer scorer, Effort *effort,
-           Outcome *outcome, GError **error);
+bool train(const Trial *trial, Task task, double *factor, CurveScorer scorer, Tally *tally,
+           GError **error);
 
-/* Adds the metrics `seconds` and `iterations`, as means over the fits. */
-void report_effort(const Effort *effort, Outcome *outcome);
+/* Adds the times and the iterations, as means over the fits. */
+void report_effort(const Tally *tally);

@@ -10,6 +10,7 @@ typedef struct {
     const Settings *settings;
     psdlab_observations observations;
     const uint32_t *classes; /* of the observations' points; NULL in regression */
+    const double *kernel;    /* the given one, centred, if the method needs it */
     size_t rank;
     psdlab_random random;
     psdlab_monitor monitor;
@@ -19,8 +20,12 @@ typedef struct {
     const char *name, *summary;
     const char *colour; /* in every figure; from Okabe and Ito's or Tol's colour-blind-safe sets */
     const char *kinds;  /* "a|b" */
-    const Param *tables[4];
-    /* `factor` holds the start. A method without this function keeps the inputs as they are. */
+    const Param *tables[6];
+    bool is_identity; /* it has no rank, start or other keys */
+    bool needs_full_rank, needs_kernel;
+    /* Refuses keys that do not suit each other; may be NULL. */
+    bool (*check)(const Settings *settings, GError **error);
+    /* `factor` holds the start. Without this function the principal directions are the result. */
     psdlab_status (*fit)(const Task *task, double *factor, psdlab_fit_report *report);
 } Method;
 

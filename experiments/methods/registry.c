@@ -3,6 +3,13 @@
 #define METHODS(METHOD)                                                                            \
     METHOD(flat)                                                                                   \
     METHOD(polar)                                                                                  \
+    METHOD(affine_invariant)                                                                       \
+    METHOD(log_euclidean)                                                                          \
+    METHOD(oja)                                                                                    \
+    METHOD(ksr)                                                                                    \
+    METHOD(mvu)                                                                                    \
+    METHOD(kpca)                                                                                   \
+    METHOD(pca)                                                                                    \
     METHOD(euclidean)
 
 #define DECLARE(name) extern const Method name##_method;

@@ -1,8 +1,6 @@
 /* Meyer et al.'s methods: one set of solvers, and a method for each geometry. */
 #include "methods/method.h"
-
-#include <float.h>
-#include <math.h>
+#include "methods/schedule.h"
 
 static const Param solver_params[] = {
     {"solver", PARAM_WORD, "batch", .help = "Armijo descent, stochastic steps, or L-BFGS",
@@ -23,16 +21,19 @@ static const Param solver_params[] = {
     {"search_size", PARAM_INTEGER, "auto",
      .help = "observations on which the search tries each step; auto is 512 mini-batches", .min = 1,
      .max = 1e9, .words = "auto", .when = "c=search"},
-    {"alpha", PARAM_REAL, "0.5", .help = "step n is c n^-alpha", .min = 0, .max = 1,
-     .when = "c!=search"},
-    {"t0", PARAM_REAL, NULL, .help = "delays the decay: the step is c (1 + epochs/t0)^-alpha",
-     .min = DBL_MIN, .max = INFINITY, .when = "c!=search"},
     {0},
 };
 
 static const Param polar_params[] = {
     {"lambda", PARAM_REAL, "0.5", .help = "0 freezes the subspace, 1 moves the subspace alone",
      .min = 0, .max = 1},
+    {0},
+};
+
+static const Param affine_params[] = {
+    {"retraction", PARAM_WORD, "exponential",
+     .help = "the geodesic, or its first-order form W - s W S W",
+     .words = "exponential|first-order"},
     {0},
 };
 
@@ -46,15 +47,9 @@ static void read_online_options(psdlab_fit_options *options, const Task *task) {
         options->search_size = settings_size_or(settings, "search_size", 0);
         return;
     }
-    double steps_per_epoch =
-        fmax(1, (double)task->observations.count / (double)options->batch_size);
     options->step_choice = PSDLAB_STEP_GIVEN;
-    options->schedule = (psdlab_schedule){
-        .c = settings_real(settings, "c"),
-        .alpha = settings_real(settings, "alpha"),
-        .delay =
-            settings_find(settings, "t0") ? settings_real(settings, "t0") * steps_per_epoch : 1,
-    };
+    options->schedule =
+        read_schedule(settings, (double)task->observations.count / (double)options->batch_size);
 }
 
 static psdlab_status fit_on(psdlab_geometry geometry, const Task *task, double *factor,
@@ -84,12 +79,28 @@ static psdlab_status fit_polar(const Task *task, double *factor, psdlab_fit_repo
     return fit_on(PSDLAB_POLAR, task, factor, report);
 }
 
+static psdlab_status fit_affine(const Task *task, double *factor, psdlab_fit_report *report) {
+    bool first_order = settings_is(task->settings, "retraction", "first-order");
+    return fit_on(first_order ? PSDLAB_AFFINE_FIRST_ORDER : PSDLAB_AFFINE, task, factor, report);
+}
+
+static psdlab_status fit_log_euclidean(const Task *task, double *factor,
+                                       psdlab_fit_report *report) {
+    return fit_on(PSDLAB_LOG_EUCLIDEAN, task, factor, report);
+}
+
+static bool check_log_euclidean(const Settings *settings, GError **error) {
+    return !settings_is(settings, "solver", "lbfgs") ||
+           fail_input(error, "%s: log-euclidean steps follow no gradient, so they cannot use lbfgs",
+                      settings_origin(settings, "solver", ""));
+}
+
 const Method flat_method = {
     .name = "flat",
     .summary = "gradient descent on the factor of W = G G'",
     .colour = "#0072b2",
-    .kinds = "regression|metric",
-    .tables = {solver_params},
+    .kinds = "regression|metric|kernel",
+    .tables = {solver_params, decay_params},
     .fit = fit_flat,
 };
 
@@ -97,7 +108,28 @@ const Method polar_method = {
     .name = "polar",
     .summary = "gradient descent on the subspace and the shape of W = U B U'",
     .colour = "#d55e00",
-    .kinds = "regression|metric",
-    .tables = {polar_params, solver_params},
+    .kinds = "regression|metric|kernel",
+    .tables = {polar_params, solver_params, decay_params},
     .fit = fit_polar,
+};
+
+const Method affine_invariant_method = {
+    .name = "affine-invariant",
+    .summary = "gradient descent on a full-rank W, under the affine-invariant metric",
+    .colour = "#332288",
+    .kinds = "regression|metric",
+    .tables = {affine_params, solver_params, decay_params},
+    .needs_full_rank = true,
+    .fit = fit_affine,
+};
+
+const Method log_euclidean_method = {
+    .name = "log-euclidean",
+    .summary = "descent on the logarithm of a full-rank W",
+    .colour = "#44aa99",
+    .kinds = "regression|metric",
+    .tables = {solver_params, decay_params},
+    .needs_full_rank = true,
+    .check = check_log_euclidean,
+    .fit = fit_log_euclidean,
 };

@@ -8,9 +8,11 @@ static bool load_problem(Problem *problem, Plan *plan, GHashTable *cache, GError
     ReadOptions options = {.label_type = plan->kind->label_type,
                            .label = settings_text(problem->settings, "label"),
                            .ignore = settings_text(problem->settings, "ignore")};
-    g_autofree char *key =
-        g_strdup_printf("%s\n%d\n%s\n%s", problem->source->digest, options.label_type,
-                        options.label ? options.label : "", options.ignore ? options.ignore : "");
+    if (!settings_is(problem->settings, "header", "auto"))
+        options.header = settings_is(problem->settings, "header", "yes") ? HEADER_YES : HEADER_NO;
+    g_autofree char *key = g_strdup_printf(
+        "%s %d %d\n%s\n%s", problem->source->digest, options.label_type, options.header,
+        options.label ? options.label : "", options.ignore ? options.ignore : "");
     problem->dataset = g_hash_table_lookup(cache, key);
     if (problem->dataset)
         return true;
@@ -32,7 +34,7 @@ bool plan_load(Plan *plan, GHashTable *cache, GError **error) {
     }
     for (guint i = 0; i < plan->cells->len; i++) {
         Trial trial = plan_trial(plan, plan_cell(plan, i), 1);
-        if (!plan->kind->check(&trial, error))
+        if (!kind_check(plan->kind, &trial, error))
             return false;
     }
     return true;

@@ -98,6 +98,10 @@ static bool add_method_branches(GArray *branches, Plan *plan, GError **error) {
             if (!sweep_add_keys(branch.sweep, tables->pdata[t], plan->file, "method", section->name,
                                 error))
                 return false;
+        const IniEntry *tune = inherited_entry(plan->file, "method", section->name, "tune");
+        if (tune && !method->is_identity && g_ascii_strcasecmp(tune->value, "none") != 0 &&
+            !sweep_tune(branch.sweep, tune, error))
+            return false;
         g_array_append_val(branches, branch);
     }
     return true;

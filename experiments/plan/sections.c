@@ -23,16 +23,6 @@ const Param use_params[] = {
     {0},
 };
 
-bool refuse_name(const char *origin, const char *what, const char *name, const GPtrArray *names,
-                 GError **error) {
-    g_autofree char *suggestion = suggest_name(name, names);
-    return fail_input(error, "%s: unknown %s '%s'; %s", origin, what, name, suggestion);
-}
-
-bool names_include(const GPtrArray *names, const char *name) {
-    return g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, NULL);
-}
-
 void add_key_names(GPtrArray *names, const GPtrArray *tables) {
     for (guint i = 0; i < tables->len; i++)
         for (const Param *param = tables->pdata[i]; param->name; param++)
@@ -58,7 +48,8 @@ GPtrArray *section_tables(const char *type, const Kind *kind, const Method *meth
     if (g_str_equal(type, "figure"))
         g_ptr_array_add(tables, (Param *)figure_params);
     for (const ParamGroup *group = kind->groups; group->section; group++)
-        if (g_str_equal(group->section, type) && (!is_method || method->fit))
+        if (g_str_equal(group->section, type) &&
+            (!is_method || (group->for_fitting ? method->fit != NULL : !method->is_identity)))
             g_ptr_array_add(tables, (Param *)group->params);
     for (size_t i = 0; is_method && method->tables[i]; i++)
         g_ptr_array_add(tables, (Param *)method->tables[i]);

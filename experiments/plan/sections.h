@@ -24,10 +24,5 @@ GPtrArray *named_sections(const IniFile *file, const char *type);
 /* Refuses an unknown section, method or key, naming the nearest valid one. */
 bool check_names(const IniFile *file, const Kind *kind, GError **error);
 
-/* Sets an error that names `what` and the nearest of `names` (of char *). */
-bool refuse_name(const char *origin, const char *what, const char *name, const GPtrArray *names,
-                 GError **error);
-
 /* Adds each table's key names to `names`, unless they are there. */
 void add_key_names(GPtrArray *names, const GPtrArray *tables);
-bool names_include(const GPtrArray *names, const char *name);

@@ -1,15 +1,18 @@
 #include "plan/sweep.h"
 
+#include "common/text.h"
 #include "plan/values.h"
 
+#include <math.h>
 #include <string.h>
 
-enum { MAX_KEYS = 64 };
+enum { MAX_KEYS = 64, MAX_CANDIDATES = 10000 };
 
 typedef struct {
     const Param *param;
     GPtrArray *values;
     const IniEntry *own_entry; /* unless the value is inherited or a default */
+    Value tuned;               /* stands for all the values, if it has candidates */
     char *condition_key;
     const char *condition_words;
     bool condition_negated, used;
@@ -28,14 +31,9 @@ typedef struct {
     bool storing;
 } Walk;
 
-static void settings_clear(void *settings) {
-    g_free(((Settings *)settings)->values);
-}
-
 Sweep *sweep_new(void) {
     Sweep *sweep = g_new0(Sweep, 1);
-    sweep->points = g_array_new(false, false, sizeof(Settings));
-    g_array_set_clear_func(sweep->points, settings_clear);
+    sweep->points = settings_array_new();
     return sweep;
 }
 
@@ -43,6 +41,7 @@ void sweep_free(Sweep *sweep) {
     for (size_t i = 0; i < sweep->axis_count; i++) {
         g_ptr_array_unref(sweep->axes[i].values);
         g_free(sweep->axes[i].condition_key);
+        g_free((char *)sweep->axes[i].tuned.text);
     }
     g_array_unref(sweep->points);
     g_free(sweep);
@@ -78,11 +77,55 @@ bool sweep_add_keys(Sweep *sweep, const Param *table, const IniFile *file, const
     return true;
 }
 
+static Axis *find_axis(Sweep *sweep, const char *key, const char *origin, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (Axis *axis = sweep->axes; axis < sweep->axes + sweep->axis_count; axis++) {
+        if (g_str_has_prefix(axis->param->name, "tune"))
+            continue;
+        if (g_ascii_strcasecmp(axis->param->name, key) == 0)
+            return axis;
+        g_ptr_array_add(names, (char *)axis->param->name);
+    }
+    refuse_name(origin, "key", key, names, error);
+    return NULL;
+}
+
+bool sweep_tune(Sweep *sweep, const IniEntry *entry, GError **error) {
+    g_auto(GStrv) keys = split_list(entry->value);
+    double candidates = 1;
+    for (char **key = keys; *key; key++) {
+        Axis *axis = find_axis(sweep, *key, entry->origin, error);
+        if (!axis)
+            return false;
+        if (axis->tuned.candidates)
+            return fail_input(error, "%s: '%s' is listed twice", entry->origin, *key);
+        if ((candidates *= axis->values->len) > MAX_CANDIDATES)
+            return fail_input(error, "%s: tuning is past the limit of %d candidates", entry->origin,
+                              MAX_CANDIDATES);
+        if (axis->values->len == 1) /* as after --set KEY=VALUE */
+            continue;
+        GString *text = g_string_new("best of ");
+        for (guint v = 0; v < axis->values->len; v++)
+            g_string_append_printf(text, "%s%s", v ? ", " : "",
+                                   ((Value *)axis->values->pdata[v])->text);
+        axis->tuned = (Value){axis->param, g_string_free(text, false), NAN,
+                              ((Value *)axis->values->pdata[0])->origin, axis->values};
+    }
+    return true;
+}
+
+static bool satisfies(const Axis *axis, const Value *value) {
+    if (!value->candidates)
+        return words_include(axis->condition_words, value->text) != axis->condition_negated;
+    for (guint i = 0; i < value->candidates->len; i++)
+        if (satisfies(axis, value->candidates->pdata[i]))
+            return true;
+    return false;
+}
+
 static bool applies(const Axis *axis, const Settings *so_far) {
-    if (!axis->condition_key)
-        return true;
-    const char *text = settings_text(so_far, axis->condition_key);
-    return text && words_include(axis->condition_words, text) != axis->condition_negated;
+    const Value *value = axis->condition_key ? settings_find(so_far, axis->condition_key) : NULL;
+    return !axis->condition_key || (value && satisfies(axis, value));
 }
 
 static void walk_from(Walk *walk, size_t index, size_t chosen_count) {
@@ -101,8 +144,9 @@ static void walk_from(Walk *walk, size_t index, size_t chosen_count) {
         return;
     }
     axis->used |= walk->storing;
-    for (guint v = 0; v < axis->values->len && walk->visited <= walk->most; v++) {
-        walk->chosen[chosen_count] = axis->values->pdata[v];
+    guint count = axis->tuned.candidates ? 1 : axis->values->len;
+    for (guint v = 0; v < count && walk->visited <= walk->most; v++) {
+        walk->chosen[chosen_count] = axis->tuned.candidates ? &axis->tuned : axis->values->pdata[v];
         walk_from(walk, index + 1, chosen_count + 1);
     }
 }

@@ -15,6 +15,9 @@ void sweep_free(Sweep *sweep);
 bool sweep_add_keys(Sweep *sweep, const Param *table, const IniFile *file, const char *type,
                     const char *name, GError **error);
 
+/* Turns the lists of the keys that `entry` names into candidates, which add no trials. */
+bool sweep_tune(Sweep *sweep, const IniEntry *entry, GError **error);
+
 /* Counts without storing, and stops counting once past `most`. */
 size_t sweep_count(const Sweep *sweep, size_t most);
 

@@ -13,35 +13,6 @@ typedef struct {
     GError **error;
 } Parsing;
 
-char **split_list(const char *text) {
-    GPtrArray *items = g_ptr_array_new();
-    for (const char *rest = text;; rest++) {
-        rest += strspn(rest, " \t");
-        const char *closing = *rest == '"' ? strchr(rest + 1, '"') : NULL;
-        const char *after = closing ? closing + 1 + strspn(closing + 1, " \t") : NULL;
-        if (after && (*after == ',' || !*after)) {
-            g_ptr_array_add(items, g_strndup(rest + 1, (size_t)(closing - rest - 1)));
-            rest = after;
-        } else {
-            size_t length = strcspn(rest, ",");
-            g_ptr_array_add(items, g_strchomp(g_strndup(rest, length)));
-            rest += length;
-        }
-        if (!*rest)
-            break;
-    }
-    g_ptr_array_add(items, NULL);
-    return (char **)g_ptr_array_free(items, false);
-}
-
-bool words_include(const char *words, const char *word) {
-    size_t length = word ? strlen(word) : 0;
-    for (const char *at = words; at && length; at = strchr(at, '|'), at += at != NULL)
-        if (strncmp(at, word, length) == 0 && (at[length] == '|' || !at[length]))
-            return true;
-    return false;
-}
-
 static bool G_GNUC_PRINTF(2, 3) refuse(const Parsing *parsing, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -59,7 +30,7 @@ static bool add_value(Parsing *parsing, const char *text, double number) {
     /* The text follows the struct, so that one g_free() frees both. */
     size_t size = strlen(text) + 1;
     Value *value = g_malloc(sizeof(Value) + size);
-    *value = (Value){parsing->param, memcpy(value + 1, text, size), number, parsing->origin};
+    *value = (Value){parsing->param, memcpy(value + 1, text, size), number, parsing->origin, NULL};
     g_ptr_array_add(parsing->values, value);
     g_hash_table_add(parsing->seen, (char *)value->text);
     return true;

@@ -8,9 +8,3 @@ enum { MAX_TRIALS = 1000000 };
 
 /* Of Value. `origin` is NULL for a default, and must outlive the values. */
 GPtrArray *values_parse(const Param *param, const char *text, const char *origin, GError **error);
-
-/* The trimmed items between commas; double quotes keep an item's commas. */
-char **split_list(const char *text);
-
-/* Whether `word` is in "a|b|c". */
-bool words_include(const char *words, const char *word);

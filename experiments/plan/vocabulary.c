@@ -1,5 +1,6 @@
 #include "plan/vocabulary.h"
 
+#include "common/text.h"
 #include "plan/sections.h"
 #include "plan/values.h"
 

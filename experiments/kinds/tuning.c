@@ -1,0 +1,104 @@
+#include "kinds/tuning.h"
+
+#include "kinds/memo.h"
+
+#include <math.h>
+
+const Param tuning_params[] = {
+    {"tune", PARAM_TEXT, NULL,
+     .help = "keys whose listed values are chosen among by inner cross-validation, not swept"},
+    {"tune_folds", PARAM_INTEGER, "2", .help = "folds of that cross-validation", .min = 2,
+     .max = 100, .when = "tune!=none"},
+    {0},
+};
+
+size_t rows_when_tuning(const Trial *trial, size_t rows) {
+    size_t folds = settings_size_or(trial->settings, "tune_folds", 0);
+    return folds ? rows - (rows + folds - 1) / folds : rows;
+}
+
+static Trial with_candidate(const Trial *trial, const GArray *candidates, size_t index) {
+    Trial candidate = *trial;
+    candidate.settings = &g_array_index(candidates, Settings, index);
+    return candidate;
+}
+
+/* Infinite if the candidate diverges. */
+static bool rehearse(double *loss, const Trial *candidate, Learner learner, GError **error) {
+    g_auto(Outcome) outcome = outcome_new();
+    Tally tally = {.outcome = &outcome, .is_rehearsal = true};
+    size_t parts = settings_size(candidate->settings, "tune_folds");
+    for (size_t index = 0; index < parts && outcome.status == TRIAL_OK; index++)
+        if (!learner.run(learner.context, candidate, index, parts, &tally, error))
+            return false;
+    *loss = outcome.status == TRIAL_OK ? tally.loss / tally.weight : INFINITY;
+    return true;
+}
+
+static void record_choice(const Trial *trial, const Settings *chosen, const Tally *tally) {
+    for (size_t i = 0; i < chosen->count; i++) {
+        const Value *value = chosen->values[i];
+        if (!trial->settings->values[i]->candidates)
+            continue;
+        g_autofree char *choice = g_strdup_printf("%s = %s", value->param->name, value->text);
+        g_autofree char *metric = g_strconcat("tuned_", value->param->name, NULL);
+        outcome_add_remark(tally->outcome, choice);
+        if (tally->fits == 0 && !isnan(value->number))
+            outcome_add_metric(tally->outcome, metric, value->number);
+    }
+}
+
+bool run_tuned(const Trial *trial, Learner learner, Tally *tally, GError **error) {
+    g_autoptr(GArray) candidates = settings_candidates(trial->settings);
+    size_t best = 0;
+    double least = INFINITY, started = processor_seconds();
+    for (size_t i = 0; i < candidates->len && candidates->len > 1; i++) {
+        Trial candidate = with_candidate(trial, candidates, i);
+        double loss = NAN;
+        if (!rehearse(&loss, &candidate, learner, error))
+            return false;
+        if (loss < least) {
+            least = loss;
+            best = i;
+        }
+    }
+    if (candidates->len > 1)
+        tally->tuning_seconds += processor_seconds() - started;
+    Trial chosen = with_candidate(trial, candidates, best);
+    record_choice(trial, chosen.settings, tally);
+    return learner.run(learner.context, &chosen, 0, 0, tally, error);
+}
+
+typedef struct {
+    FoldLearner learner;
+    const Fold *fold;
+} FoldContext;
+
+static bool run_on_rows(const void *context, const Trial *trial, size_t index, size_t parts,
+                        Tally *tally, GError **error) {
+    const FoldContext *on = context;
+    return on->learner.run_fold(trial, parts ? inner_fold(on->fold, index, parts) : on->fold, tally,
+                                error);
+}
+
+static const Fold *outer_fold(const Trial *trial, FoldLearner learner, size_t index,
+                              GError **error) {
+    g_autofree char *data = memo_key(trial, trial->repeat);
+    g_autofree char *key = g_strdup_printf("%s/fold %zu", data, index);
+    if (memo_find(key))
+        return memo_find(key);
+    Fold *fold =
+        trial->dataset ? fold_of_dataset(trial, index) : learner.draw_synthetic(trial, error);
+    return fold ? fold_keep(fold, key) : NULL;
+}
+
+bool cross_validate(const Trial *trial, FoldLearner learner, Tally *tally, GError **error) {
+    size_t folds = fold_shape(trial).folds;
+    for (size_t index = 0; index < folds && tally->outcome->status == TRIAL_OK; index++) {
+        memo_trim();
+        FoldContext context = {learner, outer_fold(trial, learner, index, error)};
+        if (!context.fold || !run_tuned(trial, (Learner){run_on_rows, &context}, tally, error))
+            return false;
+    }
+    return true;
+}

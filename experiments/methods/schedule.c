@@ -1,0 +1,16 @@
+#include "methods/schedule.h"
+
+const Param decay_params[] = {
+    {"alpha", PARAM_REAL, "0.5", .help = "step n is c n^-alpha", .min = 0, .max = 1,
+     .when = "c!=search"},
+    {"t0", PARAM_REAL, NULL, .help = "delays the decay: the step is c (1 + epochs/t0)^-alpha",
+     .min = DBL_MIN, .max = INFINITY, .when = "c!=search"},
+    {0},
+};
+
+psdlab_schedule read_schedule(const Settings *settings, double steps_per_epoch) {
+    double t0 = settings_real_or(settings, "t0", 0);
+    return (psdlab_schedule){.c = settings_real_or(settings, "c", 1),
+                             .alpha = settings_real(settings, "alpha"),
+                             .delay = t0 > 0 ? t0 * fmax(steps_per_epoch, 1) : 1};
+}
