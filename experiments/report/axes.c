@@ -114,6 +114,9 @@ Axes axes_of_panel(const FigureSpec *spec, const Panel *panel) {
     AxisSpec x = spec->x_axis, y = spec->y_axis;
     if (spec->type == FIGURE_SHAPES)
         equalise(&axes);
+    /* A cube is drawn as a cube, so any other ranges would distort it. */
+    if (axes.spatial)
+        x.low = x.high = y.low = y.high = NAN;
     if (spec->type == FIGURE_BARS) {
         x.low = 0.5;
         x.high = MAX(panel->categories->len, 1) + 0.5;

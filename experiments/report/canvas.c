@@ -67,11 +67,14 @@ double canvas_text_height(const char *text, int font, double width) {
     return LINE_SPACING * font * lines->len;
 }
 
-/* Nothing is special between single quotes. gnuplot misreads a doubled quote at the start or
+/* Backquotes are harmless between single quotes. gnuplot misreads a doubled quote at the start or
  * beside another, so each quote is joined on as a string of its own. */
-static void append_quoted(GString *script, const char *line) {
+void canvas_quote(GString *script, const char *words) {
+    g_autofree char *line = label_on_one_line(words);
     g_autoptr(GString) text = g_string_new(line);
     g_string_replace(text, "'", "'.\"'\".'", 0);
+    /* The search for @macros loses track of mixed quotes, so it must find no @. */
+    g_string_replace(text, "@", "'.\"\\100\".'", 0);
     /* The SVG terminal would pass these on as markup. A zero-width space parts them. */
     g_string_replace(text, "&#", "&\u200b#", 0);
     g_string_replace(text, "]]>", "]]\u200b>", 0);
@@ -85,7 +88,7 @@ double canvas_text(GString *script, const char *text, int font, TextLayout layou
         double depth = (i + 0.5) * font * LINE_SPACING;
         double along = layout == TEXT_CENTRED ? box.width / 2 : 0;
         g_string_append(script, "set label ");
-        append_quoted(script, lines->pdata[i]);
+        canvas_quote(script, lines->pdata[i]);
         canvas_numbers(script, " at screen X(#), Y(#) font ',#' noenhanced",
                        box.left + (upwards ? depth : along),
                        box.top + (upwards ? box.height / 2 : depth), font);

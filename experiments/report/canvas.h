@@ -1,5 +1,5 @@
 /* Text and pens in gnuplot's language. Lengths are in points, from the page's top left corner.
- * Users' text enters a script through canvas_text() alone. */
+ * Users' text enters a script through canvas_quote() alone. */
 #pragma once
 
 #include "report/styles.h"
@@ -16,6 +16,9 @@ enum { FONT_SMALL = 8, FONT_NORMAL = 9, FONT_LABEL = 10, FONT_TITLE = 11 };
 void canvas_write(GString *script, const char *pattern, const double *numbers);
 #define canvas_numbers(script, pattern, ...)                                                       \
     canvas_write(script, pattern, (const double[]){__VA_ARGS__})
+
+/* Appends an expression whose value is the text, on one line. */
+void canvas_quote(GString *script, const char *words);
 
 /* An estimate that errs on the wide side. */
 double canvas_text_width(const char *text, int font);

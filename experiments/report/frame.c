@@ -1,5 +1,6 @@
 #include "report/frame.h"
 
+#include "report/camera.h"
 #include "report/labels.h"
 #include "report/marks.h"
 #include "report/ticks.h"
@@ -43,8 +44,8 @@ static double set_axis(GString *script, char name, const Axis *axis, int most) {
     if (!most)
         return 0;
     g_autoptr(GArray) ticks = ticks_of_axis(axis, most);
-    g_string_append_printf(script, "set %ctics out nomirror scale 0.6, 0.3 offset %s (", name,
-                           name == 'x' ? "0, 0.2" : "0.4, 0");
+    g_string_append_printf(script, "set %ctics out nomirror scale 0.6, 0.3 tc 'black' offset %s (",
+                           name, name == 'x' ? "0, 0.2" : "0.4, 0");
     double widest = 0;
     for (guint i = 0; i < ticks->len; i++) {
         const Tick *tick = &g_array_index(ticks, Tick, i);
@@ -54,6 +55,21 @@ static double set_axis(GString *script, char name, const Axis *axis, int most) {
     }
     g_string_append(script, ")\n");
     return widest;
+}
+
+/* The most ticks, up to `most`, whose labels do not crowd each other along `length`. */
+static int ticks_that_fit(const Axis *axis, int most, double length) {
+    for (; most > 3; most--) {
+        g_autoptr(GArray) ticks = ticks_of_axis(axis, most);
+        double needed = 0;
+        for (guint i = 0; i < ticks->len; i++) {
+            const Tick *tick = &g_array_index(ticks, Tick, i);
+            needed += *tick->label ? tick_label_width(tick) + 3 * GAP : 0;
+        }
+        if (needed <= length)
+            break;
+    }
+    return most;
 }
 
 static void set_area(GString *script, Box area) {
@@ -99,11 +115,12 @@ static Box with_equal_scales(Box area, const Axes *axes) {
  * of the labels below it. */
 static double frame_plane(Page *page, const FigureSpec *spec, const Panel *panel, const Axes *axes,
                           Box *area) {
-    enum { X_TICK_ROOM = 36, Y_TICK_ROOM = 24, TICK_LENGTH = 9 };
+    enum { X_TICK_ROOM = 32, Y_TICK_ROOM = 24, TICK_LENGTH = 9 };
     bool x_ticks = !axes->empty && spec->type != FIGURE_BARS;
     int most_y = (int)(area->height / Y_TICK_ROOM);
     int most_x = spec->type == FIGURE_SHAPES ? most_y : (int)(area->width / X_TICK_ROOM);
-    set_axis(page->plots, 'x', &axes->x, x_ticks ? MIN(most_x, 8) : 0);
+    set_axis(page->plots, 'x', &axes->x,
+             x_ticks ? ticks_that_fit(&axes->x, MIN(most_x, 8), area->width) : 0);
     double tick_width = set_axis(page->plots, 'y', &axes->y, axes->empty ? 0 : most_y);
 
     g_autofree char *x_text = x_label(spec), *y_text = y_label(spec);
@@ -124,17 +141,30 @@ static double frame_plane(Page *page, const FigureSpec *spec, const Panel *panel
                                (Box){area->left, area->top + area->height + below, area->width, 0});
 }
 
-static double frame_space(Page *page, const Axes *axes, Box area) {
-    enum { MOST_TICKS = 5, BELOW = 30 };
+/* gnuplot knows where the axes of a cube end up, so it places their labels. */
+static void label_in_space(GString *script, char name, const char *text, const char *placement) {
+    g_string_append_printf(script, "set %clabel ", name);
+    canvas_quote(script, text);
+    g_string_append_printf(script, " noenhanced %s\n", placement);
+}
+
+static double frame_space(Page *page, const FigureSpec *spec, const Panel *panel, const Axes *axes,
+                          Box area) {
+    enum { MOST_TICKS = 5, BELOW = 26 };
     set_axis(page->plots, 'x', &axes->x, MOST_TICKS);
     set_axis(page->plots, 'y', &axes->y, MOST_TICKS);
     set_axis(page->plots, 'z', &axes->z, MOST_TICKS);
     double side = 0.72 * fmin(area.width, area.height);
-    set_area(page->plots, (Box){area.left + (area.width - side) / 2,
+    set_area(page->plots, (Box){area.left + (area.width - side) / 2 - GAP,
                                 area.top + (area.height - side) / 2, side, side});
-    g_string_append(page->plots, "set view 68, 35; set xyplane 0; set border 31\n"
-                                 "set grid xtics ytics ztics\n"
-                                 "set xtics offset 0, -0.3; set ytics offset 0.8, -0.2\n");
+    Camera camera = camera_for_panel(panel);
+    canvas_numbers(page->plots, "set view #, #; set xyplane 0\n", camera.tilt, camera.turn);
+    g_string_append(page->plots, "set border 31; set grid xtics ytics ztics\n"
+                                 "set xtics offset 0, -0.2; set ytics offset 0, -0.2\n");
+    g_autofree char *x_text = x_label(spec), *y_text = y_label(spec);
+    label_in_space(page->plots, 'x', x_text, "rotate parallel offset 0, -0.4");
+    label_in_space(page->plots, 'y', y_text, "rotate parallel offset 0, -0.4");
+    label_in_space(page->plots, 'z', "Coordinate 3", "rotate by 90 offset 1, 0");
     return BELOW;
 }
 
@@ -146,8 +176,10 @@ double frame_draw(Page *page, const FigureSpec *spec, const Panel *panel, Box bo
     canvas_text(page->lettering, panel->title, FONT_LABEL, TEXT_CENTRED,
                 (Box){area.left, box.top, area.width, 0});
     g_string_append_c(page->plots, '\n');
-    double below = axes.spatial ? frame_space(page, &axes, area)
+    double below = axes.spatial ? frame_space(page, spec, panel, &axes, area)
                                 : frame_plane(page, spec, panel, &axes, &area);
     page->next_row = marks_plot(page->plots, spec, panel, &axes, page->next_row);
+    if (axes.spatial)
+        g_string_append(page->plots, "unset xlabel; unset ylabel; unset zlabel\n");
     return title_height + area.height + below;
 }

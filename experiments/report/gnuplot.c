@@ -79,16 +79,16 @@ static bool finish(GSubprocess *process, const char *base, const char *format, G
 
 /* The three formats are drawn at the same time. */
 static bool draw_pictures(const char *folder, const char *stem, const char *base, GError **error) {
-    g_autoptr(GPtrArray) processes = g_ptr_array_new_with_free_func(g_object_unref);
+    GSubprocess *processes[FORMATS] = {0};
     bool ok = true;
     for (int i = 0; ok && i < FORMATS; i++) {
-        GSubprocess *process = start(folder, stem, formats[i], error);
-        ok = process != NULL;
-        if (ok)
-            g_ptr_array_add(processes, process);
+        processes[i] = start(folder, stem, formats[i], error);
+        ok = processes[i] != NULL;
     }
-    for (guint i = 0; i < processes->len; i++)
-        ok = finish(processes->pdata[i], base, formats[i], ok ? error : NULL) && ok;
+    for (int i = 0; i < FORMATS && processes[i]; i++) {
+        ok = finish(processes[i], base, formats[i], ok ? error : NULL) && ok;
+        g_object_unref(processes[i]);
+    }
     return ok;
 }
 

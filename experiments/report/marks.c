@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const double LINE_WIDTH = 1.4, REFERENCE_WIDTH = 0.8, MARKER_SIZE = 0.5, DOT_SIZE = 0.3;
+static const double LINE_WIDTH = 1.4, REFERENCE_WIDTH = 0.7, MARKER_SIZE = 0.5, DOT_SIZE = 0.3;
 
 /* One trace within a plot command. */
 typedef struct {
@@ -18,7 +18,7 @@ static void append_pen(GString *script, const Trace *trace) {
     Style style = trace->style;
     /* Dashes tell the metrics of references apart, and colours their series. */
     if (trace->reference)
-        style.dash = trace->reference + 1;
+        style.dash = trace->reference - 1;
     canvas_pen(script, &style, trace->reference ? REFERENCE_WIDTH : LINE_WIDTH);
 }
 
@@ -63,7 +63,9 @@ static void draw_fill(const Layer *layer) {
 
 static void draw_error_bars(const Layer *layer, unsigned colour) {
     if (has_intervals(layer->trace)) {
-        start_element(layer, "(x(0)):(cut(y(0))):(low(0)):(high(0)) with yerrorbars pt -1");
+        /* gnuplot's own error bars blank out a disc around the mean. */
+        start_element(layer, "(x(0)):(low(0)):(0):(high(0)-low(0))"
+                             " with vectors heads size screen X(1.6), 90 fixed");
         canvas_pen(layer->script, &(Style){.colour = colour}, REFERENCE_WIDTH);
     }
 }

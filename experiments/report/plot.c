@@ -77,20 +77,21 @@ static bool same_points(const Trace *first, const Trace *second) {
     return true;
 }
 
-/* If all the series have the same points, gives them to one neutral trace. A series whose trials
- * all failed has no say. */
+/* If the series that have points all have the same, gives them to one neutral trace. What just
+ * one series among several has stays its own. */
 static void merge_if_identical(const FigureSpec *spec, GPtrArray *traces, Style neutral) {
     Trace *common = NULL;
+    guint sharing = 0;
     for (guint i = 0; i < traces->len; i++) {
         Trace *trace = traces->pdata[i];
-        const Cell *cell = trace->cells->pdata[0];
-        if (!plot_count_shown(spec, trace) && cell->failed == cell->ended)
+        if (!plot_count_shown(spec, trace))
             continue;
         if (common && !same_points(common, trace))
             return;
-        common = common ? common : trace;
+        common = trace;
+        sharing++;
     }
-    if (!common)
+    if (!common || (sharing == 1 && traces->len > 1))
         return;
     Trace *merged = g_memdup2(common, sizeof *common);
     merged->series = g_strdup("");
@@ -129,12 +130,18 @@ static void read_means(const Reader *reader, Trace *trace) {
 
 /* As a level, a noise floor is the same for series that cover different stretches of x. */
 static void level_if_constant(Trace *trace) {
-    for (guint i = 1; i < trace->points->len; i++)
-        if (!same_number(trace_point(trace, 0)->y, trace_point(trace, i)->y))
+    Point level = {.n = 0};
+    for (guint i = 0; i < trace->points->len; i++) {
+        const Point *point = trace_point(trace, i);
+        if (point->n && level.n && !same_number(level.y, point->y))
             return;
-    if (trace->points->len) {
+        if (!level.n)
+            level = *point;
+    }
+    if (level.n) {
+        level.x = NAN;
+        *trace_point(trace, 0) = level;
         g_array_set_size(trace->points, 1);
-        trace_point(trace, 0)->x = NAN;
         trace->mark = MARK_LEVEL;
     }
 }

@@ -23,7 +23,7 @@ static double lightness(unsigned colour) {
 
 /* Shades run from dark to light, and the one nearest to `colour` is `colour` itself. */
 static unsigned shade(unsigned colour, int index, int count) {
-    const double darkest = 0.17, lightest = 0.72;
+    const double darkest = 0.2, lightest = 0.7;
     if (count == 1)
         return colour;
     double own = lightness(colour);
