@@ -100,10 +100,6 @@ static bool may_have_numbered_header(const Survey *survey, const Record *record)
 static bool resembles_data(const Survey *survey, const Record *record) {
     if (!is_regular(survey, record)) /* a ragged row, which is to be refused */
         return 2 * count_kind(record, FIELD_NUMBER) >= MAX(record->width, survey->sample->width);
-    if (has_recurring_word(survey, record))
-        return true;
-    if (is_caption(survey, record) || may_have_numbered_header(survey, record))
-        return false;
     size_t values = 0, words = 0;
     for (size_t j = 0; j < survey->sample->width; j++) {
         if (survey->numeric[j] && field_kind(record->fields[j]) == FIELD_WORD)
@@ -111,7 +107,11 @@ static bool resembles_data(const Survey *survey, const Record *record) {
         else if (survey->numeric[j] && *record->fields[j])
             values++;
     }
-    return values && values >= words;
+    if (!values && words > 1)
+        return false;
+    return has_recurring_word(survey, record) ||
+           (values && values >= words && !is_caption(survey, record) &&
+            !may_have_numbered_header(survey, record));
 }
 
 static size_t count_distinct_names(const Record *record) {
@@ -129,7 +129,8 @@ static const Record *fullest_row(const Survey *survey, size_t end) {
     for (const Record *row = survey->sample->records; row < survey->sample->records + end; row++) {
         size_t names = count_distinct_names(row);
         bool lone_title = is_caption(survey, row) && 2 * names <= survey->sample->width;
-        if (is_regular(survey, row) && !lone_title && names >= most) {
+        bool wins_tie = !fullest || row->line > row[-1].line + 1; /* it follows a blank line */
+        if (is_regular(survey, row) && !lone_title && names + wins_tie > most) {
             fullest = row;
             most = names;
         }

@@ -93,6 +93,11 @@ static bool read_block(Lines *lines) {
         lines->capacity = grown_capacity(needed);
     }
     int count = gzread(lines->file, lines->buffer + kept, BLOCK_BYTES);
+    if (!count) {
+        /* zlib misses a truncation that comes just as a block fills, until it is asked again. */
+        gzclearerr(lines->file);
+        count = gzread(lines->file, lines->buffer + kept, BLOCK_BYTES);
+    }
     lines->start = 0;
     lines->end = kept + (size_t)MAX(count, 0);
     lines->buffer[lines->end] = '\0';

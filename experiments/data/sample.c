@@ -2,6 +2,8 @@
 
 #include "data/field.h"
 
+#include <string.h>
+
 enum { MOST_RECORDS = 200, FEWEST_RECORDS = 12, ENOUGH_BYTES = 1 << 18 };
 
 void sample_free(Sample *sample) {
@@ -46,23 +48,30 @@ static Sample *split_by(Lines *lines, char delimiter) {
     return sample;
 }
 
+/* "5;2" is what splitting "1,5;2,5" at the commas leaves. */
+static size_t oddness(const char *field) {
+    if (field_kind(field) != FIELD_WORD)
+        return 0;
+    return strpbrk(field, "\t;|") && strpbrk(field, "0123456789") ? 2 : 1;
+}
+
 /* The right delimiter gives rows of one width, and leaves numbers whole. */
 static double suitability(const Sample *sample) {
-    size_t regular = 0, words = 0;
+    size_t regular = 0, odd = 0;
     for (size_t i = 0; i < sample->count; i++) {
         const Record *record = &sample->records[i];
         if (record->width != sample->width)
             continue;
         regular++;
         for (size_t j = 0; j < record->width; j++)
-            words += field_kind(record->fields[j]) == FIELD_WORD;
+            odd += oddness(record->fields[j]);
     }
     if (!regular)
         return 0;
     double score = (double)regular / (double)sample->count *
-                   (2 - (double)words / (double)(regular * sample->width));
+                   (3 - (double)odd / (double)(regular * sample->width));
     /* Spaces also occur inside fields, so they must do clearly better. */
-    return sample->delimiter == ' ' ? 0.9 * score : score;
+    return sample->delimiter == ' ' ? 0.95 * score : score;
 }
 
 static bool last_column_is_empty(const Sample *sample) {
