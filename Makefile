@@ -1,5 +1,6 @@
 # make            build/psdlab
 # make reproduce  run the papers' experiments into results/
+# make data       download the large data sets
 # make test       unit and end-to-end tests, plain and under ASan and UBSan
 # make lint       formatting and static checks
 # make bench      speed beside the peers
@@ -12,7 +13,7 @@ BUILD = $(MAKE) --no-print-directory -f build.mk $(if $(findstring -j,$(MAKEFLAG
 EXPERIMENTS = configs/meyer2011
 
 .NOTPARALLEL:
-.PHONY: all reproduce test lint format bench clean
+.PHONY: all reproduce data test lint format bench clean
 
 all:
 	@scripts/deps.sh build
@@ -20,6 +21,10 @@ all:
 
 reproduce: all
 	build/psdlab run $(EXPERIMENTS)
+
+data:
+	@scripts/deps.sh data
+	@scripts/fetch_data.py
 
 test:
 	@scripts/deps.sh build test

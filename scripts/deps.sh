@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the Debian packages that the named groups lack, and says which.
-# Usage: scripts/deps.sh [--list] GROUP...      Groups: build test lint bench
+# Usage: scripts/deps.sh [--list] GROUP...      Groups: build data test lint bench
 # PSDLAB_NO_INSTALL=1 turns it off, for libraries that were installed some other way.
 set -eu
 
@@ -11,11 +11,12 @@ packages_of() {
             libsqlite3-dev libinih-dev libcsv-dev zlib1g-dev libglib2.0-dev gnuplot-nox \
             fonts-dejavu-core
         ;;
+    data) echo python3 gzip ca-certificates ;;
     test) echo libcmocka-dev python3-pytest python3-numpy sqlite3 ;;
     lint) echo clang-format clang-tidy shellcheck flake8 mypy ;;
     bench) echo python3-numpy python3-scipy ;;
     *)
-        echo "deps.sh: unknown group '$1'; the groups are build, test, lint and bench" >&2
+        echo "deps.sh: unknown group '$1'; the groups are build, data, test, lint and bench" >&2
         exit 2
         ;;
     esac
