@@ -10,6 +10,8 @@ typedef struct {
     size_t row_step, col_step;
 } psd_weights;
 
+enum { PSD_TILE = 16 };
+
 /* clang-format off */
 #define PSD_KERNELS(KERNEL)                                                                        \
     /* C = AᵀB */                                                                                  \
@@ -45,7 +47,12 @@ typedef struct {
                                  const psd_matrix *v, const psdlab_pair *pairs, size_t count))     \
     /* Adds weights(p) z(p) to the pair's first column of `out`, and takes it from the second. */  \
     KERNEL(void, pair_forces, (const psd_matrix *out, const psd_matrix *z,                         \
-                               const psdlab_pair *pairs, const double *weights, size_t count))
+                               const psdlab_pair *pairs, const double *weights, size_t count))     \
+                                                                                                   \
+    /* Each point's nearest centre, the first if several tie, and the squared distance to it. */   \
+    /* The points come in `count` tiles, each PSD_TILE × dim with a point to a row. */             \
+    KERNEL(void, nearest_centres, (uint32_t *nearest, double *distances, const double *tiles,      \
+                                   size_t count, const psd_matrix *centres))
 /* clang-format on */
 
 typedef struct {

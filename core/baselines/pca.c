@@ -1,19 +1,9 @@
 /* Principal directions. With X the centred points (d × n), they are the top eigenvectors of X Xᵀ;
  * when d > n they are the columns of X V, normalised, for the top eigenvectors V of XᵀX. */
-#include "base/factorise.h"
+#include "base/eigen.h"
 
 #include <cblas.h>
 #include <limits.h>
-#include <math.h>
-
-/* An eigenvector's sign is arbitrary; fixing it makes results comparable between libraries. */
-static void make_largest_entries_positive(psd_matrix directions) {
-    for (size_t j = 0; j < directions.cols; j++) {
-        double *direction = psd_column(directions, j);
-        if (direction[cblas_idamax((int)directions.rows, direction, 1)] < 0)
-            psd_scale(direction, -1, directions.rows);
-    }
-}
 
 psdlab_status psdlab_pca(const double *points, size_t count, size_t dim, size_t rank,
                          double *directions) {
@@ -43,6 +33,6 @@ psdlab_status psdlab_pca(const double *points, size_t count, size_t dim, size_t 
         psd_multiply_nn(psd_columns(out, 0, found), PSD_SET, 1, x, vectors);
         status = psd_orthonormalise(out);
     }
-    make_largest_entries_positive(out);
+    psd_fix_signs(out);
     return status;
 }
