@@ -112,6 +112,20 @@ static char *checked_value(const Figure *figure, const IniEntry *entry, GError *
     return ok ? g_steal_pointer(&lowered) : NULL;
 }
 
+static bool check_axis(const Figure *figure, const char *axis, GError **error) {
+    g_autofree char *range_key = g_strconcat(axis, "range", NULL);
+    const IniEntry *range = entry_of(figure, range_key), *log = entry_of(figure, "log");
+    g_autofree char *log_axes = g_ascii_strdown(log ? log->value : "", -1);
+    bool is_log = strstr(log_axes, axis) != NULL;
+    if (is_log && g_str_equal(figure->type, "shapes"))
+        return fail_input(error, "%s: shapes have no log axes", log->origin);
+    if ((is_log || range) && *axis == 'x' && g_str_equal(figure->type, "bars"))
+        return fail_input(error, "%s: the x of bars has no scale", (range ? range : log)->origin);
+    if (is_log && range && *range->value != ':' && g_ascii_strtod(range->value, NULL) <= 0)
+        return fail_input(error, "%s: a log axis must start above 0", range->origin);
+    return true;
+}
+
 static bool keep_defaults(const Figure *figure, GError **error) {
     const char *type = figure->type;
     if (!entry_of(figure, "type"))
@@ -142,7 +156,8 @@ static bool add_figure(Figure figure, GError **error) {
             return false;
         keep(&figure, param->name, value);
     }
-    return keep_defaults(&figure, error);
+    return check_axis(&figure, "x", error) && check_axis(&figure, "y", error) &&
+           keep_defaults(&figure, error);
 }
 
 bool add_figure_keys(Plan *plan, GError **error) {

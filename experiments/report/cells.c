@@ -13,14 +13,15 @@ static void value_free(void *pointer) {
 }
 
 static void cell_free(void *pointer) {
-    Cell *cell = pointer;
+    StoredCell *cell = pointer;
     g_free(cell->params);
     g_free(cell->colour);
     g_ptr_array_unref(cell->values);
     g_free(cell);
 }
 
-static void add_value(Cell *cell, const char *key, const char *word, double number, bool given) {
+static void add_value(StoredCell *cell, const char *key, const char *word, double number,
+                      bool given) {
     CellValue *value = g_new(CellValue, 1);
     NumberText digits = number_exact(number);
     *value =
@@ -28,7 +29,7 @@ static void add_value(Cell *cell, const char *key, const char *word, double numb
     g_ptr_array_add(cell->values, value);
 }
 
-static void add_json_values(Database *database, Cell *cell, const char *json, bool given) {
+static void add_json_values(Database *database, StoredCell *cell, const char *json, bool given) {
     static const char sql[] =
         "SELECT key, iif(type IN ('true', 'false'), type, value),"
         " iif(type IN ('integer', 'real'), value, NULL) FROM json_each(?) WHERE type <> 'null'";
@@ -48,14 +49,14 @@ GPtrArray *cells_read(Database *database, const char *experiment) {
     GPtrArray *cells = g_ptr_array_new_with_free_func(cell_free);
     for (sqlite3_stmt *row = database_query(database, sql, "s", experiment);
          database_next(database, row);) {
-        Cell *cell = g_new(Cell, 1);
-        *cell = (Cell){.id = sqlite3_column_int64(row, 3),
-                       .params = g_strdup(column_text(row, 4)),
-                       .colour = g_strdup(column_text(row, 6)),
-                       .values = g_ptr_array_new_with_free_func(value_free),
-                       .planned = sqlite3_column_int(row, 7),
-                       .ended = sqlite3_column_int(row, 8),
-                       .failed = sqlite3_column_int(row, 9)};
+        StoredCell *cell = g_new(StoredCell, 1);
+        *cell = (StoredCell){.id = sqlite3_column_int64(row, 3),
+                             .params = g_strdup(column_text(row, 4)),
+                             .colour = g_strdup(column_text(row, 6)),
+                             .values = g_ptr_array_new_with_free_func(value_free),
+                             .planned = sqlite3_column_int(row, 7),
+                             .ended = sqlite3_column_int(row, 8),
+                             .failed = sqlite3_column_int(row, 9)};
         /* The first value of a key is the one that counts. */
         for (int i = 0; i < (int)G_N_ELEMENTS(name_columns); i++)
             add_value(cell, name_columns[i], column_text(row, i), NAN, false);
@@ -66,7 +67,7 @@ GPtrArray *cells_read(Database *database, const char *experiment) {
     return cells;
 }
 
-const CellValue *cell_value(const Cell *cell, const char *key) {
+const CellValue *cell_value(const StoredCell *cell, const char *key) {
     for (guint i = 0; i < cell->values->len; i++) {
         const CellValue *value = cell->values->pdata[i];
         if (g_ascii_strcasecmp(value->key, key) == 0)
@@ -75,13 +76,13 @@ const CellValue *cell_value(const Cell *cell, const char *key) {
     return NULL;
 }
 
-const char *cell_text(const Cell *cell, const char *key) {
+const char *cell_text(const StoredCell *cell, const char *key) {
     const CellValue *value = cell_value(cell, key);
     return value ? value->text : NULL;
 }
 
 /* The cell's value for the key of "KEY=VALUE", or NULL; `met` tells whether it is that VALUE. */
-static const CellValue *test_condition(const Cell *cell, const char *condition, bool *met) {
+static const CellValue *test_condition(const StoredCell *cell, const char *condition, bool *met) {
     g_auto(GStrv) sides = g_strsplit(condition, "=", 2);
     const CellValue *value = sides[0] && sides[1] ? cell_value(cell, g_strstrip(sides[0])) : NULL;
     double number = NAN;
@@ -90,7 +91,7 @@ static const CellValue *test_condition(const Cell *cell, const char *condition, 
     return value;
 }
 
-static bool meets_all(const Cell *cell, char *const *only) {
+static bool meets_all(const StoredCell *cell, char *const *only) {
     g_autoptr(GHashTable) tested = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) passed = g_hash_table_new(NULL, NULL);
     for (; *only; only++) {

@@ -16,15 +16,15 @@ typedef struct {
     char *colour;
     GPtrArray *values;          /* CellValue */
     int planned, ended, failed; /* trials */
-} Cell;
+} StoredCell;
 
-/* An array of Cell, in the config's order. database_check() tells whether it is complete. */
+/* An array of StoredCell, in the config's order. database_check() tells whether it is complete. */
 GPtrArray *cells_read(Database *database, const char *experiment);
 
 /* `key` is dataset, method, algorithm, or a key of the params or else of the settings.
  * NULL if it does not apply to the cell. */
-const CellValue *cell_value(const Cell *cell, const char *key);
-const char *cell_text(const Cell *cell, const char *key);
+const CellValue *cell_value(const StoredCell *cell, const char *key);
+const char *cell_text(const StoredCell *cell, const char *key);
 
 /* The cells that meet `only`, a list of "KEY=VALUE", in an array that borrows them. Conditions on
  * one key are alternatives, and a cell to which the key does not apply meets them. */

@@ -24,12 +24,12 @@ static bool is_x_key(const FigureSpec *spec, const char *key) {
            g_ascii_strcasecmp(spec->x, key) == 0;
 }
 
-const CellValue *grouping_x_value(const FigureSpec *spec, const Cell *cell) {
+const CellValue *grouping_x_value(const FigureSpec *spec, const StoredCell *cell) {
     const CellValue *value = is_x_key(spec, spec->x) ? cell_value(cell, spec->x) : NULL;
     return value && (spec->type == FIGURE_BARS || !isnan(value->number)) ? value : NULL;
 }
 
-const char *grouping_series_text(const FigureSpec *spec, const Cell *cell, const char *key) {
+const char *grouping_series_text(const FigureSpec *spec, const StoredCell *cell, const char *key) {
     bool along_x = is_x_key(spec, key) && grouping_x_value(spec, cell);
     return along_x && !g_str_equal(key, "method") ? NULL : cell_text(cell, key);
 }
@@ -55,15 +55,15 @@ static GPtrArray *keys_new(const char *first, char *const *others) {
     return keys;
 }
 
-static bool agree_on(const Cell *first, const Cell *second, const char *key) {
+static bool agree_on(const StoredCell *first, const StoredCell *second, const char *key) {
     return g_strcmp0(cell_text(first, key), cell_text(second, key)) == 0;
 }
 
 /* Adds the keys that the config sweeps within one method on one data set. */
 static void add_swept_keys(GPtrArray *keys, const GPtrArray *cells, GPtrArray *panel_keys) {
     for (guint i = 0; i < cells->len; i++) {
-        const Cell *cell = cells->pdata[i];
-        const Cell *first = cells->pdata[0];
+        const StoredCell *cell = cells->pdata[i];
+        const StoredCell *first = cells->pdata[0];
         for (guint j = 1; !agree_on(first, cell, "method") || !agree_on(first, cell, "dataset");
              j++)
             first = cells->pdata[j];
@@ -86,7 +86,7 @@ static bool needs_dataset_panels(const FigureSpec *spec, const GPtrArray *cells,
     return cell_value(cells->pdata[0], "stands_in_for") != NULL;
 }
 
-static void append_setting(GString *name, const Cell *cell, const char *key,
+static void append_setting(GString *name, const StoredCell *cell, const char *key,
                            const GPtrArray *cells) {
     g_autofree char *value = label_of_value(cell, key, cells);
     bool speaks_for_itself =
@@ -97,7 +97,7 @@ static void append_setting(GString *name, const Cell *cell, const char *key,
 }
 
 /* Whether `host` has each value that `cell` has for the keys. */
-static bool fits_panel_of(const Cell *cell, const Cell *host, const GPtrArray *keys) {
+static bool fits_panel_of(const StoredCell *cell, const StoredCell *host, const GPtrArray *keys) {
     for (guint i = 0; i < keys->len; i++)
         if (cell_value(cell, keys->pdata[i]) && !agree_on(cell, host, keys->pdata[i]))
             return false;
@@ -106,9 +106,9 @@ static bool fits_panel_of(const Cell *cell, const Cell *host, const GPtrArray *k
 
 /* A cell opens a panel unless it fits that of an earlier or a more specific cell. */
 static bool opens_panel(const GPtrArray *cells, guint index, const GPtrArray *keys) {
-    const Cell *candidate = cells->pdata[index];
+    const StoredCell *candidate = cells->pdata[index];
     for (guint i = 0; i < cells->len; i++) {
-        const Cell *other = cells->pdata[i];
+        const StoredCell *other = cells->pdata[i];
         if (fits_panel_of(candidate, other, keys) &&
             (i < index || !fits_panel_of(other, candidate, keys)))
             return false;
@@ -120,7 +120,7 @@ static void find_panels(Grouping *grouping, const GPtrArray *cells, const GPtrAr
     for (guint i = 0; i < cells->len; i++) {
         if (!opens_panel(cells, i, keys))
             continue;
-        const Cell *host = cells->pdata[i];
+        const StoredCell *host = cells->pdata[i];
         Group *panel = add_group(grouping->panels);
         for (guint j = 0; j < cells->len; j++)
             if (fits_panel_of(cells->pdata[j], host, keys))
@@ -133,13 +133,13 @@ static void find_panels(Grouping *grouping, const GPtrArray *cells, const GPtrAr
     }
 }
 
-static bool is_like_series(const FigureSpec *spec, const Cell *cell, const Group *series,
+static bool is_like_series(const FigureSpec *spec, const StoredCell *cell, const Group *series,
                            const char *key) {
     return g_strcmp0(grouping_series_text(spec, cell, key),
                      grouping_series_text(spec, series->cells->pdata[0], key)) == 0;
 }
 
-static Group *series_for(Grouping *grouping, const FigureSpec *spec, const Cell *cell) {
+static Group *series_for(Grouping *grouping, const FigureSpec *spec, const StoredCell *cell) {
     const GPtrArray *keys = grouping->series_keys;
     for (guint i = 0; i < grouping->series->len; i++) {
         Group *series = grouping->series->pdata[i];
@@ -152,14 +152,17 @@ static Group *series_for(Grouping *grouping, const FigureSpec *spec, const Cell 
     return add_group(grouping->series);
 }
 
-static char *series_name(const Grouping *grouping, const FigureSpec *spec, const Cell *cell,
+static char *series_name(const Grouping *grouping, const FigureSpec *spec, const StoredCell *cell,
                          const GPtrArray *cells) {
     GString *name = g_string_new(NULL);
     for (guint i = 0; i < grouping->series_keys->len; i++) {
         const char *key = grouping->series_keys->pdata[i];
         bool shared = true;
-        for (guint j = 0; shared && j < grouping->series->len; j++)
-            shared = is_like_series(spec, cell, grouping->series->pdata[j], key);
+        for (guint j = 0; shared && j < grouping->series->len; j++) {
+            const Group *other = grouping->series->pdata[j];
+            shared = is_like_series(spec, cell, other, key) ||
+                     !grouping_series_text(spec, other->cells->pdata[0], key);
+        }
         /* The method's name already tells the algorithm. */
         if (!shared && grouping_series_text(spec, cell, key) && !g_str_equal(key, "algorithm"))
             append_setting(name, cell, key, cells);

@@ -21,7 +21,7 @@ void grouping_free(Grouping *grouping);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grouping, grouping_free)
 
 /* The value that places the cell along the x axis, or NULL if none does. */
-const CellValue *grouping_x_value(const FigureSpec *spec, const Cell *cell);
+const CellValue *grouping_x_value(const FigureSpec *spec, const StoredCell *cell);
 
 /* The cell's value of a series key, or NULL: one that places it along x parts no series. */
-const char *grouping_series_text(const FigureSpec *spec, const Cell *cell, const char *key);
+const char *grouping_series_text(const FigureSpec *spec, const StoredCell *cell, const char *key);

@@ -23,6 +23,7 @@ static const Wording quantities[] = {
     {"seconds", "Time (s)"},
     {"dataset", "Data set"},
     {"dim", "Dimension"},
+    {"pairs", "Constraints"},
     {"tol", "Tolerance"},
     {NULL, NULL},
 };
@@ -49,7 +50,7 @@ const char *label_of_key(const char *key) {
     return symbol ? symbol : key;
 }
 
-char *label_of_dataset(const Cell *cell) {
+char *label_of_dataset(const StoredCell *cell) {
     const char *dataset = cell_text(cell, "dataset");
     const char *original = cell_text(cell, "stands_in_for");
     return original && *original ? g_strdup_printf("%s (stand-in for %s)", dataset, original)
@@ -67,7 +68,7 @@ static bool stays_distinct(const CellValue *value, int digits, const GPtrArray *
     return true;
 }
 
-char *label_of_value(const Cell *cell, const char *key, const GPtrArray *others) {
+char *label_of_value(const StoredCell *cell, const char *key, const GPtrArray *others) {
     enum { FEWEST_DIGITS = 3, ALL_DIGITS = 17, LONGEST_UNROUNDED = 7 };
     if (g_str_equal(key, "dataset"))
         return label_of_dataset(cell);

@@ -10,11 +10,11 @@ char *label_of_quantity(const char *name);
 const char *label_of_key(const char *key);
 
 /* "digits (stand-in for USPS)". */
-char *label_of_dataset(const Cell *cell);
+char *label_of_dataset(const StoredCell *cell);
 
 /* The cell's value of a key that applies to it. A long number is rounded as far as it stays
  * distinct from those of `others`. */
-char *label_of_value(const Cell *cell, const char *key, const GPtrArray *others);
+char *label_of_value(const StoredCell *cell, const char *key, const GPtrArray *others);
 
 /* Valid UTF-8 with a space for each control character. */
 char *label_on_one_line(const char *text);

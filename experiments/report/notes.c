@@ -14,7 +14,7 @@ static void note_failures(const Plot *plot, const Panel *panel, const Trace *tra
     g_autoptr(GString) places = g_string_new(NULL);
     int failures = 0, trials = 0;
     for (guint i = 0; i < trace->cells->len; i++) {
-        const Cell *cell = trace->cells->pdata[i];
+        const StoredCell *cell = trace->cells->pdata[i];
         const CellValue *x = grouping_x_value(plot->spec, cell);
         if (!cell->failed)
             continue;
@@ -73,7 +73,7 @@ GPtrArray *notes_on_plot(const Plot *plot) {
     note_left_out(notes, tally.not_positive, "zero or negative on a log axis");
     int planned = 0, ended = 0;
     for (guint i = 0; i < plot->cells->len; i++) {
-        const Cell *cell = plot->cells->pdata[i];
+        const StoredCell *cell = plot->cells->pdata[i];
         planned += cell->planned;
         ended += cell->ended;
     }

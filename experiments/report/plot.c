@@ -112,7 +112,7 @@ static void read_means(const Reader *reader, Trace *trace) {
     GHashTable *means = reader->means->pdata[trace->reference];
     trace->mark = reader->spec->type == FIGURE_BARS ? MARK_BARS : MARK_LINE;
     for (guint i = 0; i < trace->cells->len; i++) {
-        const Cell *cell = trace->cells->pdata[i];
+        const StoredCell *cell = trace->cells->pdata[i];
         const CellValue *x = grouping_x_value(reader->spec, cell);
         const Point *mean = g_hash_table_lookup(means, &cell->id);
         if (!x)

@@ -21,7 +21,8 @@ GHashTable *points_read_means(Database *database, const char *experiment, const 
     return means;
 }
 
-void points_read_shape(Database *database, const Cell *cell, const char *shape, GArray *points) {
+void points_read_shape(Database *database, const StoredCell *cell, const char *shape,
+                       GArray *points) {
     static const char sql[] = "SELECT x, y, z FROM slots CROSS JOIN shape_points USING (trial)"
                               " WHERE cell = ? AND repeat = 1 AND shape = ? ORDER BY position";
     for (sqlite3_stmt *row = database_query(database, sql, "is", cell->id, shape);
@@ -46,7 +47,8 @@ typedef struct {
     GArray *samples, *repeats;
 } Curves;
 
-static void read_curves(Database *database, const Cell *cell, const char *metric, Curves *curves) {
+static void read_curves(Database *database, const StoredCell *cell, const char *metric,
+                        Curves *curves) {
     static const char sql[] =
         "SELECT repeat, step, seconds, value FROM slots CROSS JOIN trials ON id = slots.trial"
         " CROSS JOIN curve_points ON curve_points.trial = slots.trial"
@@ -127,7 +129,7 @@ static void thin(GArray *points, guint first) {
     g_array_set_size(points, first + kept);
 }
 
-void points_read_curve(Database *database, const Cell *cell, const char *metric,
+void points_read_curve(Database *database, const StoredCell *cell, const char *metric,
                        bool against_seconds, GArray *points) {
     g_autoptr(GArray) samples = g_array_new(false, false, sizeof(Sample));
     g_autoptr(GArray) repeats = g_array_new(false, false, sizeof(Repeat));

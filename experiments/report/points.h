@@ -8,15 +8,16 @@ typedef struct {
     double x, y, z;
     double low, high; /* the 95% confidence interval of y */
     int n;            /* the repeats behind it */
-    const Cell *cell;
+    const StoredCell *cell;
 } Point;
 
 /* The mean of a metric in each cell that has it: a table from cell id (int64_t *) to Point. */
 GHashTable *points_read_means(Database *database, const char *experiment, const char *metric);
 
 /* Appends the mean of the curves of the cell's successful repeats, against steps or seconds. */
-void points_read_curve(Database *database, const Cell *cell, const char *metric,
+void points_read_curve(Database *database, const StoredCell *cell, const char *metric,
                        bool against_seconds, GArray *points);
 
 /* Appends the shape's points in the cell's first repeat. */
-void points_read_shape(Database *database, const Cell *cell, const char *shape, GArray *points);
+void points_read_shape(Database *database, const StoredCell *cell, const char *shape,
+                       GArray *points);

@@ -44,7 +44,7 @@ static unsigned palette_colour(int index, int count) {
                                                : blend(0x003a8c, 0xf5b000, index / (count - 1.0));
 }
 
-static unsigned own_colour(const Cell *cell) {
+static unsigned own_colour(const StoredCell *cell) {
     guint64 colour = STYLE_BLACK;
     if (cell->colour[0] == '#')
         g_ascii_string_to_unsigned(cell->colour + 1, 16, 0, WHITE, &colour, NULL);
@@ -59,13 +59,13 @@ static int number_of(GPtrArray *seen, const char *text) {
     return (int)index;
 }
 
-static const Cell *cell_of_series(const Grouping *grouping, guint index) {
+static const StoredCell *cell_of_series(const Grouping *grouping, guint index) {
     const Group *series = grouping->series->pdata[index];
     return series->cells->pdata[0];
 }
 
 static Style style_by_algorithm(const Grouping *grouping, guint index) {
-    const Cell *cell = cell_of_series(grouping, index);
+    const StoredCell *cell = cell_of_series(grouping, index);
     int before = 0, siblings = 0;
     for (guint i = 0; i < grouping->series->len; i++) {
         if (own_colour(cell_of_series(grouping, i)) == own_colour(cell)) {
@@ -76,7 +76,8 @@ static Style style_by_algorithm(const Grouping *grouping, guint index) {
     return (Style){shade(own_colour(cell), before, siblings), before, (int)index};
 }
 
-static char *uncoloured_values(const FigureSpec *spec, const Grouping *grouping, const Cell *cell) {
+static char *uncoloured_values(const FigureSpec *spec, const Grouping *grouping,
+                               const StoredCell *cell) {
     GString *values = g_string_new(NULL);
     for (guint i = 0; i < grouping->series_keys->len; i++) {
         const char *key = grouping->series_keys->pdata[i];
@@ -93,7 +94,7 @@ static void style_by_key(const FigureSpec *spec, const Grouping *grouping, Style
     g_autofree int *hue_of = g_new(int, grouping->series->len);
     const guint count = grouping->series->len;
     for (guint i = 0; i < count; i++) {
-        const Cell *cell = cell_of_series(grouping, i);
+        const StoredCell *cell = cell_of_series(grouping, i);
         const char *value = cell_text(cell, spec->colour);
         g_autofree char *others = uncoloured_values(spec, grouping, cell);
         hue_of[i] = value ? number_of(hues, value) : -1;
