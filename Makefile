@@ -10,7 +10,7 @@
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 BUILD = $(MAKE) --no-print-directory -f build.mk $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
-EXPERIMENTS = configs/meyer2011
+EXPERIMENTS = configs/meyer2011 configs/bach2011 configs/beyond
 
 .NOTPARALLEL:
 .PHONY: all reproduce data test lint format bench clean

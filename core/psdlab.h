@@ -103,9 +103,13 @@ typedef struct {
     double c, alpha, delay;
 } psdlab_schedule;
 
+/* The result of stochastic steps: the last iterate, the mean of all, or that of the second half. */
+typedef enum { PSDLAB_AVERAGE_NONE, PSDLAB_AVERAGE_ALL, PSDLAB_AVERAGE_TAIL } psdlab_average;
+
 typedef enum {
-    PSDLAB_STEP_GIVEN,
-    PSDLAB_STEP_SEARCH /* the paper's: try 7 × 7 values of c and the delay on a subset */
+    PSDLAB_STEP_GIVEN,  /* the schedule, over the mean norm of the gradients at the start */
+    PSDLAB_STEP_SEARCH, /* the same, with c and the delay the best of 7 × 7 on a subset */
+    PSDLAB_STEP_AUTO    /* the schedule's decay, with a size that follows the curvature */
 } psdlab_step_choice;
 
 /* Is shown the start, as step 0, and the factor after each iteration or epoch. Returning false
@@ -126,12 +130,13 @@ typedef struct {
     size_t max_iterations;
     bool paper_rules; /* cap steps at length 100 and stop at f ≤ tolerance; both depend on units */
 
-    /* Online. Steps are divided by the mean norm of the mini-batch gradients at the start. */
+    /* Online. A chosen step that diverges is halved, and its epoch done again. */
     size_t batch_size, epochs;
     psdlab_step_choice step_choice;
-    psdlab_schedule schedule; /* for PSDLAB_STEP_GIVEN; a step is a mini-batch */
-    size_t search_size;       /* of the subset; 0 is 512 mini-batches, and at least 4,096 */
-    psdlab_random random;     /* orders the observations */
+    psdlab_schedule schedule; /* a step is a mini-batch; a delay of 0 stands for one epoch */
+    psdlab_average average;
+    size_t search_size;   /* of the subset; 0 is 512 mini-batches, and at least 4,096 */
+    psdlab_random random; /* orders the observations */
 } psdlab_fit_options;
 
 typedef enum {

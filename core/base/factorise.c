@@ -105,6 +105,21 @@ bool psd_eigen_in_place(psd_matrix symmetric, double *values, double *scratch) {
                                                       n, values, scratch, room) == 0;
 }
 
+size_t psd_rotation_scratch_size(size_t side) {
+    return side * side + side + psd_eigen_scratch_size(side);
+}
+
+bool psd_nearest_rotation(psd_matrix q, psd_matrix a, double *scratch) {
+    int n = (int)a.rows, room = (int)psd_eigen_scratch_size(a.rows);
+    psd_matrix v_transposed = psd_view(scratch, a.rows, a.rows);
+    double *values = scratch + a.rows * a.rows;
+    if (!is_finite(a) || LAPACKE_dgesvd_work(LAPACK_COL_MAJOR, 'O', 'S', n, n, a.at, n, values,
+                                             NULL, n, v_transposed.at, n, values + n, room) != 0)
+        return false;
+    psd_multiply_nn(q, PSD_SET, 1, a, v_transposed);
+    return true;
+}
+
 static psdlab_status from_lapack(int info) {
     if (info == LAPACK_WORK_MEMORY_ERROR)
         return psd_fail(PSDLAB_NO_MEMORY, "out of memory");

@@ -20,6 +20,10 @@ bool psd_exp_symmetric(psd_matrix out, double scale, psd_matrix symmetric, doubl
 bool psd_eigen_in_place(psd_matrix symmetric, double *values, double *scratch);
 size_t psd_eigen_scratch_size(size_t side);
 
+/* The orthogonal Q nearest to a square A, which it destroys: U Vᵀ for A = U Σ Vᵀ. */
+bool psd_nearest_rotation(psd_matrix q, psd_matrix a, double *scratch);
+size_t psd_rotation_scratch_size(size_t side);
+
 /* ---- For setting up ---- */
 
 /* The largest vectors.cols eigenvalues, falling, and their eigenvectors. Reads only the upper

@@ -10,8 +10,9 @@ psdlab_fit_options psdlab_fit_defaults(void) {
         .max_iterations = 10000,
         .batch_size = 32,
         .epochs = 10,
-        .step_choice = PSDLAB_STEP_SEARCH,
-        .schedule = {.c = 1, .alpha = 0.5, .delay = 1},
+        .step_choice = PSDLAB_STEP_AUTO,
+        .schedule = {.c = 1, .alpha = 0.5, .delay = 0},
+        .average = PSDLAB_AVERAGE_TAIL,
         .random = psdlab_random_stream(1, "order", 1),
     };
 }

@@ -38,6 +38,9 @@ struct psd_form {
     void (*pull_back)(psd_matrix out, double scale, const psd_set *set, psd_matrix z,
                       const double *weights);
 
+    /* For a mini-batch that touches few rows of G, ‖Σ weightsᵢ Sᵢ G‖² if none is touched twice. */
+    double (*sparse_norm)(const psd_set *set, psd_matrix z, const double *weights);
+
     /* Copies the chosen observations' X into a mini-batch, which has the form `gathered_as`. */
     void (*gather)(psd_gathered to, const psdlab_observations *data, const uint32_t *chosen,
                    size_t count);

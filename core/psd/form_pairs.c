@@ -86,12 +86,21 @@ static void pull_back_two_rows(psd_matrix out, double scale, const psd_set *set,
     }
 }
 
+static double two_rows_norm(const psd_set *set, psd_matrix z, const double *weights) {
+    (void)set;
+    double sum = 0;
+    for (size_t p = 0; p < z.cols; p++)
+        sum += 2 * weights[p] * weights[p] * psd_dot(psd_column(z, p), psd_column(z, p), z.rows);
+    return sum;
+}
+
 static const psd_form few_index_pairs = {
     .column_per_observation = true,
     .take_scratch = take_nothing,
     .embed = embed_row_differences,
     .predict = predict_norms,
     .pull_back = pull_back_two_rows,
+    .sparse_norm = two_rows_norm,
 };
 
 /* ---- Indices ---- */

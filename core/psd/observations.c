@@ -49,13 +49,9 @@ bool psd_observations_finite(const psdlab_observations *data) {
     return psd_all_finite(data->inputs, inputs) && psd_all_finite(data->targets, data->count);
 }
 
-static psd_set take_set_as(psd_arena *arena, const psd_form *form, const psdlab_observations *data,
-                           size_t rank) {
-    return (psd_set){*data, form, form->take_scratch(arena, data, rank)};
-}
-
 psd_set psd_take_set(psd_arena *arena, const psdlab_observations *data, size_t rank) {
-    return take_set_as(arena, forms[data->form], data, rank);
+    const psd_form *form = forms[data->form];
+    return (psd_set){*data, form, form->take_scratch(arena, data, rank)};
 }
 
 static psd_set slice(const psd_set *set, size_t first, size_t most) {
@@ -182,35 +178,4 @@ void psd_line_advance(const psd_state *state, const psd_line *line, const psd_se
     psd_kernels->quadratics(state->predictions, state->predictions, line->cross, line->square, step,
                             set->data.count);
     find_residuals(state->residuals, set, state->predictions);
-}
-
-psd_minibatch psd_take_minibatch(psd_arena *arena, const psd_set *whole, size_t rank,
-                                 size_t capacity) {
-    const psd_form *form = whole->form->gathered_as;
-    psdlab_observations data = {.dim = whole->data.dim, .count = capacity};
-    psd_minibatch batch = {.targets = psd_take(arena, double, capacity)};
-    if (form->input_size)
-        batch.copies.inputs = psd_take_matrix(arena, form->input_size(&data), capacity).at;
-    else
-        batch.copies.pairs = psd_take(arena, psdlab_pair, capacity);
-    if (whole->data.relations)
-        batch.relations = psd_take(arena, int8_t, capacity);
-    data.inputs = batch.copies.inputs;
-    data.pairs = batch.copies.pairs;
-    data.targets = batch.targets;
-    data.relations = batch.relations;
-    batch.set = take_set_as(arena, form, &data, rank);
-    batch.state = psd_take_state(arena, &batch.set, rank);
-    return batch;
-}
-
-void psd_minibatch_fill(psd_minibatch *batch, const psd_set *whole, const uint32_t *chosen,
-                        size_t count) {
-    batch->set.data.count = count;
-    whole->form->gather(batch->copies, &whole->data, chosen, count);
-    for (size_t i = 0; i < count; i++) {
-        batch->targets[i] = whole->data.targets[chosen[i]];
-        if (batch->relations)
-            batch->relations[i] = whole->data.relations[chosen[i]];
-    }
 }

@@ -49,18 +49,3 @@ double psd_line_cost(const psd_line *line, const psd_set *set, const psd_state *
 /* Moves the state to G − s D. */
 void psd_line_advance(const psd_state *state, const psd_line *line, const psd_set *set,
                       double step);
-
-/* ---- Mini-batches ---- */
-
-typedef struct {
-    psd_set set;
-    psd_state state;
-    psd_gathered copies;
-    double *targets;
-    int8_t *relations;
-} psd_minibatch;
-
-psd_minibatch psd_take_minibatch(psd_arena *arena, const psd_set *whole, size_t rank,
-                                 size_t capacity);
-void psd_minibatch_fill(psd_minibatch *batch, const psd_set *whole, const uint32_t *chosen,
-                        size_t count);

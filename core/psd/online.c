@@ -5,6 +5,21 @@
 
 #include <math.h>
 
+enum { MOST_HALVINGS = 30 };
+
+/* Of the step that would fit each mini-batch exactly. The iterates' noise is then about a quarter
+ * of the data's, and the step a fifth of the largest that is stable. */
+static const double automatic_share = 0.4;
+
+typedef struct {
+    psd_stepper stepper;
+    psd_average average;
+    const psdlab_fit_options *options;
+    double *checkpoint, *result; /* the point after the last whole epoch, and its G or mean */
+    uint32_t *order;
+    psdlab_random random;
+} online;
+
 static double steps_in(const psd_stepper *stepper, size_t observations) {
     return (double)observations / (double)stepper->batch_size;
 }
@@ -22,8 +37,8 @@ static psdlab_schedule search_schedule(psd_stepper *stepper, const double *start
     for (int c_power = -3; c_power <= 3; c_power++)
         for (int t0_power = -3; t0_power <= 3; t0_power++) {
             double c = ldexp(1, c_power), t0 = ldexp(1, t0_power);
-            psd_stepper_restart(stepper, start,
-                                (psdlab_schedule){c, 1, t0 * steps_in(stepper, subset.count)});
+            stepper->schedule = (psdlab_schedule){c, 1, t0 * steps_in(stepper, subset.count)};
+            psd_stepper_restart(stepper, start, 0);
             double cost =
                 psd_stepper_run(stepper, subset) ? psd_stepper_cost(stepper, subset) : NAN;
             if (cost < best_cost) {
@@ -35,54 +50,97 @@ static psdlab_schedule search_schedule(psd_stepper *stepper, const double *start
     return (psdlab_schedule){best_c, 1, best_t0 * steps_in(stepper, stepper->set->data.count)};
 }
 
-static psdlab_ending run_epochs(psd_problem *problem, psd_stepper *stepper, uint32_t *order,
-                                psdlab_fit_report *report) {
-    const psdlab_fit_options *options = problem->options;
-    psd_selection all = {order, problem->set.data.count};
-    psd_selection subset = {order, psd_min(subset_size(stepper, options), all.count)};
-    psdlab_random random = options->random;
-    report->schedule = options->schedule;
-    if (!psd_show(&options->monitor, 0, problem->point))
+/* False, with an ending, if the gradients at the start leave nothing to do. */
+static bool choose_schedule(online *o, psdlab_ending *ending) {
+    psd_stepper *stepper = &o->stepper;
+    psd_selection all = {o->order, stepper->set->data.count};
+    psd_selection subset = {o->order, psd_min(subset_size(stepper, o->options), all.count)};
+    stepper->follows_curvature = o->options->step_choice == PSDLAB_STEP_AUTO;
+    if (stepper->follows_curvature) {
+        stepper->schedule.c = automatic_share;
+        subset.count = psd_min(stepper->batch_size, all.count);
+    }
+    psd_stepper_restart(stepper, o->checkpoint, 0);
+    stepper->gradient_norm = psd_stepper_gradient_norm(stepper, subset);
+    if (stepper->gradient_norm == 0) /* the few violated constraints may all lie elsewhere */
+        stepper->gradient_norm = psd_stepper_gradient_norm(stepper, all);
+    if (!isfinite(stepper->gradient_norm) || stepper->gradient_norm == 0) {
+        *ending = stepper->gradient_norm == 0 ? PSDLAB_CONVERGED : PSDLAB_DIVERGED;
+        return false;
+    }
+    if (o->options->step_choice == PSDLAB_STEP_SEARCH)
+        stepper->schedule = search_schedule(stepper, o->checkpoint, subset);
+    return true;
+}
+
+/* A step that suits a subset may still be thrown by an outlier elsewhere. */
+static bool run_epoch(online *o) {
+    psd_stepper *stepper = &o->stepper;
+    size_t steps_before = stepper->steps_taken, size = stepper->space->point_size;
+    for (int halvings = 0;
+         !psd_stepper_run(stepper, (psd_selection){o->order, stepper->set->data.count});
+         halvings++) {
+        if (o->options->step_choice == PSDLAB_STEP_GIVEN || halvings == MOST_HALVINGS)
+            return false;
+        stepper->schedule.c /= 2;
+        psd_stepper_restart(stepper, o->checkpoint, steps_before);
+    }
+    psd_copy(psd_view(o->checkpoint, size, 1), psd_view(stepper->point, size, 1));
+    psd_matrix result = psd_factor(stepper->space, o->result);
+    if (!stepper->average || !psd_average_read(result, stepper->average))
+        psd_copy(result, psd_factor(stepper->space, stepper->point));
+    return true;
+}
+
+static psdlab_ending run_epochs(online *o, size_t *epochs) {
+    const psdlab_fit_options *options = o->options;
+    psd_stepper *stepper = &o->stepper;
+    uint32_t count = (uint32_t)stepper->set->data.count;
+    psdlab_ending ending = PSDLAB_EXHAUSTED;
+    if (!psd_show(&options->monitor, 0, o->result))
         return PSDLAB_CANCELLED;
+    psdlab_random_order(&o->random, count, o->order);
+    if (!choose_schedule(o, &ending))
+        return ending;
 
-    psdlab_random_order(&random, (uint32_t)all.count, order);
-    psd_stepper_restart(stepper, problem->point, report->schedule);
-    double gradient_norm = psd_stepper_gradient_norm(stepper, subset);
-    if (gradient_norm == 0) /* the few violated constraints may all lie outside the subset */
-        gradient_norm = psd_stepper_gradient_norm(stepper, all);
-    if (!isfinite(gradient_norm))
-        return PSDLAB_DIVERGED;
-    if (gradient_norm == 0)
-        return PSDLAB_CONVERGED;
-    stepper->step_unit = 1 / gradient_norm;
-    if (options->step_choice == PSDLAB_STEP_SEARCH)
-        report->schedule = search_schedule(stepper, problem->point, subset);
-
-    psd_stepper_restart(stepper, problem->point, report->schedule);
-    while (report->iterations < options->epochs) {
-        if (report->iterations > 0)
-            psdlab_random_order(&random, (uint32_t)all.count, order);
-        if (!psd_stepper_run(stepper, all))
+    size_t total_steps = options->epochs * (size_t)ceil(steps_in(stepper, count));
+    stepper->average = options->average == PSDLAB_AVERAGE_NONE ? NULL : &o->average;
+    stepper->first_averaged = psd_iterates_skipped(options->average, total_steps) + 1;
+    psd_stepper_restart(stepper, o->checkpoint, 0);
+    while (*epochs < options->epochs) {
+        if (*epochs > 0)
+            psdlab_random_order(&o->random, count, o->order);
+        if (!run_epoch(o))
             return PSDLAB_DIVERGED;
-        psd_copy(psd_factor(stepper->space, problem->point),
-                 psd_factor(stepper->space, stepper->point));
-        if (!psd_show(&options->monitor, ++report->iterations, problem->point))
+        if (!psd_show(&options->monitor, ++*epochs, o->result))
             return PSDLAB_CANCELLED;
     }
-    return PSDLAB_EXHAUSTED;
+    return ending;
 }
 
 psdlab_status psd_solve_online(psd_problem *problem, psdlab_fit_report *report) {
     const psdlab_fit_options *options = problem->options;
+    const psd_space *space = &problem->space;
+    size_t count = problem->set.data.count;
     if (options->batch_size == 0)
         return psd_invalid("batch_size must be positive");
-    psdlab_status status = psd_check_schedule(options->schedule);
-    if (status)
+    online o = {.stepper = psd_take_stepper(problem),
+                .options = options,
+                .checkpoint = problem->point,
+                .result = psd_take_matrix(problem->arena, space->dim, space->rank).at,
+                .order = psd_take(problem->arena, uint32_t, count),
+                .random = options->random};
+    if (options->average != PSDLAB_AVERAGE_NONE)
+        o.average = psd_take_average(problem->arena, space);
+    o.stepper.schedule = options->schedule;
+    if (options->schedule.delay == 0)
+        o.stepper.schedule.delay = fmax(1, steps_in(&o.stepper, count));
+    psdlab_status status = psd_check_schedule(o.stepper.schedule);
+    if (status || (status = psd_arena_status(problem->arena)))
         return status;
-    psd_stepper stepper = psd_take_stepper(problem);
-    uint32_t *order = psd_take(problem->arena, uint32_t, problem->set.data.count);
-    if ((status = psd_arena_status(problem->arena)))
-        return status;
-    report->ending = run_epochs(problem, &stepper, order, report);
+    psd_copy(psd_factor(space, o.result), psd_factor(space, problem->point));
+    report->ending = run_epochs(&o, &report->iterations);
+    report->schedule = o.stepper.schedule;
+    problem->point = o.result;
     return PSDLAB_OK;
 }

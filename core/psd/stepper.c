@@ -20,38 +20,84 @@ psd_stepper psd_take_stepper(const psd_problem *problem) {
     };
 }
 
-void psd_stepper_restart(psd_stepper *stepper, const double *point, psdlab_schedule schedule) {
+void psd_stepper_restart(psd_stepper *stepper, const double *point, size_t steps_taken) {
     size_t size = stepper->space->point_size;
     psd_copy(psd_view(stepper->point, size, 1), psd_view(point, size, 1));
-    stepper->schedule = schedule;
-    stepper->steps_taken = 0;
+    stepper->steps_taken = steps_taken;
+    stepper->curvature = 0;
+    if (stepper->average)
+        psd_average_clear(stepper->average);
+}
+
+static size_t batch_length(const psd_stepper *stepper, psd_selection selection, size_t first) {
+    return psd_min(stepper->batch_size, selection.count - first);
 }
 
 /* Loads the mini-batch that starts at `first`, and returns its cost. */
 static double evaluate_batch(psd_stepper *stepper, psd_selection selection, size_t first) {
     psd_minibatch *batch = &stepper->batch;
-    psd_minibatch_fill(batch, stepper->set, selection.indices + first,
-                       psd_min(stepper->batch_size, selection.count - first));
+    size_t length = batch_length(stepper, selection, first), next = first + length;
+    psd_minibatch_fill(batch, stepper->set, selection.indices + first, length);
+    psd_minibatch_expect(stepper->set, selection.indices + next,
+                         batch_length(stepper, selection, next));
     return psd_evaluate(&batch->state, &batch->set, psd_factor(stepper->space, stepper->point),
                         INFINITY);
 }
 
-static void find_gradient(psd_stepper *stepper) {
-    psd_matrix product = stepper->product;
-    psd_zero(product.at, product.rows * product.cols);
-    psd_add_product(product, 1, &stepper->batch.set, &stepper->batch.state);
-    stepper->space->geometry->gradient(stepper->tangent, stepper->space, stepper->point, product);
+/* out += scale · S̄G of the mini-batch */
+static void add_product(psd_matrix out, double scale, psd_stepper *stepper) {
+    psd_minibatch *batch = &stepper->batch;
+    psd_add_product(out, scale * psd_minibatch_prune(batch), &batch->set, &batch->state);
 }
 
-static bool take_step(psd_stepper *stepper, double step) {
+static double find_gradient(psd_stepper *stepper) {
+    psd_matrix product = stepper->product;
+    psd_zero(product.at, product.rows * product.cols);
+    add_product(product, 1, stepper);
+    return stepper->space->geometry->gradient(stepper->tangent, stepper->space, stepper->point,
+                                              product);
+}
+
+/* Steps in which a mini-batch touches about every row of G once: 1, except for a large kernel. */
+static size_t steps_to_touch_all(const psd_stepper *stepper) {
+    bool is_sparse = stepper->space->geometry->is_flat && stepper->batch.set.form->sparse_norm;
+    return is_sparse ? 1 + stepper->space->dim / (16 * stepper->batch_size) : 1;
+}
+
+/* With h = ‖grad‖²/2f, the step 1/h would bring the mini-batch's linearised cost to its least.
+ * The step is a share of that for the running mean of h, which keeps it independent of this
+ * mini-batch; an outlier, for which it would overshoot, gets its own 1/h instead. */
+static double step_by_curvature(psd_stepper *stepper, double share, double cost, double slope) {
+    double curvature = slope / (2 * cost), usual = stepper->curvature;
+    if (!(curvature > 0))
+        return 0;
+    if (usual == 0)
+        usual = curvature;
+    stepper->curvature = usual + (fmin(curvature, 4 * usual) - usual) / 16;
+    return fmin(share / usual, 1 / curvature);
+}
+
+static double sparse_slope(const psd_minibatch *batch) {
+    size_t count = batch->set.data.count;
+    psd_matrix z = psd_columns(batch->state.embedding, 0, count);
+    return 4 * batch->set.form->sparse_norm(&batch->set, z, batch->state.residuals) /
+           (double)(count * count);
+}
+
+static bool take_step(psd_stepper *stepper, double size, double cost) {
     const psd_space *space = stepper->space;
-    if (space->geometry->is_flat) {
+    bool follows = stepper->follows_curvature;
+    if (space->geometry->is_flat && (!follows || steps_to_touch_all(stepper) > 1)) {
         /* G ← G − 2 s S̄G in place, which touches only the rows that the mini-batch does. */
-        psd_add_product(psd_factor(space, stepper->point), -2 * step, &stepper->batch.set,
-                        &stepper->batch.state);
+        double step = follows
+                          ? step_by_curvature(stepper, size, cost, sparse_slope(&stepper->batch))
+                          : size / stepper->gradient_norm;
+        add_product(psd_factor(space, stepper->point), -2 * step, stepper);
         return true;
     }
-    find_gradient(stepper);
+    double slope = find_gradient(stepper);
+    double step =
+        follows ? step_by_curvature(stepper, size, cost, slope) : size / stepper->gradient_norm;
     if (!space->geometry->retract(stepper->next, space, stepper->point, step, stepper->tangent))
         return false;
     psd_swap_points(&stepper->point, &stepper->next);
@@ -59,13 +105,17 @@ static bool take_step(psd_stepper *stepper, double step) {
 }
 
 bool psd_stepper_run(psd_stepper *stepper, psd_selection selection) {
+    size_t spacing = steps_to_touch_all(stepper);
     for (size_t first = 0; first < selection.count; first += stepper->batch_size) {
         double cost = evaluate_batch(stepper, selection, first);
-        double step = stepper->step_unit * psd_step_size(stepper->schedule, ++stepper->steps_taken);
+        size_t n = ++stepper->steps_taken;
         /* A short last mini-batch gives each observation the same weight as the others do. */
-        step *= (double)stepper->batch.set.data.count / (double)stepper->batch_size;
-        if (!isfinite(cost) || (cost > 0 && !take_step(stepper, step)))
+        double fill = (double)batch_length(stepper, selection, first) / (double)stepper->batch_size;
+        double size = fill * psd_step_size(stepper->schedule, n);
+        if (!isfinite(cost) || (cost > 0 && !take_step(stepper, size, cost)))
             return false;
+        if (stepper->average && n >= stepper->first_averaged && n % spacing == 0)
+            psd_average_add(stepper->average, psd_factor(stepper->space, stepper->point));
     }
     return psd_all_finite(stepper->point, stepper->space->dim * stepper->space->rank);
 }

@@ -1,6 +1,8 @@
 /* Stochastic gradient steps on a space, one mini-batch at a time. */
 #pragma once
 
+#include "psd/average.h"
+#include "psd/minibatch.h"
 #include "psd/solver.h"
 
 /* Observations by their indices. */
@@ -16,14 +18,21 @@ typedef struct {
     psd_minibatch batch;
     double *point, *next, *tangent;
     psd_matrix product;
+
     psdlab_schedule schedule;
-    double step_unit; /* 1/μ */
     size_t steps_taken;
+    /* The schedule's unit is 1/μ or, if `follows_curvature`, one over the running curvature. */
+    bool follows_curvature;
+    double gradient_norm, curvature;
+
+    psd_average *average; /* or NULL */
+    size_t first_averaged;
 } psd_stepper;
 
 psd_stepper psd_take_stepper(const psd_problem *problem);
 
-void psd_stepper_restart(psd_stepper *stepper, const double *point, psdlab_schedule schedule);
+/* Goes back to a point and a number of steps, and forgets the average. */
+void psd_stepper_restart(psd_stepper *stepper, const double *point, size_t steps_taken);
 
 /* Takes a step for each mini-batch of the selection. False if the point is lost on the way. */
 bool psd_stepper_run(psd_stepper *stepper, psd_selection selection);

@@ -12,5 +12,11 @@ psdlab_status psd_check_schedule(psdlab_schedule schedule) {
 
 double psd_step_size(psdlab_schedule schedule, size_t n) {
     double time = 1 + (double)(n - 1) / schedule.delay;
+    if (schedule.alpha == 0.5)
+        return schedule.c / sqrt(time);
     return schedule.alpha == 1 ? schedule.c / time : schedule.c * pow(time, -schedule.alpha);
+}
+
+size_t psd_iterates_skipped(psdlab_average average, size_t total) {
+    return average == PSDLAB_AVERAGE_ALL ? 0 : average == PSDLAB_AVERAGE_TAIL ? total / 2 : total;
 }

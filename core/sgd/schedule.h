@@ -1,4 +1,4 @@
-/* Step sizes, for SGD on vectors and on the manifold alike. */
+/* Step sizes and averaging, for SGD on vectors and on the manifold alike. */
 #pragma once
 
 #include "base/status.h"
@@ -7,3 +7,6 @@ psdlab_status psd_check_schedule(psdlab_schedule schedule);
 
 /* γₙ, for n from 1. */
 double psd_step_size(psdlab_schedule schedule, size_t n);
+
+/* How many of `total` iterates the average leaves out before it starts. */
+size_t psd_iterates_skipped(psdlab_average average, size_t total);

@@ -32,7 +32,7 @@ static bool prepare(Plan *plan, const GArray *jobs, GHashTable *datasets, GError
     for (guint i = 0; i < plan->notes->len; i++)
         fprintf(stderr, "%s\n", (char *)plan->notes->pdata[i]);
     fprintf(dry_run ? stdout : stderr, "%s: %zu trials, %zu to run\n", plan->name,
-            plan->cells->len * plan->repeats, pending);
+            plan_trial_count(plan), pending);
     return true;
 }
 
@@ -47,7 +47,7 @@ static void print_cells(const Plan *plan) {
         g_autofree char *params = cell_params(cell);
         text_table_add(table, "%s", cell->problem->dataset_name);
         text_table_add(table, "%s", cell->variant->name);
-        text_table_add(table, "%zu", plan->repeats);
+        text_table_add(table, "%zu", cell->problem->repeats);
         text_table_add(table, "%s", params);
     }
     text_table_print(table, stdout);

@@ -14,6 +14,8 @@ const Param source_params[] = {
     {"ignore", PARAM_TEXT, NULL, .help = "columns to leave out", .when = "source!=synthetic"},
     {"header", PARAM_WORD, "auto", .help = "whether the file's first row holds names",
      .words = "auto|yes|no", .when = "source!=synthetic"},
+    {"most_repeats", PARAM_INTEGER, NULL, .help = "caps the experiment's repeats on this set",
+     .min = 1, .max = 1e9, .cosmetic = true},
     {"stands_in_for", PARAM_TEXT, NULL, .help = "marks the set as a stand-in for the one named",
      .cosmetic = true},
     {0},

@@ -16,8 +16,13 @@ static const Param solver_params[] = {
      .when = "solver=online"},
     {"epochs", PARAM_INTEGER, "10", .help = "passes over the observations", .min = 1, .max = 1e9,
      .when = "solver=online"},
-    {"c", PARAM_REAL, "search", .help = "the first step, over the mean gradient norm at the start",
-     .min = DBL_MIN, .max = INFINITY, .words = "search", .when = "solver=online"},
+    {"c", PARAM_REAL, "auto",
+     .help =
+         "auto follows the curvature; search is the paper's; a number is the first step's length",
+     .min = DBL_MIN, .max = INFINITY, .words = "auto|search", .when = "solver=online"},
+    {"average", PARAM_WORD, "auto",
+     .help = "of the iterates; auto is tail if c is auto, and else none",
+     .words = "auto|" AVERAGE_WORDS, .when = "solver=online"},
     {"search_size", PARAM_INTEGER, "auto",
      .help = "observations on which the search tries each step; auto is 512 mini-batches", .min = 1,
      .max = 1e9, .words = "auto", .when = "c=search"},
@@ -42,14 +47,19 @@ static void read_online_options(psdlab_fit_options *options, const Task *task) {
     options->solver = PSDLAB_ONLINE;
     options->batch_size = settings_size(settings, "batch_size");
     options->epochs = settings_size(settings, "epochs");
+    bool automatic = settings_is(settings, "c", "auto");
+    options->average =
+        read_average(settings, automatic ? PSDLAB_AVERAGE_TAIL : PSDLAB_AVERAGE_NONE);
     if (settings_is(settings, "c", "search")) {
         options->step_choice = PSDLAB_STEP_SEARCH;
         options->search_size = settings_size_or(settings, "search_size", 0);
         return;
     }
-    options->step_choice = PSDLAB_STEP_GIVEN;
+    options->step_choice = automatic ? PSDLAB_STEP_AUTO : PSDLAB_STEP_GIVEN;
     options->schedule =
         read_schedule(settings, (double)task->observations.count / (double)options->batch_size);
+    if (automatic && !settings_find(settings, "t0"))
+        options->schedule.delay = 0;
 }
 
 static psdlab_status fit_on(psdlab_geometry geometry, const Task *task, double *factor,

@@ -14,3 +14,11 @@ psdlab_schedule read_schedule(const Settings *settings, double steps_per_epoch) 
                              .alpha = settings_real(settings, "alpha"),
                              .delay = t0 > 0 ? t0 * fmax(steps_per_epoch, 1) : 1};
 }
+
+psdlab_average read_average(const Settings *settings, psdlab_average otherwise) {
+    static const char *const words[] = {"none", "all", "tail"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (settings_is(settings, "average", words[i]))
+            return (psdlab_average)i;
+    return otherwise;
+}

@@ -96,7 +96,6 @@ Digest trial_id(const Cell *cell, size_t repeat) {
 
 Digest plan_digest(const Plan *plan) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    absorb(checksum, number_exact((double)plan->repeats).text);
     for (guint i = 0; i < plan->cells->len; i++) {
         const Cell *cell = plan_cell(plan, i);
         g_autofree char *params = cell_params(cell);
@@ -104,6 +103,7 @@ Digest plan_digest(const Plan *plan) {
         absorb(checksum, cell->problem->dataset_name);
         absorb(checksum, cell->variant->name);
         absorb(checksum, params);
+        absorb(checksum, number_exact((double)cell->problem->repeats).text);
     }
     return finish(checksum);
 }

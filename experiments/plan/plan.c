@@ -34,6 +34,13 @@ void plan_free(Plan *plan) {
     g_free(plan);
 }
 
+size_t plan_trial_count(const Plan *plan) {
+    size_t repeats = 0;
+    for (guint i = 0; i < plan->problems->len; i++)
+        repeats += g_array_index(plan->problems, Problem, i).repeats;
+    return repeats * plan->variants->len;
+}
+
 Trial plan_trial(const Plan *plan, const Cell *cell, size_t repeat) {
     return (Trial){.problem = cell->problem->settings,
                    .dataset = cell->problem->dataset,
@@ -141,7 +148,9 @@ static bool add_problems(Plan *plan, const Branch *branch, GError **error) {
     bool takes_section_name =
         *branch->name && settings_find(first, "source") == settings_find(last, "source");
     for (const Settings *settings = first; settings <= last; settings++) {
-        Problem problem = {.settings = settings};
+        Problem problem = {.settings = settings,
+                           .repeats = MIN(plan->repeats, settings_size_or(settings, "most_repeats",
+                                                                          plan->repeats))};
         if (!settings_is(settings, "source", "synthetic") &&
             !(problem.source = find_source(plan, settings_find(settings, "source"), error)))
             return false;

@@ -10,7 +10,8 @@ typedef struct {
     char *dataset_name;
     const Settings *settings;
     const DataSource *source; /* NULL for synthetic data */
-    const Dataset *dataset;   /* once plan_load() has read it */
+    size_t repeats;
+    const Dataset *dataset; /* once plan_load() has read it */
 } Problem;
 
 /* One point of a method's sweep. */
@@ -60,4 +61,5 @@ static inline const Cell *plan_cell(const Plan *plan, size_t index) {
     return &g_array_index(plan->cells, Cell, index);
 }
 
+size_t plan_trial_count(const Plan *plan);
 Trial plan_trial(const Plan *plan, const Cell *cell, size_t repeat);

@@ -4,7 +4,7 @@
 #include "store/runs.h"
 
 static double share_before(const Job *job) {
-    return (double)(job->repeat - 1) / (double)job->plan->repeats;
+    return (double)(job->repeat - 1) / (double)job->cell->problem->repeats;
 }
 
 static int compare_jobs(const void *a, const void *b) {
@@ -21,13 +21,13 @@ GArray *jobs_pending(const GPtrArray *plans, Database *database, GError **error)
         for (guint c = 0; c < plan->cells->len; c++) {
             const Cell *cell = plan_cell(plan, c);
             size_t known = GPOINTER_TO_SIZE(g_hash_table_lookup(covered, cell->digest.text));
-            for (size_t repeat = known + 1; repeat <= plan->repeats; repeat++) {
+            for (size_t repeat = known + 1; repeat <= cell->problem->repeats; repeat++) {
                 Job job = {plan, cell, repeat, trial_id(cell, repeat), p};
                 if (!database || !store_is_finished(database, job.id.text))
                     g_array_append_val(jobs, job);
             }
             g_hash_table_insert(covered, (char *)cell->digest.text,
-                                GSIZE_TO_POINTER(MAX(known, plan->repeats)));
+                                GSIZE_TO_POINTER(MAX(known, cell->problem->repeats)));
         }
     }
     g_array_sort(jobs, compare_jobs); /* stable */

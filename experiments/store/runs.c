@@ -24,7 +24,7 @@ static void insert_cell(Database *database, int64_t plan_id, const Plan *plan, c
                      plan_id, cell->problem->dataset_name, cell->variant->name, params,
                      method->name, method->colour, settings);
     int64_t cell_id = sqlite3_last_insert_rowid(database_handle(database));
-    for (size_t repeat = 1; repeat <= plan->repeats; repeat++)
+    for (size_t repeat = 1; repeat <= cell->problem->repeats; repeat++)
         database_execute(database, "INSERT INTO slots VALUES (?, ?, ?)", "iis", cell_id,
                          (int64_t)repeat, trial_id(cell, repeat).text);
 }

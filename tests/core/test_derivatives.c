@@ -1,5 +1,6 @@
 /* Costs and gradients against the definitions, for every form of X and every geometry. */
 #include "base/factorise.h"
+#include "psd/minibatch.h"
 #include "psd/solver.h"
 #include "support/check.h"
 #include "support/problems.h"
@@ -85,6 +86,7 @@ static void check_minibatch(psd_arena *arena, const Case *c) {
         psd_minibatch_fill(&batch, &set, order + first, count);
         sum += share *
                psd_evaluate(&batch.state, &batch.set, psd_view(c->factor, DIM, c->rank), INFINITY);
+        share *= psd_minibatch_prune(&batch);
         psd_add_product(psd_view(twice, DIM, c->rank), 2 * share, &batch.set, &batch.state);
     }
     psdlab_cost(&c->data, c->rank, c->factor, &expected, gradient);

@@ -40,13 +40,6 @@ static double *comparable_w(psd_arena *arena, psdlab_form form, const double *fa
     return naive_w(arena, naive_transpose(arena, points, rank, DIM), DIM, rank);
 }
 
-/* Without noise the step need not decay. */
-static void use_constant_step(psdlab_fit_options *options) {
-    options->step_choice = PSDLAB_STEP_GIVEN;
-    options->schedule = (psdlab_schedule){.c = 0.06, .alpha = 0, .delay = 1};
-    options->epochs = 5000;
-}
-
 static void a_known_w_is_recovered(void **state) {
     FOR_EACH_FORM(form) FOR_EACH_SOLVER(options) for (size_t rank = 1; rank <= 3; rank += 2) {
         PSD_ARENA(arena);
@@ -56,7 +49,8 @@ static void a_known_w_is_recovered(void **state) {
             psd_add_scaled(problem.start, problem.truth, 0.2, problem.start, DIM * rank);
         options.tolerance = 1e-10;
         options.max_iterations = 100000;
-        use_constant_step(&options);
+        options.epochs = 1000;
+        options.schedule.alpha = 0; /* without noise the step need not decay */
         psdlab_fit_report report;
         const double *factor = fitted(&arena, &problem, &options, rank, &report);
         assert_int_not_equal(report.ending, PSDLAB_DIVERGED);
@@ -74,7 +68,8 @@ static void full_rank_is_recovered_in_every_geometry(void **state) {
         PSD_ARENA(arena);
         Problem problem = random_problem(&arena, PSDLAB_VECTORS, DIM, false);
         psd_set_identity(psd_view(problem.start, DIM, DIM));
-        use_constant_step(&options);
+        options.epochs = 1000;
+        options.schedule.alpha = 0; /* without noise the step need not decay */
         const double *factor = fitted(&arena, &problem, &options, DIM, &(psdlab_fit_report){0});
         assert_all_near(naive_w(&arena, factor, DIM, DIM), naive_w(&arena, problem.truth, DIM, DIM),
                         DIM * DIM, 0.05);
@@ -116,9 +111,6 @@ static Problem in_other_units(psd_arena *arena, Problem problem, double x_unit, 
 static void units_change_nothing(void **state) {
     const double units[][2] = {{1e-12, 1}, {1e12, 1}, {1, 1e-12}, {3, 1e12}};
     FOR_EACH_SOLVER(options) for (size_t u = 0; u < 4; u++) {
-        /* The paper's online flat step is a length in G, which has W's units. */
-        if (options.solver == PSDLAB_ONLINE && options.geometry == PSDLAB_FLAT && units[u][1] != 1)
-            continue;
         PSD_ARENA(arena);
         Problem problem = random_problem(&arena, PSDLAB_VECTORS, RANK, false);
         Problem scaled = in_other_units(&arena, problem, units[u][0], units[u][1]);
@@ -189,6 +181,7 @@ static void the_online_search_picks_the_best_of_the_49(void **state) {
     options.solver = PSDLAB_ONLINE;
     options.batch_size = 8;
     options.epochs = 1;
+    options.average = PSDLAB_AVERAGE_NONE;
     for (; options.geometry <= PSDLAB_POLAR; options.geometry++) {
         options.step_choice = PSDLAB_STEP_GIVEN;
         double best = INFINITY;
