@@ -48,10 +48,12 @@ static Sample *split_by(Lines *lines, char delimiter) {
     return sample;
 }
 
-/* "5;2" is what splitting "1,5;2,5" at the commas leaves. */
-static size_t oddness(const char *field) {
+/* The wrong delimiter leaves the right one inside words: "5;2" of "1,5;2,5", "kg,a" of "5 kg,a". */
+static size_t oddness(const char *field, char delimiter) {
     if (field_kind(field) != FIELD_WORD)
         return 0;
+    if (delimiter == ' ')
+        return strpbrk(field, ",;|") ? 2 : 1;
     return strpbrk(field, "\t;|") && strpbrk(field, "0123456789") ? 2 : 1;
 }
 
@@ -64,7 +66,7 @@ static double suitability(const Sample *sample) {
             continue;
         regular++;
         for (size_t j = 0; j < record->width; j++)
-            odd += oddness(record->fields[j]);
+            odd += oddness(record->fields[j], sample->delimiter);
     }
     if (!regular)
         return 0;
