@@ -89,6 +89,7 @@ static bool check_decimal_marks(const Cells *cells, char delimiter, Dataset *dat
 
 static bool build_dataset(Cells *cells, size_t label, const ReadOptions *options, Dataset *dataset,
                           GError **error) {
+    enum { MANY_CLASSES = 30 };
     if (!options->label && options->label_type == LABEL_CLASS &&
         !label_check_default(cells, label, error))
         return false;
@@ -96,8 +97,14 @@ static bool build_dataset(Cells *cells, size_t label, const ReadOptions *options
         if (dataset->schema.columns[j].role == COLUMN_NUMBER &&
             !column_decide(cells, j, dataset, error))
             return false;
-    return label_extract(cells, label, options->label_type, dataset, error) &&
-           encode_features(cells, label, dataset, error);
+    if (!label_extract(cells, label, options->label_type, dataset, error))
+        return false;
+    if (!options->label && !cells->tallies[label].words && dataset->class_names->len > MANY_CLASSES)
+        dataset_note(dataset,
+                     "the %u different numbers in %s are taken for classes; if it is not the "
+                     "class, choose that with `label`",
+                     dataset->class_names->len, column_title(cells->schema, label).text);
+    return encode_features(cells, label, dataset, error);
 }
 
 bool table_read(Lines *lines, const ReadOptions *options, Dataset *dataset, GError **error) {

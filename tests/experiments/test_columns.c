@@ -122,6 +122,10 @@ static void a_default_label_that_is_no_class_is_refused(void **state) {
     check_repeated_refused("", "@.5,@.25", "no other column looks like one");
     check_repeated_refused("", "k&,@.5,&", "more likely column 1 than the last");
     check_repeated_refused("x,Class,y\n", "@.5,&,&", "more likely column 2 (Class)");
+
+    g_autofree char *text = repeated("", "&,@\n&,@", "\n", 40);
+    g_autofree char *rows = repeated("", "& @; & @", "; ", 40);
+    check_reads(text, NULL, rows, "the 40 different numbers in column 2 are taken for classes");
 }
 
 static void options_choose_the_columns(void **state) {

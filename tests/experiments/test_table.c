@@ -8,8 +8,8 @@
 static void every_dialect_gives_the_same_rows(void **state) {
     const char *texts[] = {
         BODY,
-        "x,y,class\n" BODY,
-        "\xEF\xBB\xBF" BODY,
+        ("x,y,class\n" BODY),
+        ("\xEF\xBB\xBF" BODY),
         "x,y,c\r\n1.5,2,a\r\n-3,4.25,b\r5,6,a",
         "\n\nx,y,c\n\n1.5,2,a\n  \n-3,4.25,b\n,,\n5,6,a\n\n,,\n",
         "x\ty z\tc\n1.5\t2\ta\n-3\t4.25\tb\n5\t6\ta\n",
