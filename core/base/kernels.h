@@ -17,6 +17,11 @@ typedef struct {
     /* C = scale · A B, plus C if `add` */                                                         \
     KERNEL(void, combine, (const psd_matrix *c, bool add, double scale, const psd_matrix *a,       \
                            const psd_weights *b))                                                  \
+    /* For a padded square A and padded vectors: z = x − y and image = A z; returns zᵀA z. */      \
+    KERNEL(double, quadratic_form, (double *image, double *z, const psd_matrix *a,                 \
+                                    const double *x, const double *y))                             \
+    /* A += scale · u uᵀ, padded likewise */                                                       \
+    KERNEL(void, add_outer, (const psd_matrix *a, double scale, const double *u))                  \
     KERNEL(double, dot, (const double *x, const double *y, size_t count))                          \
     KERNEL(double, squared_distance, (const double *x, const double *y, size_t count))             \
     /* out = x + scale · y */                                                                      \

@@ -3,6 +3,11 @@
 #define METHODS(METHOD)                                                                            \
     METHOD(flat)                                                                                   \
     METHOD(polar)                                                                                  \
+    METHOD(itml)                                                                                   \
+    METHOD(logdet_kl)                                                                              \
+    METHOD(lego)                                                                                   \
+    METHOD(pola)                                                                                   \
+    METHOD(lmnn)                                                                                   \
     METHOD(euclidean)
 
 #define DECLARE(name) extern const Method name##_method;

@@ -1,0 +1,106 @@
+/* ITML and LogDet-KL: Bregman projections in the LogDet divergence D. They minimise
+ * D(A, I) + γ Σ D(ξ, y) subject to δ (p − ξ) ≤ 0 for each pair.
+ *
+ *   p = zᵀA z   a pair's squared distance      δ   +1 for an upper bound, −1 for a lower one
+ *   y   its bound                              ξ   the bound after slack
+ *   λ = δ ν     its dual variable with δ's sign; an equality's has either sign
+ *
+ * Every projection keeps A⁻¹ = I + Σ λ z zᵀ and 1/ξ = 1/y − λ/γ, so ξ needs no array. */
+#include "baselines/pairwise.h"
+
+typedef struct {
+    psd_pairwise problem;
+    double tolerance;
+    double softness, share;         /* 1/γ and γ/(γ + 1) */
+    double *inverse_bounds, *duals; /* 1/y and λ */
+    psd_matrix images;              /* A Z */
+} bregman;
+
+psdlab_itml_options psdlab_itml_defaults(void) {
+    return (psdlab_itml_options){.gamma = 1, .tolerance = 1e-3, .max_sweeps = 50};
+}
+
+/* A distance of 0 is infinitely far in LogDet divergence, so a small one stands in for it. */
+static void invert_bounds(const bregman *b) {
+    const psd_pairwise *problem = &b->problem;
+    for (size_t i = 0; i < problem->count; i++) {
+        double small = problem->start_distances[i] / PSD_LARGEST_STRETCH;
+        b->inverse_bounds[i] = 1 / (problem->bounds[i] > 0 ? problem->bounds[i] : small);
+    }
+}
+
+/* A bound that holds and has λ = 0 needs no projection. From A Z, that takes O(r) a pair to see
+ * instead of O(r²). One that the sweep goes on to break is listed for the next. */
+static size_t list_unsettled(const bregman *b) {
+    enum { BLOCK = 256 };
+    const psd_pairwise *problem = &b->problem;
+    const psd_matrix *z = &problem->range.points;
+    psd_multiply_nn(b->images, PSD_SET, 1, problem->range.metric, *z);
+    size_t listed = 0;
+    for (size_t first = 0; first < problem->count; first += BLOCK) {
+        double distances[BLOCK], unused[BLOCK];
+        size_t count = psd_min(BLOCK, problem->count - first);
+        psd_kernels->pair_products(distances, unused, z, &b->images, problem->pairs + first, count);
+        for (size_t i = first; i < first + count; i++) {
+            bool holds = problem->relations[i] * (distances[i - first] - problem->bounds[i]) < 0;
+            problem->order[listed] = (uint32_t)i;
+            listed += (size_t)(!holds | (b->duals[i] != 0));
+        }
+    }
+    return listed;
+}
+
+/* Adding Δ to λ adds Δ to 1/p and takes Δ/γ from 1/ξ. They meet at Δ = γ/(γ + 1) (1/ξ − 1/p),
+ * unless λ would first change sign. Returns Δ. */
+static double project(const bregman *b, size_t index, double distance) {
+    double dual = b->duals[index], inverse = 1 / distance;
+    double change = b->share * (b->inverse_bounds[index] - b->softness * dual - inverse);
+    if (b->problem.relations[index] * (dual + change) < 0)
+        change = -dual;
+    if (change == 0)
+        return 0;
+    double shrink = 1 + change * distance, allowed = psd_limit_stretch(shrink);
+    if (allowed != shrink)
+        change = (allowed - 1) * inverse;
+    psd_stretch_pair(&b->problem, distance, 1 / allowed);
+    b->duals[index] += change;
+    return change;
+}
+
+static psdlab_ending sweep(void *method) {
+    const bregman *b = method;
+    double moved = 0, total = 0;
+    for (size_t i = 0, count = list_unsettled(b); i < count; i++) {
+        size_t index = b->problem.order[i];
+        double distance = psd_measure_pair(&b->problem, index);
+        if (!(distance > 0))
+            return PSDLAB_DIVERGED;
+        moved += fabs(project(b, index, distance));
+        total += fabs(b->duals[index]);
+    }
+    return moved <= b->tolerance * total ? PSDLAB_CONVERGED : PSDLAB_EXHAUSTED;
+}
+
+psdlab_status psdlab_itml(const psdlab_observations *observations,
+                          const psdlab_itml_options *options, size_t rank, double *factor,
+                          psdlab_fit_report *report) {
+    if (!(options->gamma > 0 && isfinite(1 / options->gamma)))
+        return psd_invalid("gamma must be positive");
+    if (!(options->tolerance >= 0))
+        return psd_invalid("tolerance must not be negative");
+    PSD_ARENA(arena);
+    bregman b = {.tolerance = options->tolerance, .softness = 1 / options->gamma};
+    b.share = 1 / (1 + b.softness);
+    psdlab_status status =
+        psd_take_pairwise(&b.problem, &arena, observations, rank, factor, options->monitor);
+    if (status)
+        return status;
+    b.inverse_bounds = psd_take(&arena, double, b.problem.count);
+    b.duals = psd_take(&arena, double, b.problem.count);
+    b.images = psd_take_padded(&arena, rank, b.problem.range.points.cols);
+    if ((status = psd_arena_status(&arena)))
+        return status;
+    invert_bounds(&b);
+    psd_run_sweeps(&b.problem, sweep, &b, options->max_sweeps, report);
+    return PSDLAB_OK;
+}

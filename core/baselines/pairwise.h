@@ -1,0 +1,72 @@
+/* What ITML, LEGO and POLA share: sweeps over pairs, each of which changes A by a rank-one term.
+ *
+ *   z  r   the difference of a pair's embedded points          p = zᵀA z   its squared distance */
+#pragma once
+
+#include "baselines/fixed_range.h"
+#include "baselines/metric_baselines.h"
+
+#include <math.h>
+
+typedef struct {
+    psd_range range;
+    /* The pairs that A can move. */
+    size_t count;
+    psdlab_pair *pairs;
+    double *bounds, *start_distances;
+    int8_t *relations;
+
+    double *difference, *image; /* z and A z, of the pair last measured */
+    psd_matrix last_sound;      /* A after the last sweep that did not break down */
+    uint32_t *order;            /* room for a list of the pairs */
+} psd_pairwise;
+
+psdlab_status psd_take_pairwise(psd_pairwise *problem, psd_arena *arena,
+                                const psdlab_observations *data, size_t rank, double *factor,
+                                psdlab_monitor monitor);
+
+/* Returns p, and keeps z and A z. */
+static inline double psd_measure_pair(const psd_pairwise *problem, size_t index) {
+    psd_matrix z = problem->range.points;
+    psdlab_pair pair = problem->pairs[index];
+    return psd_kernels->quadratic_form(problem->image, problem->difference, &problem->range.metric,
+                                       psd_column(z, pair.first), psd_column(z, pair.second));
+}
+
+/* An update that shrinks p by this factor loses six digits to cancellation. Larger changes are
+ * made over several visits. */
+#define PSD_LARGEST_STRETCH 1e6
+
+static inline double psd_limit_stretch(double stretch) {
+    return stretch > PSD_LARGEST_STRETCH       ? PSD_LARGEST_STRETCH
+           : stretch < 1 / PSD_LARGEST_STRETCH ? 1 / PSD_LARGEST_STRETCH
+                                               : stretch;
+}
+
+/* Multiplies p, for the pair last measured, by `stretch`, with the least change of A in LogDet
+ * divergence: A += (stretch − 1)/p · A z zᵀA. */
+static inline void psd_stretch_pair(const psd_pairwise *problem, double distance, double stretch) {
+    psd_kernels->add_outer(&problem->range.metric, (stretch - 1) / distance, problem->image);
+}
+
+/* A sweep returns PSDLAB_EXHAUSTED if another is needed, and otherwise how the fit ended. */
+typedef psdlab_ending (*psd_sweep)(void *method);
+
+/* Runs the sweeps and overwrites the caller's factor. */
+void psd_run_sweeps(const psd_pairwise *problem, psd_sweep sweep, void *method, size_t most,
+                    psdlab_fit_report *report);
+
+/* ---- Online methods ---- */
+
+typedef enum { PSD_PAIR_HOLDS, PSD_PAIR_MOVED, PSD_PAIR_BROKE_DOWN } psd_visit_result;
+typedef psd_visit_result (*psd_visit)(void *method, size_t index);
+
+/* Each sweep visits the pairs in a new order. One in which they all hold is the last. */
+void psd_run_epochs(const psd_pairwise *problem, psd_visit visit, void *method,
+                    const psdlab_epoch_options *options, psdlab_fit_report *report);
+
+/* √(r/T): the step that online gradient methods take to travel √r, the size of I, in T visits. */
+static inline double psd_online_step(const psd_pairwise *problem, size_t epochs) {
+    return sqrt((double)problem->range.metric.rows /
+                fmax(1, (double)problem->count * (double)epochs));
+}

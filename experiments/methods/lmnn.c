@@ -1,0 +1,35 @@
+#include "baselines/metric_baselines.h"
+#include "methods/method.h"
+
+#include <float.h>
+
+static const Param params[] = {
+    {"targets", PARAM_INTEGER, "3", .help = "neighbours of its own class that each point pulls in",
+     .min = 1, .max = 1e4},
+    {"mu", PARAM_REAL, "0.5", .help = "the weight of pushing other classes out", .min = DBL_MIN,
+     .max = 1},
+    {"tol", PARAM_REAL, "1e-4", .help = "stop when the cost or the factor changes by this fraction",
+     .min = 0, .max = 1},
+    {"max_iterations", PARAM_INTEGER, "200", .help = "the most iterations", .min = 0, .max = 1e9},
+    {0},
+};
+
+static psdlab_status fit(const Task *task, double *factor, psdlab_fit_report *report) {
+    psdlab_lmnn_options options = {
+        .targets = settings_size(task->settings, "targets"),
+        .mu = settings_real(task->settings, "mu"),
+        .tolerance = settings_real(task->settings, "tol"),
+        .max_iterations = settings_size(task->settings, "max_iterations"),
+        .monitor = task->monitor,
+    };
+    return psdlab_lmnn(&task->observations, task->classes, &options, task->rank, factor, report);
+}
+
+const Method lmnn_method = {
+    .name = "lmnn",
+    .summary = "pulls in each point's nearest classmates and keeps other classes a margin beyond",
+    .colour = "#56b4e9",
+    .kinds = "metric",
+    .tables = {params},
+    .fit = fit,
+};

@@ -1,0 +1,24 @@
+#include "methods/epochs.h"
+
+#include <math.h>
+
+static const Param params[] = {
+    {"gamma", PARAM_REAL, "auto", .help = "damps the steps; auto grows with their number", .min = 0,
+     .max = INFINITY, .words = "auto"},
+    {0},
+};
+
+static psdlab_status fit(const Task *task, double *factor, psdlab_fit_report *report) {
+    psdlab_epoch_options options = epoch_options(task);
+    return psdlab_pola(&task->observations, settings_real_or(task->settings, "gamma", PSDLAB_AUTO),
+                       &options, task->rank, factor, report);
+}
+
+const Method pola_method = {
+    .name = "pola",
+    .summary = "online projections that part similar from dissimilar pairs by a margin",
+    .colour = "#e69f00",
+    .kinds = "metric",
+    .tables = {params, epoch_params},
+    .fit = fit,
+};
