@@ -6,6 +6,11 @@
     METHOD(affine_invariant)                                                                       \
     METHOD(log_euclidean)                                                                          \
     METHOD(oja)                                                                                    \
+    METHOD(itml)                                                                                   \
+    METHOD(logdet_kl)                                                                              \
+    METHOD(lego)                                                                                   \
+    METHOD(pola)                                                                                   \
+    METHOD(lmnn)                                                                                   \
     METHOD(ksr)                                                                                    \
     METHOD(mvu)                                                                                    \
     METHOD(kpca)                                                                                   \
