@@ -30,6 +30,12 @@ typedef enum {
 /* The cause of this thread's latest failure, naming the argument at fault. */
 const char *psdlab_last_error(void);
 
+/* ---- Memory ---- */
+
+/* Rows that are visited in random order are faster to reach in huge pages. Call this on a large
+ * array before filling it, as NumPy does on its own. */
+void psdlab_prefer_huge_pages(void *array, size_t bytes);
+
 /* ---- Random streams ---- */
 
 typedef struct {
@@ -171,6 +177,103 @@ typedef struct {
 psdlab_status psdlab_track_subspace(const double *points, size_t count, size_t dim,
                                     const psdlab_tracking_options *options, size_t rank,
                                     double *frame);
+
+/* ---- Stochastic approximation (Bach and Moulines, NIPS 2011) ---- */
+
+typedef enum {
+    PSDLAB_SQUARED,  /* (θ·x − y)²/2 */
+    PSDLAB_LOGISTIC, /* log(1 + exp(−y θ·x)), for y = ±1 */
+    PSDLAB_POWER     /* a function of one variable, whose derivative is seen through noise */
+} psdlab_loss_type;
+
+typedef struct {
+    psdlab_loss_type type;
+    double l2; /* adds l2 ‖θ‖²/2 */
+    /* PSDLAB_POWER is scale · |θ|^power on [−1, 1], and beyond has this constant curvature. */
+    double scale, outer_curvature;
+    unsigned power;
+} psdlab_loss;
+
+/* Dense rows if `row_starts` is NULL. Otherwise row i has the `values` in the `columns` from
+ * row_starts[i] up to row_starts[i + 1], and no column twice. */
+typedef struct {
+    size_t count, dim;
+    const double *values, *labels;
+    const size_t *row_starts;
+    const uint32_t *columns;
+} psdlab_samples;
+
+typedef struct {
+    psdlab_loss loss;
+    size_t dim;
+    bool sparse;
+    const double *start; /* NULL for 0 */
+    size_t horizon;      /* the steps that will be taken; only a tail average needs it */
+} psdlab_sgd_problem;
+
+typedef struct {
+    psdlab_schedule schedule;
+    psdlab_average average;
+    double radius; /* of the ball that iterates are projected on; 0 for none */
+} psdlab_sgd_setting;
+
+/* Runs of SGD on one problem, one for each setting, which advance together. A run's result depends
+ * neither on the others nor on how its samples are cut into chunks, to the last bit. */
+typedef struct psdlab_sgd psdlab_sgd;
+
+psdlab_status psdlab_sgd_new(const psdlab_sgd_problem *problem, const psdlab_sgd_setting *settings,
+                             size_t run_count, psdlab_sgd **created);
+void psdlab_sgd_free(psdlab_sgd *sgd);
+
+/* Run k steps on the rows picks[k][0] to picks[k][steps − 1]; with NULL, all on the first rows in
+ * order. A step on a sparse row costs O(its non-zeros), whatever the setting. */
+psdlab_status psdlab_sgd_feed(psdlab_sgd *sgd, const psdlab_samples *samples,
+                              const uint32_t *const *picks, size_t steps);
+/* For PSDLAB_POWER: noise[k][i] is added to the derivative in run k's step i. */
+psdlab_status psdlab_sgd_feed_noise(psdlab_sgd *sgd, const double *const *noise, size_t steps);
+
+/* A run's average or, if that has not begun, its last iterate. False if the run has diverged. */
+bool psdlab_sgd_result(const psdlab_sgd *sgd, size_t run, double *theta);
+
+/* f, the mean loss plus the penalty, for each of `models` vectors. PSDLAB_POWER needs no samples.
+ */
+psdlab_status psdlab_risk(const psdlab_loss *loss, const psdlab_samples *samples,
+                          const double *thetas, size_t models, double *values);
+/* Minimises f by L-BFGS, to rounding, starting from `theta`. */
+psdlab_status psdlab_minimise_risk(const psdlab_loss *loss, const psdlab_samples *samples,
+                                   double *theta, double *least, psdlab_fit_report *report);
+
+/* Rows of `*dim` ≤ count features whose dot products are the kernel, which is destroyed. SGD on
+ * them is SGD in the kernel's space. `features` needs room for count² numbers. */
+psdlab_status psdlab_kernel_features(double *kernel, size_t count, double *features, size_t *dim);
+
+typedef struct {
+    double convexity;       /* μ */
+    double smoothness;      /* L, of every stochastic gradient; infinite if f has a kink */
+    double mean_smoothness; /* a typical curvature, whose inverse is a natural step */
+    double variance;        /* σ², of the gradients at θ* */
+    /* E‖f′ₙ(θ)‖² ≤ (gradient_base + gradient_growth ‖θ‖)² + added_variance */
+    double gradient_base, gradient_growth, added_variance;
+    double start_distance, optimum_norm; /* ‖θ₀ − θ*‖² and ‖θ*‖ */
+    /* tr(H⁻¹Σ). By Theorem 3, 2n (f(θ̄ₙ) − f*) tends to it. NaN if unknown. */
+    double trace;
+} psdlab_sgd_constants;
+
+/* With noise of that standard deviation. */
+psdlab_sgd_constants psdlab_power_constants(const psdlab_loss *loss, double noise, double start);
+/* For rows drawn with replacement and a start at 0. The trace needs dim ≤ 1,000. */
+psdlab_status psdlab_sample_constants(const psdlab_loss *loss, const psdlab_samples *samples,
+                                      const double *optimum, psdlab_sgd_constants *constants);
+
+/* Each of these is NaN where its assumptions do not hold. */
+/* Theorem 1's bound on E‖θₙ − θ*‖². */
+double psdlab_theorem1(const psdlab_sgd_constants *constants, psdlab_schedule schedule,
+                       size_t steps);
+/* Theorem 2's recursion for projected SGD, carried on from a bound at step `from` to step `to`. */
+double psdlab_theorem2(const psdlab_sgd_constants *constants, psdlab_schedule schedule,
+                       double radius, size_t from, double bound, size_t to);
+/* Table 1: the β for which f − f* = O(n^−β) is guaranteed. */
+double psdlab_guaranteed_rate(const psdlab_sgd_constants *constants, double alpha, bool averaged);
 
 /* ---- Baselines ---- */
 

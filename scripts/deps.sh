@@ -14,7 +14,7 @@ packages_of() {
     data) echo python3 gzip ca-certificates ;;
     test) echo libcmocka-dev python3-pytest python3-numpy sqlite3 ;;
     lint) echo clang-format clang-tidy shellcheck flake8 mypy ;;
-    bench) echo python3-numpy python3-scipy ;;
+    bench) echo python3-numpy python3-scipy python3-sklearn ;;
     *)
         echo "deps.sh: unknown group '$1'; the groups are build, data, test, lint and bench" >&2
         exit 2

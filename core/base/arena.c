@@ -1,12 +1,25 @@
 #include "base/arena.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum { CACHE_LINE = 64 };
 
 struct psd_block {
     struct psd_block *next;
 };
+
+void psdlab_prefer_huge_pages(void *array, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    enum { HUGE_PAGE = 2 << 20 };
+    size_t before = -(uintptr_t)array % HUGE_PAGE;
+    if (array && bytes >= 2 * HUGE_PAGE)
+        madvise((char *)array + before, (bytes - before) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#else
+    (void)array;
+    (void)bytes;
+#endif
+}
 
 void *psd_take_items(psd_arena *arena, size_t rows, size_t cols, size_t item_size) {
     size_t bytes = 0;
@@ -18,6 +31,7 @@ void *psd_take_items(psd_arena *arena, size_t rows, size_t cols, size_t item_siz
         arena->exhausted = true;
         return NULL;
     }
+    psdlab_prefer_huge_pages(block, bytes);
     block->next = arena->blocks;
     arena->blocks = block;
     return (char *)block + (CACHE_LINE - (uintptr_t)block % CACHE_LINE);

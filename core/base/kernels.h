@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/matrix.h"
+#include "base/sgd_run.h"
 
 /* A matrix read one number at a time, so that it may as well be transposed. */
 typedef struct {
@@ -35,6 +36,21 @@ enum { PSD_TILE = 16 };
     /* out = a − 2 s b + s² c */                                                                   \
     KERNEL(void, quadratics, (double *out, const double *a, const double *b, const double *c,      \
                               double s, size_t count))                                             \
+    KERNEL(uint32_t, largest_index, (const uint32_t *indices, size_t count))                       \
+    /* outᵢ = (1 + (steps_before + i)/delay)^−alpha */                                             \
+    KERNEL(void, decays, (double *out, double alpha, double delay, size_t steps_before,            \
+                          size_t count))                                                           \
+    /* `samples` is NULL for a function of one variable. */                                        \
+    KERNEL(void, sgd_steps, (psd_sgd_run *runs, size_t run_count, const psdlab_loss *loss,         \
+                             const psdlab_samples *samples, size_t steps))                         \
+    /* Margins are padded, with a row for each model and a column for each sample. */              \
+    KERNEL(void, sparse_margins, (const psd_matrix *margins, const psd_matrix *weights,            \
+                                  const psdlab_samples *samples, size_t first_row))                \
+    KERNEL(void, add_losses, (double *sums, const psdlab_loss *loss, const psd_matrix *margins,    \
+                              const double *labels))                                               \
+    /* Of the first model. */                                                                      \
+    KERNEL(void, loss_slopes, (double *out, const psdlab_loss *loss, const psd_matrix *margins,    \
+                               const double *labels))                                              \
     /* The first i with values[i] ≤ bound, or `count`. */                                          \
     KERNEL(size_t, first_at_most, (const float *values, size_t count, float bound))                \
                                                                                                    \

@@ -5,6 +5,9 @@
 
 psdlab_status psd_check_schedule(psdlab_schedule schedule);
 
+/* γ/c for `count` steps after the first `steps_before`. */
+void psd_decays(double *out, psdlab_schedule schedule, size_t steps_before, size_t count);
+
 /* γₙ, for n from 1. */
 double psd_step_size(psdlab_schedule schedule, size_t n);
 

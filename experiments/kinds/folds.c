@@ -62,9 +62,11 @@ bool check_folds(const Trial *trial, GError **error) {
 }
 
 static Part part_new(size_t dim, size_t rows, LabelType labels) {
+    double *features = g_new(double, rows *dim);
+    psdlab_prefer_huge_pages(features, rows * dim * sizeof(double));
     return (Part){
         .rows = rows,
-        .features = g_new(double, rows *dim),
+        .features = features,
         .classes = labels == LABEL_CLASS ? g_new(uint32_t, rows) : NULL,
         .targets = labels == LABEL_NUMBER ? g_new(double, rows) : NULL,
     };

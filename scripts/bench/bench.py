@@ -3,9 +3,10 @@
 import sys
 
 import regression_jobs
+import sgd_jobs
 from harness import Row
 
-JOBS = regression_jobs.JOBS
+JOBS = regression_jobs.JOBS + sgd_jobs.JOBS
 LINE = "{:<34} {:<22} {:>9} {:>10} {:>7} {:>11}  {}"
 
 

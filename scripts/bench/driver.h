@@ -9,15 +9,19 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 /* The array stays until the program ends. */
 static inline void *read_array(const char *name, size_t item_size, size_t *count) {
-    char *bytes = NULL;
+    g_autofree char *bytes = NULL;
     if (!g_file_get_contents(name, &bytes, count, NULL))
         g_error("cannot read the array '%s'", name);
+    void *array = g_malloc(*count);
+    psdlab_prefer_huge_pages(array, *count);
+    memcpy(array, bytes, *count);
     *count /= item_size;
-    return bytes;
+    return array;
 }
 
 static inline void require(psdlab_status status) {

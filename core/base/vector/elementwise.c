@@ -75,3 +75,10 @@ size_t VARIANT(first_at_most)(const float *values, size_t count, float bound) {
         i++;
     return i;
 }
+
+uint32_t VARIANT(largest_index)(const uint32_t *indices, size_t count) {
+    uint32_t largest = 0;
+    for (size_t i = 0; i < count; i++)
+        largest = indices[i] > largest ? indices[i] : largest;
+    return largest;
+}

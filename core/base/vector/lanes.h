@@ -62,6 +62,19 @@ INLINE bool any(lane_mask mask) {
     return !_mm256_testz_si256(mask, mask);
 }
 
+/* Both keep a NaN in x. */
+INLINE lanes at_most(lanes x, lanes limit) {
+    return _mm256_min_pd(limit, x);
+}
+
+INLINE lanes at_least(lanes x, lanes limit) {
+    return _mm256_max_pd(limit, x);
+}
+
+INLINE lanes square_root(lanes x) {
+    return _mm256_sqrt_pd(x);
+}
+
 /* Keeps a value in a register, where the compiler would load it again for each use. */
 #define IN_REGISTER(value) __asm__("" : "+x"(value))
 
@@ -81,6 +94,18 @@ INLINE lanes sum_each(const lanes v[LANES]) {
 
 INLINE bool any(lane_mask mask) {
     return mask[0] | mask[1];
+}
+
+INLINE lanes at_most(lanes x, lanes limit) {
+    return (lanes){limit[0] < x[0] ? limit[0] : x[0], limit[1] < x[1] ? limit[1] : x[1]};
+}
+
+INLINE lanes at_least(lanes x, lanes limit) {
+    return -at_most(-x, -limit);
+}
+
+INLINE lanes square_root(lanes x) {
+    return (lanes){__builtin_sqrt(x[0]), __builtin_sqrt(x[1])};
 }
 
 #define IN_REGISTER(value) (void)(value)

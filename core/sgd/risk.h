@@ -1,0 +1,23 @@
+/* A pass over the samples, for several models at once. */
+#pragma once
+
+#include "sgd/samples.h"
+
+typedef struct {
+    const psdlab_loss *loss;
+    const psdlab_samples *samples;
+    psd_matrix margins;    /* models × a block of rows */
+    psd_matrix by_feature; /* the models transposed, for sparse rows */
+    double *sums;
+} psd_risk;
+
+psdlab_status psd_check_risk(const psdlab_loss *loss, const psdlab_samples *samples);
+psd_risk psd_take_risk(psd_arena *arena, const psdlab_loss *loss, const psdlab_samples *samples,
+                       size_t models);
+
+/* Is given the slopes of the first model's losses on rows `first` onwards. */
+typedef void (*psd_block_visitor)(void *context, size_t first, const double *slopes, size_t count);
+
+/* Writes f for each column of `thetas`. `visit` may be NULL. */
+void psd_risk_pass(double *values, const psd_risk *risk, psd_matrix thetas, psd_block_visitor visit,
+                   void *context);
