@@ -26,7 +26,8 @@ typedef struct {
 
 /* Kernel spectral regression (Cai, He and Han, 2007) on a positive semidefinite kernel of
  * constraints->dim points. The constraints are PSDLAB_INDEX_PAIRS, and there may be none. Only
- * their relations are read: PSDLAB_AT_MOST joins a pair, and PSDLAB_AT_LEAST parts it. */
+ * their relations are read: PSDLAB_AT_MOST joins a pair, and PSDLAB_AT_LEAST parts it. A graph has
+ * one response fewer than it has linked points; vectors past that are 0. Usual options: {5, 0.01}. */
 psdlab_status psdlab_ksr(const double *kernel, const psdlab_observations *constraints,
                          const psdlab_ksr_options *options, size_t rank, double *factor);
 
@@ -38,7 +39,7 @@ typedef struct {
 
 /* Maximum variance unfolding (Weinberger, Sha and Saul, 2004): the centred kernel of largest trace
  * that keeps the distances between neighbours. `factor` gets its top `rank` principal components,
- * and is not read. */
+ * which are 0 past the solution's own rank, and is not read. Usual options: {5, 1e-3, 5000}. */
 psdlab_status psdlab_mvu(const double *kernel, size_t count, const psdlab_mvu_options *options,
                          size_t rank, double *factor, psdlab_fit_report *report);
 

@@ -12,14 +12,33 @@ static psdlab_status check_count(size_t count) {
                                          : PSDLAB_OK;
 }
 
+/* Σ (Kᵢⱼ − Kⱼᵢ)² over i < j, in strips so that the rows stay in cache. */
+static double asymmetry(psd_matrix k) {
+    enum { STRIP = 8 };
+    double sums[STRIP] = {0}, total = 0;
+    for (size_t left = 0; left < k.cols; left += STRIP)
+        for (size_t i = 0, end = psd_min(left + STRIP, k.cols); i < end; i++)
+            for (size_t j = psd_max(left, i + 1); j < end; j++) {
+                double gap = psd_column(k, j)[i] - psd_column(k, i)[j];
+                sums[j - left] += gap * gap;
+            }
+    for (size_t j = 0; j < STRIP; j++)
+        total += sums[j];
+    return total;
+}
+
 psdlab_status psd_check_kernel(const double *kernel, size_t count, size_t rank) {
     psdlab_status status = check_count(count);
     if (status)
         return status;
     if (rank == 0 || rank > count)
         return psd_invalid("rank must be between 1 and the number of points");
-    if (!(psd_dot(kernel, kernel, count * count) < 1e280))
+    double size = psd_dot(kernel, kernel, count * count);
+    if (!(size < 1e280))
         return psd_invalid("kernel holds NaN or Inf, or is too large to square");
+    /* Loose enough for a kernel that was computed in single precision. */
+    if (asymmetry(psd_view(kernel, count, count)) > 1e-11 * size)
+        return psd_invalid("kernel is not symmetric");
     return PSDLAB_OK;
 }
 

@@ -4,5 +4,5 @@
 #include "base/dense.h"
 #include "baselines/kernel_baselines.h"
 
-/* Checks 1 ≤ rank ≤ count, and that K is finite. */
+/* Checks 1 ≤ rank ≤ count, and that K is finite and symmetric. */
 psdlab_status psd_check_kernel(const double *kernel, size_t count, size_t rank);

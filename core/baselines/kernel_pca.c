@@ -9,12 +9,11 @@ psdlab_status psdlab_kernel_pca(const double *kernel, size_t count, size_t rank,
     if (status)
         return status;
     PSD_ARENA(arena);
-    psd_matrix g = psd_view(factor, count, rank), copy = psd_take_matrix(&arena, count, count);
+    psd_matrix g = psd_view(factor, count, rank), k = psd_view(kernel, count, count);
     double *values = psd_take(&arena, double, rank);
     if ((status = psd_arena_status(&arena)))
         return status;
-    psd_copy(copy, psd_view(kernel, count, count));
-    if ((status = psd_top_eigen(g, values, copy)))
+    if ((status = psd_partial_eigen_dense(g, values, k)))
         return status;
     psd_fix_signs(g);
     for (size_t j = 0; j < rank; j++)

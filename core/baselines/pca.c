@@ -26,7 +26,10 @@ psdlab_status psdlab_pca(const double *points, size_t count, size_t dim, size_t 
     psd_centre(x, mean);
     cblas_dsyrk(CblasColMajor, CblasUpper, wide ? CblasTrans : CblasNoTrans, (int)side,
                 (int)psd_max(dim, count), 1, x.at, (int)dim, 0, gram.at, (int)side);
-    if ((status = psd_top_eigen(vectors, values, gram)))
+    for (size_t j = 0; j < side; j++)
+        for (size_t i = 0; i < j; i++)
+            psd_column(gram, i)[j] = psd_column(gram, j)[i];
+    if ((status = psd_partial_eigen_dense(vectors, values, gram)))
         return status;
     if (wide) {
         psd_zero(directions, dim * rank);

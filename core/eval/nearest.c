@@ -7,6 +7,8 @@
  * With coordinates centred and scaled, and c covering the screen's rounding:
  *   ‖q − x‖² ≥ (1 − c)‖q‖² + [(1 − c)‖x‖² − 2 q·x],  the bracket being (−2q, 1) · (x, (1 − c)‖x‖²)
  */
+#include "eval/nearest.h"
+
 #include "base/dense.h"
 
 #include <cblas.h>
@@ -64,16 +66,6 @@ static psdlab_status prepare(search *s) {
     return PSDLAB_OK;
 }
 
-/* Points arrive in order, so an equally distant one stays behind. */
-static void insert(psdlab_neighbour *best, size_t k, psdlab_neighbour candidate) {
-    size_t at = k - 1;
-    if (!(candidate.distance < best[at].distance))
-        return;
-    for (; at > 0 && candidate.distance < best[at - 1].distance; at--)
-        best[at] = best[at - 1];
-    best[at] = candidate;
-}
-
 static void settle(psdlab_neighbour *best, const search *s, size_t query, size_t first_point,
                    size_t count) {
     const float *products = s->products + query % QUERY_BLOCK * count;
@@ -87,7 +79,7 @@ static void settle(psdlab_neighbour *best, const search *s, size_t query, size_t
             continue;
         double distance = psd_kernels->squared_distance(
             psd_column(s->queries, query), psd_column(s->points, point), s->points.rows);
-        insert(best, s->k, (psdlab_neighbour){distance, (uint32_t)point});
+        psd_offer_neighbour(best, s->k, (psdlab_neighbour){distance, (uint32_t)point});
     }
 }
 
@@ -97,8 +89,7 @@ static void search_block(psdlab_neighbour *neighbours, search *s, size_t first, 
         s->query_norms[q] = to_screen(out, s, psd_column(s->queries, first + q), -2);
         out[s->width - 1] = 1;
     }
-    for (size_t i = first * s->k; i < (first + queries) * s->k; i++)
-        neighbours[i] = (psdlab_neighbour){INFINITY, 0};
+    psd_clear_neighbours(neighbours + first * s->k, queries * s->k);
     for (size_t point = 0; point < s->points.cols; point += POINT_BLOCK) {
         size_t count = psd_min(POINT_BLOCK, s->points.cols - point);
         int width = (int)s->width;

@@ -1,0 +1,22 @@
+/* The k nearest points seen so far, nearest first. */
+#pragma once
+
+#include "psdlab.h"
+
+#include <math.h>
+
+static inline void psd_clear_neighbours(psdlab_neighbour *best, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        best[i] = (psdlab_neighbour){INFINITY, 0};
+}
+
+/* Of equally distant points, the one offered first stays ahead. */
+static inline void psd_offer_neighbour(psdlab_neighbour *best, size_t k,
+                                       psdlab_neighbour candidate) {
+    size_t at = k - 1;
+    if (!(candidate.distance < best[at].distance))
+        return;
+    for (; at > 0 && candidate.distance < best[at - 1].distance; at--)
+        best[at] = best[at - 1];
+    best[at] = candidate;
+}
