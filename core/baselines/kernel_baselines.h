@@ -27,7 +27,8 @@ typedef struct {
 /* Kernel spectral regression (Cai, He and Han, 2007) on a positive semidefinite kernel of
  * constraints->dim points. The constraints are PSDLAB_INDEX_PAIRS, and there may be none. Only
  * their relations are read: PSDLAB_AT_MOST joins a pair, and PSDLAB_AT_LEAST parts it. A graph has
- * one response fewer than it has linked points; vectors past that are 0. Usual options: {5, 0.01}. */
+ * one response fewer than it has linked points; vectors past that are 0. Usual options: {5, 0.01}.
+ */
 psdlab_status psdlab_ksr(const double *kernel, const psdlab_observations *constraints,
                          const psdlab_ksr_options *options, size_t rank, double *factor);
 

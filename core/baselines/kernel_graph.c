@@ -8,7 +8,8 @@ static void link_nearest(const psd_graph *graph, size_t point, psdlab_neighbour 
     psd_clear_neighbours(best, k);
     for (uint32_t i = 0; i < graph->kernel.cols; i++)
         if (i != point)
-            psd_offer_neighbour(best, k, (psdlab_neighbour){psd_kernel_distance(graph, i, point), i});
+            psd_offer_neighbour(best, k,
+                                (psdlab_neighbour){psd_kernel_distance(graph, i, point), i});
     for (size_t place = 0; place < k; place++)
         psd_set_link(graph, best[place].index, point, true);
 }

@@ -25,8 +25,8 @@ static const double MOST_RHO = 1e8;
 static const double UNUSED = 0.1; /* what a direction may add to ŷ, as a fraction of the error */
 
 typedef struct {
-    psdlab_observations links; /* the targets are d */
-    double unit;               /* of d, in the kernel's units */
+    psdlab_observations links;                /* the targets are d */
+    double unit;                              /* of d, in the kernel's units */
     double *weights, *multipliers, *tensions; /* ω, λ and λ + σ ω e */
     double *averaging;                        /* 1/n, n times */
     double rho, penalty;

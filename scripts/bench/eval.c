@@ -42,6 +42,7 @@ int main(int argc, char **argv) {
     }
     size_t result_count = clusters ? problem.seeds : problem.query_count * problem.k;
     problem.result = g_new(double, result_count);
-    time_job(clusters ? cluster : search, &problem, argument(argv, 2), problem.result, result_count);
+    time_job(clusters ? cluster : search, &problem, argument(argv, 2), problem.result,
+             result_count);
     return 0;
 }
