@@ -16,17 +16,19 @@
 #include <limits.h>
 #include <math.h>
 
-enum { QUERY_BLOCK = 256, POINT_BLOCK = 512 };
+/* Short vectors want a block's products to stay in cache. Long ones want many queries to share each
+ * reading of the points. */
+enum { FEW_QUERIES = 256, MANY_QUERIES = 1024, LONG_VECTOR = 128, POINT_BLOCK = 512 };
 
 typedef struct {
     psd_matrix points, queries;
     bool skip_self;
-    size_t k;
+    size_t k, block; /* of queries */
     double *centre;
     double scale, shrink; /* shrink is 1 − c */
     size_t width;         /* dim + 1 */
     float *screen_points, *screen_queries, *products;
-    double query_norms[QUERY_BLOCK]; /* (1 − c)‖q‖² */
+    double query_norms[MANY_QUERIES]; /* (1 − c)‖q‖² */
 } search;
 
 static double largest_offset(psd_matrix vectors, const double *centre) {
@@ -68,11 +70,11 @@ static psdlab_status prepare(search *s) {
 
 static void settle(psdlab_neighbour *best, const search *s, size_t query, size_t first_point,
                    size_t count) {
-    const float *products = s->products + query % QUERY_BLOCK * count;
+    const float *products = s->products + query % s->block * count;
     for (size_t j = 0; j < count && best[s->k - 1].distance > 0; j++) {
         /* The constant covers underflow in the screen. */
         double bound = best[s->k - 1].distance * s->scale * s->scale * (1 + FLT_EPSILON) + 1e-30 -
-                       s->query_norms[query % QUERY_BLOCK];
+                       s->query_norms[query % s->block];
         j += psd_kernels->first_at_most(products + j, count - j, (float)bound);
         size_t point = first_point + j;
         if (j == count || (s->skip_self && point == query))
@@ -115,15 +117,15 @@ psdlab_status psdlab_nearest(const double *points, size_t count, const double *q
         return psd_invalid("points or queries hold NaN or Inf");
 
     PSD_ARENA(arena);
-    size_t block = psd_min(QUERY_BLOCK, s.queries.cols);
+    s.block = psd_min(dim < LONG_VECTOR ? FEW_QUERIES : MANY_QUERIES, s.queries.cols);
     s.centre = psd_take(&arena, double, dim);
     s.screen_points = psd_take_items(&arena, s.width, count, sizeof(float));
-    s.screen_queries = psd_take_items(&arena, s.width, block, sizeof(float));
-    s.products = psd_take_items(&arena, psd_min(POINT_BLOCK, count), block, sizeof(float));
+    s.screen_queries = psd_take_items(&arena, s.width, s.block, sizeof(float));
+    s.products = psd_take_items(&arena, psd_min(POINT_BLOCK, count), s.block, sizeof(float));
     psdlab_status status = psd_arena_status(&arena);
     if (status || (status = prepare(&s)))
         return status;
-    for (size_t first = 0; first < s.queries.cols; first += QUERY_BLOCK)
-        search_block(neighbours, &s, first, psd_min(QUERY_BLOCK, s.queries.cols - first));
+    for (size_t first = 0; first < s.queries.cols; first += s.block)
+        search_block(neighbours, &s, first, psd_min(s.block, s.queries.cols - first));
     return PSDLAB_OK;
 }

@@ -60,4 +60,5 @@ def time_call(call: Callable[[], Array], repeats: int) -> Timing:
 def in_turn(*sides: Callable[[], Timing], rounds: int = ROUNDS) -> list[Timing]:
     """Each side's median round."""
     table = [[side() for side in sides] for _ in range(rounds)]
-    return [sorted(column, key=lambda t: t.seconds)[rounds // 2] for column in zip(*table)]
+    columns: list[list[Timing]] = [list(column) for column in zip(*table)]
+    return [sorted(column, key=lambda t: t.seconds)[rounds // 2] for column in columns]

@@ -87,9 +87,9 @@ static double crowded_at_the_top(double i) {
 }
 
 static void a_decaying_spectrum_takes_few_products_at_any_scale(void **state) {
-    assert_below(check_spectrum(decaying, 1, 1), SIDE / 3);
-    assert_below(check_spectrum(decaying, 1e-200, 10), SIDE / 3);
-    assert_below(check_spectrum(decaying, 1e100, 40), SIDE / 2);
+    assert_below(check_spectrum(decaying, 1, 1), SIDE / 3.0);
+    assert_below(check_spectrum(decaying, 1e-200, 10), SIDE / 3.0);
+    assert_below(check_spectrum(decaying, 1e100, 40), SIDE / 2.0);
 }
 
 static void the_top_is_the_most_positive_and_not_the_largest(void **state) {
@@ -104,8 +104,8 @@ static void every_copy_of_an_eigenvalue_is_found(void **state) {
 }
 
 static void an_exhausted_range_is_no_obstacle(void **state) {
-    assert_below(check_spectrum(rank_three, 1, 20), SIDE / 3);
-    assert_below(check_spectrum(zero, 1, 5), SIDE / 3);
+    assert_below(check_spectrum(rank_three, 1, 20), SIDE / 3.0);
+    assert_below(check_spectrum(zero, 1, 5), SIDE / 3.0);
 }
 
 static void the_direct_method_takes_over_where_lanczos_is_slow(void **state) {

@@ -50,7 +50,8 @@ static void check_kernel_pca(size_t count, size_t rank) {
     assert_int_equal(psdlab_kernel_pca(kernel.at, count, rank, g.at), PSDLAB_OK);
     for (size_t j = 0; j < rank; j++) {
         const double *vector = psd_column(v, j);
-        double size = copysign(sqrt(fmax(spectrum[j], 0)), vector[cblas_idamax(count, vector, 1)]);
+        double size =
+            copysign(sqrt(fmax(spectrum[j], 0)), vector[cblas_idamax((int)count, vector, 1)]);
         for (size_t i = 0; i < count; i++)
             assert_near(psd_column(g, j)[i], size * vector[i], size != 0 ? 1e-12 : 1e-6);
     }
@@ -126,7 +127,7 @@ static double *naive_responses(psd_arena *arena, double *graph, size_t n, size_t
     return y.at + n;
 }
 
-static void check_ksr(size_t n, size_t pair_count, size_t rank) {
+static void check_ksr(int n, size_t pair_count, size_t rank) {
     PSD_ARENA(arena);
     psdlab_ksr_options options = {5, 0.05};
     psdlab_observations pairs = class_pairs(&arena, n, pair_count);

@@ -45,6 +45,14 @@ static void neighbours_are_exact_at_any_scale_and_offset(void **state) {
     }
 }
 
+static void long_vectors_are_exact_across_blocks_of_queries(void **state) {
+    enum { COUNT = 21, QUERIES = 1030, DIM = 131 };
+    PSD_ARENA(arena);
+    psdlab_random random = psdlab_random_stream(1, "long", 0);
+    double *points = gaussians(&arena, &random, (COUNT + QUERIES) * DIM);
+    assert_as_sorted(points, COUNT, points + COUNT * DIM, QUERIES, DIM, 3);
+}
+
 /* Two clusters so far apart that single precision cannot tell the points of either apart. */
 static void near_ties_and_duplicates_are_settled_exactly(void **state) {
     enum { COUNT = 300, DIM = 3 };
@@ -80,6 +88,7 @@ static void bad_arguments_are_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(neighbours_are_exact_at_any_scale_and_offset),
+        cmocka_unit_test(long_vectors_are_exact_across_blocks_of_queries),
         cmocka_unit_test(near_ties_and_duplicates_are_settled_exactly),
         cmocka_unit_test(a_tied_vote_goes_to_the_nearer_class_whatever_its_name),
         cmocka_unit_test(bad_arguments_are_refused),

@@ -12,6 +12,7 @@
 #define PSD_NAME(name, variant) PSD_PASTE(name, variant)
 #define VARIANT(name) PSD_NAME(name, PSD_VARIANT)
 
+/* NOLINTNEXTLINE(*-parentheses) */
 #define PSD_DECLARE(type, name, parameters) type VARIANT(name) parameters;
 PSD_KERNELS(PSD_DECLARE)
 
