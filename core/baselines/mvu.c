@@ -113,8 +113,9 @@ static psdlab_status unfold(unfolding *u, const psdlab_mvu_options *options,
     psdlab_status status =
         psd_take_space(&space, &arena, &(psdlab_fit_options){.geometry = PSDLAB_FLAT}, n, w);
     psd_set set = psd_take_set(&arena, &u->links, w);
-    u->state = psd_take_state(&arena, &set, w);
+    psd_state state = psd_take_state(&arena, &set, w);
     u->set = set;
+    u->state = state;
     u->product = psd_take_matrix(&arena, n, w);
     u->scatter = psd_take_matrix(&arena, w, w);
     psd_lbfgs *lbfgs = psd_take_lbfgs(&arena, &space);

@@ -136,7 +136,7 @@ static void check_ksr(int n, size_t pair_count, size_t rank) {
 
     double *a = naive_responses(&arena, naive_graph(&arena, kernel, &pairs, 5), n, rank);
     psd_matrix t = psd_view(copy_of(&arena, kernel, n * n), n, n);
-    for (size_t i = 0; i < n; i++)
+    for (int i = 0; i < n; i++)
         psd_column(t, i)[i] += options.ridge;
     assert_true(psd_cholesky(t));
     /* With K + δI = TᵀT, the scaled a is T⁻¹ times the unit vector along T⁻ᵀy. */
