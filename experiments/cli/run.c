@@ -3,6 +3,7 @@
 #include "plan/configs.h"
 #include "plan/identity.h"
 #include "plan/load.h"
+#include "plan/vocabulary.h"
 #include "report/figures.h"
 #include "report/summary_table.h"
 #include "run/execute.h"
@@ -57,7 +58,8 @@ static void print_cells(const Plan *plan) {
 static bool show_results(const GPtrArray *plans, Database *database, GError **error) {
     for (guint p = 0; p < plans->len; p++) {
         const Plan *plan = plans->pdata[p];
-        if (!summary_table_print(database, plan->name, plan->kind->metrics, stdout, error))
+        g_auto(Vocabulary) vocabulary = vocabulary_of(plan);
+        if (!summary_table_print(database, plan->name, vocabulary.metrics, stdout, error))
             return false;
     }
     fflush(stdout);

@@ -20,8 +20,9 @@ typedef struct {
     const char *help;
     double min, max;
     const char *words; /* "a|b"; a numeric key takes these as well as numbers */
-    const char *when;  /* "KEY=a|b" or "KEY!=a": elsewhere the key is dropped */
-    bool cosmetic;     /* no part of a trial's identity */
+    const char
+        *when; /* "KEY=a|b" or "KEY!=a", perhaps several with " & ": elsewhere the key is dropped */
+    bool cosmetic; /* no part of a trial's identity */
 } Param;
 
 typedef struct {

@@ -148,11 +148,11 @@ static bool check(const Trial *trial, GError **error) {
 const Kind kernel_kind = {
     .name = "kernel",
     .summary = "learn a low-rank kernel from labelled pairs, and score it by K-means and kNN",
-    .label_type = LABEL_CLASS,
     .groups = {{"data", .params = source_params},
                {"data", .params = synthetic_params},
                {"data", .params = synthetic_class_params},
                {"data", .params = kernel_data_params},
+               {"data", .params = gaussian_params},
                {"constraints", .params = pair_params},
                {"constraints", .params = margin_params},
                {"score", .params = kernel_score_params},

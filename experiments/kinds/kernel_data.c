@@ -17,11 +17,15 @@ const Param kernel_data_params[] = {
     {"keep", PARAM_TEXT, NULL, .help = "the classes to keep", .when = "source!=synthetic"},
     {"kernel", PARAM_WORD, "linear", .help = "precomputed: the features are the kernel's rows",
      .words = "linear|gaussian|precomputed"},
+    {"scale", PARAM_WORD, "standard", .help = "of each feature", .words = SCALING_WORDS,
+     .when = "kernel!=precomputed"},
+    {0},
+};
+
+const Param gaussian_params[] = {
     {"kernel_gamma", PARAM_REAL, "auto",
      .help = "in exp(-gamma |x - y|^2); auto is one over the mean squared distance", .min = DBL_MIN,
      .max = INFINITY, .words = "auto", .when = "kernel=gaussian"},
-    {"scale", PARAM_WORD, "standard", .help = "of each feature", .words = SCALING_WORDS,
-     .when = "kernel!=precomputed"},
     {0},
 };
 
@@ -29,10 +33,9 @@ static bool is_precomputed(const Trial *trial) {
     return settings_is(trial->problem, "kernel", "precomputed");
 }
 
-/* For each class, whether `keep` lets it in. NULL if it names one that is not there. */
-static bool *kept_classes(const Trial *trial, GError **error) {
+bool *listed_classes(const Trial *trial, const char *key, GError **error) {
     const GPtrArray *names = trial->dataset->class_names;
-    const Value *keep = settings_find(trial->problem, "keep");
+    const Value *keep = settings_find(trial->problem, key);
     g_autofree bool *kept = g_new(bool, names->len);
     memset(kept, !keep, names->len);
     g_auto(GStrv) wanted = keep ? split_list(keep->text) : NULL;
@@ -49,7 +52,7 @@ static bool *kept_classes(const Trial *trial, GError **error) {
 
 /* Of uint32_t. */
 static GArray *kept_rows(const Trial *trial) {
-    g_autofree bool *kept = kept_classes(trial, NULL);
+    g_autofree bool *kept = listed_classes(trial, "keep", NULL);
     GArray *rows = g_array_new(false, false, sizeof(uint32_t));
     for (uint32_t row = 0; row < trial->dataset->rows; row++)
         if (kept[trial->dataset->classes[row]])
@@ -65,7 +68,7 @@ size_t kernel_point_count(const Trial *trial) {
 size_t kernel_class_count(const Trial *trial) {
     if (!trial->dataset)
         return settings_size(trial->problem, "classes");
-    g_autofree bool *kept = kept_classes(trial, NULL);
+    g_autofree bool *kept = listed_classes(trial, "keep", NULL);
     size_t count = 0;
     for (guint c = 0; c < trial->dataset->class_names->len; c++)
         count += kept[c];
@@ -106,7 +109,7 @@ bool check_kernel_data(const Trial *trial, GError **error) {
         return false;
     if (!trial->dataset)
         return check_synthetic_rank(trial, error);
-    g_autofree bool *kept = kept_classes(trial, error);
+    g_autofree bool *kept = listed_classes(trial, "keep", error);
     if (!kept)
         return false;
     g_autoptr(GArray) rows = kept_rows(trial);
@@ -163,7 +166,7 @@ static double mean_squared_distance(const Fold *points) {
     return sum > 0 ? sum : 1;
 }
 
-static psdlab_status fill_kernel(double *kernel, const Trial *trial, const Fold *points) {
+psdlab_status fill_kernel(double *kernel, const Trial *trial, const Fold *points) {
     const double *features = points->train.features;
     size_t n = points->train.rows;
     if (is_precomputed(trial)) {

@@ -4,9 +4,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-extern const Kind regression_kind, metric_kind, kernel_kind;
+extern const Kind regression_kind, metric_kind, kernel_kind, sgd_kind;
 
-const Kind *const all_kinds[] = {&regression_kind, &metric_kind, &kernel_kind, NULL};
+const Kind *const all_kinds[] = {&regression_kind, &metric_kind, &kernel_kind, &sgd_kind, NULL};
 
 bool kind_check(const Kind *kind, const Trial *trial, GError **error) {
     g_autoptr(GArray) candidates = settings_candidates(trial->settings);
@@ -29,12 +29,17 @@ static bool metrics_are_finite(const Outcome *outcome) {
     return true;
 }
 
-void kind_run(const Kind *kind, const Trial *trial, Outcome *outcome) {
+void kind_run(const Kind *kind, const Trial *trials, Outcome *outcomes, size_t count) {
     g_autoptr(GError) error = NULL;
-    if (!kind->run(trial, outcome, &error))
-        outcome_spoil(outcome, TRIAL_FAILED, error->message, kind->metrics);
-    else if (outcome->status == TRIAL_DIVERGED || !metrics_are_finite(outcome))
-        outcome_spoil(outcome, TRIAL_DIVERGED, psdlab_ending_name(PSDLAB_DIVERGED), kind->metrics);
+    bool ok = kind->run ? kind->run(trials, outcomes, &error)
+                        : kind->run_together(trials, outcomes, count, &error);
+    for (Outcome *outcome = outcomes; outcome < outcomes + count; outcome++) {
+        if (!ok)
+            outcome_spoil(outcome, TRIAL_FAILED, error->message, kind->metrics);
+        else if (outcome->status == TRIAL_DIVERGED || !metrics_are_finite(outcome))
+            outcome_spoil(outcome, TRIAL_DIVERGED, psdlab_ending_name(PSDLAB_DIVERGED),
+                          kind->metrics);
+    }
 }
 
 psdlab_random trial_stream(const Trial *trial, const char *purpose, size_t fold) {

@@ -24,14 +24,16 @@ typedef struct {
 
 typedef struct {
     const char *name, *summary;
-    LabelType label_type;
-    ParamGroup groups[12];
-    const char *metrics[6];       /* of every trial, the main one first */
-    const char *extra_metrics[4]; /* of some */
+    LabelType (*label_type)(const Settings *problem); /* NULL if labels are always classes */
+    ParamGroup groups[14];
+    const char *metrics[6];        /* of every trial, the main one first */
+    const char *extra_metrics[10]; /* of some */
     const char *shapes[8];
     /* Refuses, before any work, settings that do not suit each other or the data. */
     bool (*check)(const Trial *trial, GError **error);
     bool (*run)(const Trial *trial, Outcome *outcome, GError **error);
+    /* In place of `run`, where trials of one problem gain from going together. */
+    bool (*run_together)(const Trial *trials, Outcome *outcomes, size_t count, GError **error);
 } Kind;
 
 /* Ends with NULL. */
@@ -40,8 +42,9 @@ extern const Kind *const all_kinds[];
 /* Checks the trial with each candidate of its tuned keys. */
 bool kind_check(const Kind *kind, const Trial *trial, GError **error);
 
-/* Runs the trial, and turns an error or a result that is not finite into a status. */
-void kind_run(const Kind *kind, const Trial *trial, Outcome *outcome);
+/* Runs one trial, or several if the kind runs them together. An error, or a result that is not
+ * finite, becomes a status. */
+void kind_run(const Kind *kind, const Trial *trials, Outcome *outcomes, size_t count);
 
 /* Methods that share a seed and a repeat draw the same numbers for the same purpose. */
 psdlab_random trial_stream(const Trial *trial, const char *purpose, size_t fold);

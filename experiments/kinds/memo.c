@@ -1,6 +1,6 @@
 #include "kinds/memo.h"
 
-enum { MOST_NUMBERS = 16 << 20, NUMBERS_PER_ENTRY = 256 };
+enum { MOST_NUMBERS = 40 << 20, NUMBERS_PER_ENTRY = 256 };
 
 typedef struct {
     void *value;

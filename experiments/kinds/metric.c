@@ -181,7 +181,6 @@ static bool check(const Trial *trial, GError **error) {
 const Kind metric_kind = {
     .name = "metric",
     .summary = "learn a distance from labelled pairs, and score it by kNN",
-    .label_type = LABEL_CLASS,
     .groups = {{"data", .params = source_params},
                {"data", .params = synthetic_params},
                {"data", .params = split_params},

@@ -133,10 +133,15 @@ static bool check(const Trial *trial, GError **error) {
                         error);
 }
 
+static LabelType label_type(const Settings *problem) {
+    (void)problem;
+    return LABEL_NUMBER;
+}
+
 const Kind regression_kind = {
     .name = "regression",
     .summary = "learn a PSD matrix W of fixed rank from targets y = x'Wx",
-    .label_type = LABEL_NUMBER,
+    .label_type = label_type,
     .groups = {{"data", .params = source_params},
                {"data", .params = synthetic_params},
                {"data", .params = split_params},

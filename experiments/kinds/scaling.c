@@ -32,7 +32,7 @@ static Moments *column_moments(const double *features, size_t rows, size_t dim) 
 
 Scaling scaling_learn(const double *features, size_t rows, size_t dim, const char *word) {
     Scaling scaling = {dim, g_new(double, dim), g_new(double, dim), g_new(double, dim)};
-    bool standard = g_str_equal(word, "standard"), none = g_str_equal(word, "none");
+    bool none = g_str_equal(word, "none"), standard = !none && !g_str_equal(word, "rms");
     g_autofree Moments *moments = column_moments(features, rows, dim);
     for (size_t j = 0; j < dim; j++) {
         double mean = moments[j].first + moments[j].mean_difference;

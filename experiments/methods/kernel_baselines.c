@@ -37,7 +37,7 @@ const Method ksr_method = {
 static const Param mvu_params[] = {
     {"tol", PARAM_REAL, "1e-3", .help = "relative error allowed in the neighbours' distances",
      .min = 0, .max = 1},
-    {"max_iterations", PARAM_INTEGER, "2000", .help = "the most iterations", .min = 0, .max = 1e9},
+    {"max_iterations", PARAM_INTEGER, "5000", .help = "the most iterations", .min = 0, .max = 1e9},
     {0},
 };
 

@@ -5,6 +5,7 @@
     METHOD(polar)                                                                                  \
     METHOD(affine_invariant)                                                                       \
     METHOD(log_euclidean)                                                                          \
+    METHOD(sgd)                                                                                    \
     METHOD(oja)                                                                                    \
     METHOD(itml)                                                                                   \
     METHOD(logdet_kl)                                                                              \

@@ -4,7 +4,7 @@ const Param decay_params[] = {
     {"alpha", PARAM_REAL, "0.5", .help = "step n is c n^-alpha", .min = 0, .max = 1,
      .when = "c!=search"},
     {"t0", PARAM_REAL, NULL, .help = "delays the decay: the step is c (1 + epochs/t0)^-alpha",
-     .min = DBL_MIN, .max = INFINITY, .when = "c!=search"},
+     .min = 1e-12, .max = 1e12, .when = "c!=search"},
     {0},
 };
 

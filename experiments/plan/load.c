@@ -5,7 +5,9 @@ GHashTable *dataset_cache_new(void) {
 }
 
 static bool load_problem(Problem *problem, Plan *plan, GHashTable *cache, GError **error) {
-    ReadOptions options = {.label_type = plan->kind->label_type,
+    ReadOptions options = {.label_type = plan->kind->label_type
+                                             ? plan->kind->label_type(problem->settings)
+                                             : LABEL_CLASS,
                            .label = settings_text(problem->settings, "label"),
                            .ignore = settings_text(problem->settings, "ignore")};
     if (!settings_is(problem->settings, "header", "auto"))

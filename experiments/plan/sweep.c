@@ -9,13 +9,18 @@
 enum { MAX_KEYS = 64, MAX_CANDIDATES = 10000 };
 
 typedef struct {
+    char *key; /* NULL if there is no condition */
+    const char *words;
+    bool negated;
+} Condition;
+
+typedef struct {
     const Param *param;
     GPtrArray *values;
     const IniEntry *own_entry; /* unless the value is inherited or a default */
     Value tuned;               /* stands for all the values, if it has candidates */
-    char *condition_key;
-    const char *condition_words;
-    bool condition_negated, used;
+    Condition conditions[2];
+    bool used;
 } Axis;
 
 struct Sweep {
@@ -40,7 +45,8 @@ Sweep *sweep_new(void) {
 void sweep_free(Sweep *sweep) {
     for (size_t i = 0; i < sweep->axis_count; i++) {
         g_ptr_array_unref(sweep->axes[i].values);
-        g_free(sweep->axes[i].condition_key);
+        g_free(sweep->axes[i].conditions[0].key);
+        g_free(sweep->axes[i].conditions[1].key);
         g_free((char *)sweep->axes[i].tuned.text);
     }
     g_array_unref(sweep->points);
@@ -51,6 +57,16 @@ const IniEntry *inherited_entry(const IniFile *file, const char *type, const cha
                                 const char *key) {
     const IniEntry *own = ini_section_find(ini_file_find(file, type, name), key);
     return own ? own : ini_section_find(ini_file_find(file, type, ""), key);
+}
+
+/* The words are in the same string as the key. */
+static void read_conditions(Axis *axis) {
+    g_auto(GStrv) parts = g_strsplit(axis->param->when ? axis->param->when : "", " & ", 2);
+    for (size_t i = 0; parts[i]; i++) {
+        char *key = g_strdup(parts[i]), *sign = key + strcspn(key, "!=");
+        axis->conditions[i] = (Condition){key, strchr(key, '=') + 1, *sign == '!'};
+        *sign = '\0';
+    }
 }
 
 bool sweep_add_keys(Sweep *sweep, const Param *table, const IniFile *file, const char *type,
@@ -65,12 +81,7 @@ bool sweep_add_keys(Sweep *sweep, const Param *table, const IniFile *file, const
                                    entry ? entry->origin : NULL, error);
         if (!axis.values)
             return false;
-        if (param->when) {
-            size_t length = strcspn(param->when, "!=");
-            axis.condition_key = g_strndup(param->when, length);
-            axis.condition_negated = param->when[length] == '!';
-            axis.condition_words = strchr(param->when, '=') + 1;
-        }
+        read_conditions(&axis);
         g_assert(sweep->axis_count < MAX_KEYS);
         sweep->axes[sweep->axis_count++] = axis;
     }
@@ -114,18 +125,20 @@ bool sweep_tune(Sweep *sweep, const IniEntry *entry, GError **error) {
     return true;
 }
 
-static bool satisfies(const Axis *axis, const Value *value) {
-    if (!value->candidates)
-        return words_include(axis->condition_words, value->text) != axis->condition_negated;
+static bool satisfies(const Condition *condition, const Value *value) {
+    if (!value || !value->candidates)
+        return value && words_include(condition->words, value->text) != condition->negated;
     for (guint i = 0; i < value->candidates->len; i++)
-        if (satisfies(axis, value->candidates->pdata[i]))
+        if (satisfies(condition, value->candidates->pdata[i]))
             return true;
     return false;
 }
 
 static bool applies(const Axis *axis, const Settings *so_far) {
-    const Value *value = axis->condition_key ? settings_find(so_far, axis->condition_key) : NULL;
-    return !axis->condition_key || (value && satisfies(axis, value));
+    for (size_t i = 0; i < G_N_ELEMENTS(axis->conditions) && axis->conditions[i].key; i++)
+        if (!satisfies(&axis->conditions[i], settings_find(so_far, axis->conditions[i].key)))
+            return false;
+    return true;
 }
 
 static void walk_from(Walk *walk, size_t index, size_t chosen_count) {

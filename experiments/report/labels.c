@@ -24,6 +24,10 @@ static const Wording quantities[] = {
     {"dataset", "Data set"},
     {"dim", "Dimension"},
     {"pairs", "Constraints"},
+    {"theorem1", "Theorem 1's bound"},
+    {"theorem2", "Theorem 2's recursion"},
+    {"theorem3", "Theorem 3's limit"},
+    {"slope", "Slope of log(f − f*) against log n"},
     {"tol", "Tolerance"},
     {NULL, NULL},
 };

@@ -51,23 +51,29 @@ static void add_metric(TextTable *table, Database *database, int64_t cell, const
         text_table_add(table, "%s", isnan(mean) ? "-" : number_rounded(mean, 4).text);
 }
 
-static void add_header(TextTable *table, const GPtrArray *keys, const char *const *metrics) {
+static void add_header(TextTable *table, const GPtrArray *keys, const GPtrArray *metrics) {
     text_table_add(table, "dataset");
     text_table_add(table, "method");
     for (guint k = 0; k < keys->len; k++)
         text_table_add(table, "%s", (char *)keys->pdata[k]);
     text_table_add(table, "n");
     text_table_add(table, "failed");
-    for (; *metrics; metrics++)
-        text_table_add(table, "%s", *metrics);
+    for (guint m = 0; m < metrics->len; m++)
+        text_table_add(table, "%s", (char *)metrics->pdata[m]);
     text_table_end_row(table);
 }
 
-bool summary_table_print(Database *database, const char *experiment, const char *const *metrics,
+bool summary_table_print(Database *database, const char *experiment, const GPtrArray *metrics,
                          FILE *stream, GError **error) {
     g_autoptr(GPtrArray) keys = varying_keys(database, experiment);
     g_autoptr(TextTable) table = text_table_new();
-    add_header(table, keys, metrics);
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    for (guint m = 0; m < metrics->len; m++)
+        if (database_integer(database,
+                             "SELECT 1 FROM results WHERE experiment = ? AND metric = ? LIMIT 1",
+                             "ss", experiment, metrics->pdata[m]))
+            g_ptr_array_add(shown, metrics->pdata[m]);
+    add_header(table, keys, shown);
     sqlite3_stmt *row = database_query(
         database,
         "SELECT c.id, dataset || ifnull(' (stand-in for ' || (params ->> 'stands_in_for') || ')', "
@@ -83,8 +89,8 @@ bool summary_table_print(Database *database, const char *experiment, const char 
             add_param(table, database, column_text(row, 3), keys->pdata[k]);
         text_table_add(table, "%d", sqlite3_column_int(row, 4));
         text_table_add(table, "%d", sqlite3_column_int(row, 5));
-        for (const char *const *metric = metrics; *metric; metric++)
-            add_metric(table, database, sqlite3_column_int64(row, 0), *metric);
+        for (guint m = 0; m < shown->len; m++)
+            add_metric(table, database, sqlite3_column_int64(row, 0), shown->pdata[m]);
     }
     int64_t cells = database_integer(database, "SELECT count(*) FROM " CELLS, "s", experiment);
     if (!database_check(database, error))

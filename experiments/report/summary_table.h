@@ -5,6 +5,6 @@
 
 #include <stdio.h>
 
-/* `metrics` ends with NULL. */
-bool summary_table_print(Database *database, const char *experiment, const char *const *metrics,
+/* Shows those of `metrics` (of char *) that any trial has. */
+bool summary_table_print(Database *database, const char *experiment, const GPtrArray *metrics,
                          FILE *stream, GError **error);

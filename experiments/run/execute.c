@@ -10,13 +10,14 @@ enum { FAILURES_SHOWN = 10 };
 
 typedef struct {
     const GArray *jobs;
+    GArray *batch_starts; /* size_t, and then the number of jobs */
     Database *database;
     int64_t *runs; /* of each plan */
     Progress progress;
     size_t failures;
 } Execution;
 
-/* In a reply, the records and then the message follow this. */
+/* A reply has one of these for each job of the batch, followed by its records and its message. */
 typedef struct {
     TrialStatus status;
     guint record_count, message_length;
@@ -30,7 +31,7 @@ static void encode(GByteArray *reply, const Outcome *outcome) {
     g_byte_array_append(reply, (const guint8 *)outcome->message->str, header.message_length);
 }
 
-static void decode(Outcome *outcome, const guint8 *bytes) {
+static const guint8 *decode(Outcome *outcome, const guint8 *bytes) {
     ReplyHeader header;
     memcpy(&header, bytes, sizeof header);
     bytes += sizeof header;
@@ -38,14 +39,29 @@ static void decode(Outcome *outcome, const guint8 *bytes) {
     g_array_append_vals(outcome->records, bytes, header.record_count);
     bytes += header.record_count * sizeof(Record);
     g_string_append_len(outcome->message, (const char *)bytes, header.message_length);
+    return bytes + header.message_length;
 }
 
-static void work(void *context, size_t index, GByteArray *reply) {
-    const Job *job = &g_array_index(((Execution *)context)->jobs, Job, index);
-    Trial trial = plan_trial(job->plan, job->cell, job->repeat);
-    g_auto(Outcome) outcome = outcome_new();
-    kind_run(job->plan->kind, &trial, &outcome);
-    encode(reply, &outcome);
+static const Job *batch_jobs(const Execution *execution, size_t batch, size_t *count) {
+    const size_t *starts = &g_array_index(execution->batch_starts, size_t, batch);
+    *count = starts[1] - starts[0];
+    return &g_array_index(execution->jobs, Job, starts[0]);
+}
+
+static void work(void *context, size_t batch, GByteArray *reply) {
+    size_t count = 0;
+    const Job *jobs = batch_jobs(context, batch, &count);
+    g_autofree Trial *trials = g_new(Trial, count);
+    g_autofree Outcome *outcomes = g_new(Outcome, count);
+    for (size_t i = 0; i < count; i++) {
+        trials[i] = plan_trial(jobs[i].plan, jobs[i].cell, jobs[i].repeat);
+        outcomes[i] = outcome_new();
+    }
+    kind_run(jobs->plan->kind, trials, outcomes, count);
+    for (size_t i = 0; i < count; i++) {
+        encode(reply, &outcomes[i]);
+        outcome_clear(&outcomes[i]);
+    }
 }
 
 static void announce_failure(const Execution *execution, const Job *job, const Outcome *outcome) {
@@ -56,22 +72,26 @@ static void announce_failure(const Execution *execution, const Job *job, const O
     progress_say(&execution->progress, line);
 }
 
-static bool collect(void *context, size_t index, const GByteArray *reply, const char *death,
+static bool collect(void *context, size_t batch, const GByteArray *reply, const char *death,
                     GError **error) {
     Execution *execution = context;
-    const Job *job = &g_array_index(execution->jobs, Job, index);
-    g_auto(Outcome) outcome = outcome_new();
-    if (reply)
-        decode(&outcome, reply->data);
-    else
-        outcome_spoil(&outcome, TRIAL_FAILED, death, job->plan->kind->metrics);
-    if (outcome.status == TRIAL_FAILED && execution->failures++ < FAILURES_SHOWN)
-        announce_failure(execution, job, &outcome);
-    if (!store_trial(execution->database, execution->runs[job->plan_index], job->id.text, &outcome,
-                     error))
-        return false;
-    execution->progress.done++;
-    execution->progress.spoilt += outcome.status != TRIAL_OK;
+    size_t count = 0;
+    const Job *jobs = batch_jobs(execution, batch, &count);
+    const guint8 *bytes = reply ? reply->data : NULL;
+    for (const Job *job = jobs; job < jobs + count; job++) {
+        g_auto(Outcome) outcome = outcome_new();
+        if (bytes)
+            bytes = decode(&outcome, bytes);
+        else
+            outcome_spoil(&outcome, TRIAL_FAILED, death, job->plan->kind->metrics);
+        if (outcome.status == TRIAL_FAILED && execution->failures++ < FAILURES_SHOWN)
+            announce_failure(execution, job, &outcome);
+        if (!store_trial(execution->database, execution->runs[job->plan_index], job->id.text,
+                         &outcome, error))
+            return false;
+        execution->progress.done++;
+        execution->progress.spoilt += outcome.status != TRIAL_OK;
+    }
     return true;
 }
 
@@ -85,8 +105,14 @@ bool execute(const GPtrArray *plans, const GArray *jobs, Database *database, siz
     for (guint p = 0; p < plans->len; p++)
         if (!(runs[p] = store_begin_run(database, plans->pdata[p], error)))
             return false;
-    Execution execution = {jobs, database, runs, progress_start(jobs->len), 0};
-    bool ok = pool_run(jobs->len, workers, (PoolClient){work, collect, tick, &execution}, error);
+    g_autoptr(GArray) starts = g_array_new(false, false, sizeof(size_t));
+    size_t start = 0;
+    for (; start < jobs->len; start += jobs_batch_length(jobs, start))
+        g_array_append_val(starts, start);
+    g_array_append_val(starts, start);
+    Execution execution = {jobs, starts, database, runs, progress_start(jobs->len), 0};
+    bool ok =
+        pool_run(starts->len - 1, workers, (PoolClient){work, collect, tick, &execution}, error);
     if (jobs->len)
         progress_end(&execution.progress);
     *failures = execution.failures;

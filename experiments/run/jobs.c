@@ -3,8 +3,14 @@
 #include "plan/identity.h"
 #include "store/runs.h"
 
+enum { USUAL_BATCH = 32, LARGEST_BATCH = 64 };
+
+/* Where trials go together, several repeats make one round, so that they fill a batch. */
 static double share_before(const Job *job) {
-    return (double)(job->repeat - 1) / (double)job->cell->problem->repeats;
+    const Plan *plan = job->plan;
+    size_t round = plan->kind->run_together ? MAX(1, USUAL_BATCH / plan->variants->len) : 1;
+    size_t before = (job->repeat - 1) / round * round;
+    return (double)before / (double)job->cell->problem->repeats;
 }
 
 static int compare_jobs(const void *a, const void *b) {
@@ -32,6 +38,16 @@ GArray *jobs_pending(const GPtrArray *plans, Database *database, GError **error)
     }
     g_array_sort(jobs, compare_jobs); /* stable */
     return !database || database_check(database, error) ? g_steal_pointer(&jobs) : NULL;
+}
+
+size_t jobs_batch_length(const GArray *jobs, size_t first) {
+    const Job *job = &g_array_index(jobs, Job, first);
+    size_t most = job->plan->kind->run_together ? MIN(LARGEST_BATCH, jobs->len - first) : 1,
+           length = 1;
+    while (length < most && job[length].cell->problem == job->cell->problem &&
+           share_before(job + length) == share_before(job))
+        length++;
+    return length;
 }
 
 size_t jobs_count_of(const GArray *jobs, const Plan *plan) {

@@ -17,4 +17,7 @@ typedef struct {
  * interrupted run has something for every setting. */
 GArray *jobs_pending(const GPtrArray *plans, Database *database, GError **error);
 
+/* How many jobs, from `first` on, go to a worker together. */
+size_t jobs_batch_length(const GArray *jobs, size_t first);
+
 size_t jobs_count_of(const GArray *jobs, const Plan *plan);

@@ -1,0 +1,24 @@
+/* The function that an SGD trial minimises, with its minimum and the constants of the theorems.
+ * It is the same in every repeat; repeats differ in their noise, or in the rows that they draw. */
+#pragma once
+
+#include "kinds/folds.h"
+
+extern const Param sgd_problem_params[];
+
+typedef struct {
+    psdlab_loss loss;
+    psdlab_samples samples; /* a function of one variable has only their dim */
+    double start, noise;    /* of such a function */
+    double least;           /* f* */
+    psdlab_sgd_constants constants;
+    GPtrArray *arrays; /* those of the samples that it owns */
+} SgdProblem;
+
+bool is_one_variable(const Settings *problem);
+LabelType sgd_label_type(const Settings *problem);
+size_t sgd_step_count(const Trial *trial);
+bool check_sgd_problem(const Trial *trial, GError **error);
+
+/* Owned by the memo; NULL on failure. */
+const SgdProblem *sgd_problem(const Trial *trial, GError **error);
