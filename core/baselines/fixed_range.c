@@ -1,11 +1,9 @@
 #include "baselines/fixed_range.h"
 
+#include "base/factorise.h"
 #include "psd/solver.h"
 
-#include <lapacke.h>
 #include <math.h>
-
-enum { WORK_PER_ROW = 40 }; /* of the eigensolver: enough for its blocked form */
 
 static psdlab_status check_arguments(const psdlab_observations *data, size_t rank,
                                      const double *factor) {
@@ -34,7 +32,7 @@ psdlab_status psd_take_range(psd_range *range, psd_arena *arena, const psdlab_ob
         .vectors = psd_take_matrix(arena, rank, rank),
         .root = psd_take_matrix(arena, rank, rank),
         .values = psd_take(arena, double, rank),
-        .work = psd_take_items(arena, WORK_PER_ROW, rank, sizeof(double)),
+        .work = psd_take(arena, double, psd_eigen_scratch_size(rank)),
     };
     if ((status = psd_arena_status(arena)))
         return status;
@@ -50,11 +48,8 @@ psdlab_status psd_take_range(psd_range *range, psd_arena *arena, const psdlab_ob
 /* With A = V Λ Vᵀ, A^½ = (V Λ^¼)(V Λ^¼)ᵀ. Rounding may leave a zero eigenvalue just below 0. */
 static bool form_factor(const psd_range *range) {
     psd_matrix v = range->vectors, factor = range->factor;
-    int r = (int)v.rows;
     psd_copy(v, range->metric);
-    if (!psd_all_finite(v.at, v.rows * v.cols) ||
-        LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', 'U', r, v.at, r, range->values, range->work,
-                           WORK_PER_ROW * r) != 0)
+    if (!psd_eigen_in_place(v, range->values, range->work))
         return false;
     for (size_t j = 0; j < v.cols; j++)
         psd_scale(psd_column(v, j), sqrt(sqrt(fmax(range->values[j], 0))), v.rows);

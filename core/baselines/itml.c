@@ -6,6 +6,7 @@
  *   λ = δ ν     its dual variable with δ's sign; an equality's has either sign
  *
  * Every projection keeps A⁻¹ = I + Σ λ z zᵀ and 1/ξ = 1/y − λ/γ, so ξ needs no array. */
+#include "base/factorise.h"
 #include "baselines/pairwise.h"
 
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
     double tolerance;
     double softness, share;         /* 1/γ and γ/(γ + 1) */
     double *inverse_bounds, *duals; /* 1/y and λ */
-    psd_matrix images;              /* A Z */
+    psd_matrix triangle, mapped;    /* T with A = TᵀT, and T Z */
 } bregman;
 
 psdlab_itml_options psdlab_itml_defaults(void) {
@@ -29,18 +30,17 @@ static void invert_bounds(const bregman *b) {
     }
 }
 
-/* A bound that holds and has λ = 0 needs no projection. From A Z, that takes O(r) a pair to see
+/* A bound that holds and has λ = 0 needs no projection. From T Z, that takes O(r) a pair to see
  * instead of O(r²). One that the sweep goes on to break is listed for the next. */
 static size_t list_unsettled(const bregman *b) {
     enum { BLOCK = 256 };
     const psd_pairwise *problem = &b->problem;
-    const psd_matrix *z = &problem->range.points;
-    psd_multiply_nn(b->images, PSD_SET, 1, problem->range.metric, *z);
+    psd_multiply_nn(b->mapped, PSD_SET, 1, b->triangle, problem->range.points);
     size_t listed = 0;
     for (size_t first = 0; first < problem->count; first += BLOCK) {
-        double distances[BLOCK], unused[BLOCK];
+        double distances[BLOCK];
         size_t count = psd_min(BLOCK, problem->count - first);
-        psd_kernels->pair_products(distances, unused, z, &b->images, problem->pairs + first, count);
+        psd_kernels->pair_distances(distances, &b->mapped, problem->pairs + first, count);
         for (size_t i = first; i < first + count; i++) {
             bool holds = problem->relations[i] * (distances[i - first] - problem->bounds[i]) < 0;
             problem->order[listed] = (uint32_t)i;
@@ -69,14 +69,19 @@ static double project(const bregman *b, size_t index, double distance) {
 
 static psdlab_ending sweep(void *method) {
     const bregman *b = method;
+    psd_copy(b->triangle, b->problem.range.metric);
+    if (!psd_cholesky(b->triangle))
+        return PSDLAB_DIVERGED;
     double moved = 0, total = 0;
     for (size_t i = 0, count = list_unsettled(b); i < count; i++) {
-        size_t index = b->problem.order[i];
+        size_t index = psd_listed_pair(&b->problem, i, count);
         double distance = psd_measure_pair(&b->problem, index);
         if (!(distance > 0))
             return PSDLAB_DIVERGED;
-        moved += fabs(project(b, index, distance));
-        total += fabs(b->duals[index]);
+        /* Weighed by ‖z‖², as in A⁻¹: the huge λ of one very close pair must not decide. */
+        double weight = b->problem.start_distances[index];
+        moved += weight * fabs(project(b, index, distance));
+        total += weight * fabs(b->duals[index]);
     }
     return moved <= b->tolerance * total ? PSDLAB_CONVERGED : PSDLAB_EXHAUSTED;
 }
@@ -97,7 +102,8 @@ psdlab_status psdlab_itml(const psdlab_observations *observations,
         return status;
     b.inverse_bounds = psd_take(&arena, double, b.problem.count);
     b.duals = psd_take(&arena, double, b.problem.count);
-    b.images = psd_take_padded(&arena, rank, b.problem.range.points.cols);
+    b.triangle = psd_take_matrix(&arena, rank, rank);
+    b.mapped = psd_take_padded(&arena, rank, b.problem.range.points.cols);
     if ((status = psd_arena_status(&arena)))
         return status;
     invert_bounds(&b);

@@ -52,6 +52,18 @@ static void start_in_scale(const lmnn *l) {
     psd_scale(l->map.at, isfinite(scale) ? scale : 1, l->space.point_size);
 }
 
+/* The gradient vanishes at L = 0 whatever the data, and while there are no impostors the cost is a
+ * quadratic whose minimum a step can hit exactly. Refusing that step keeps L-BFGS out of the trap.
+ */
+static double evaluate_away_from_zero(void *context, psd_matrix product, psd_matrix map) {
+    lmnn *l = context;
+    const double *former = l->former_map.at;
+    size_t size = l->space.point_size;
+    if (psd_dot(map.at, map.at, size) < 1e-12 * psd_dot(former, former, size))
+        return INFINITY;
+    return psd_lmnn_evaluate(&l->cost, product, map);
+}
+
 /* Returns the true cost, and lists the active set. */
 static double refresh(lmnn *l) {
     l->cost.exact = true;
@@ -71,7 +83,7 @@ static psdlab_ending descend(lmnn *l, const psdlab_lmnn_options *options) {
         psd_copy(l->former_map, l->map);
         psdlab_fit_report report;
         double bound = psd_lbfgs_minimise(
-            l->map.at, l->lbfgs, (psd_objective){psd_lmnn_evaluate, &l->cost}, &round, &report);
+            l->map.at, l->lbfgs, (psd_objective){evaluate_away_from_zero, l}, &round, &report);
         l->iterations += report.iterations;
         if (report.ending == PSDLAB_CANCELLED || report.iterations == 0)
             return report.ending;

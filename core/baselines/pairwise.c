@@ -97,7 +97,8 @@ static psdlab_ending run_epoch(void *context) {
     psdlab_ending ending = PSDLAB_CONVERGED;
     psdlab_random_order(&run->random, (uint32_t)problem->count, problem->order);
     for (size_t i = 0; i < problem->count; i++) {
-        psd_visit_result result = run->visit(run->method, problem->order[i]);
+        psd_visit_result result =
+            run->visit(run->method, psd_listed_pair(problem, i, problem->count));
         if (result == PSD_PAIR_BROKE_DOWN)
             return PSDLAB_DIVERGED;
         if (result == PSD_PAIR_MOVED)

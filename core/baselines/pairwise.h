@@ -25,6 +25,19 @@ psdlab_status psd_take_pairwise(psd_pairwise *problem, psd_arena *arena,
                                 const psdlab_observations *data, size_t rank, double *factor,
                                 psdlab_monitor monitor);
 
+/* Entry i of the `count` in `order`. Pairs are scattered in memory, so it fetches the points of
+ * one that comes soon. */
+static inline size_t psd_listed_pair(const psd_pairwise *problem, size_t i, size_t count) {
+    enum { AHEAD = 2, LINE = 8 };
+    psd_matrix z = problem->range.points;
+    psdlab_pair soon = problem->pairs[problem->order[psd_min(i + AHEAD, count - 1)]];
+    for (size_t k = 0; k < z.stride; k += LINE) {
+        __builtin_prefetch(psd_column(z, soon.first) + k);
+        __builtin_prefetch(psd_column(z, soon.second) + k);
+    }
+    return problem->order[i];
+}
+
 /* Returns p, and keeps z and A z. */
 static inline double psd_measure_pair(const psd_pairwise *problem, size_t index) {
     psd_matrix z = problem->range.points;

@@ -2,10 +2,11 @@
 
 import sys
 
+import metric_jobs
 import regression_jobs
 from harness import Row
 
-JOBS = regression_jobs.JOBS
+JOBS = regression_jobs.JOBS + metric_jobs.JOBS
 LINE = "{:<34} {:<22} {:>9} {:>10} {:>7} {:>11}  {}"
 
 

@@ -1,5 +1,6 @@
 /* Counts the heap's use, the libraries' included. */
 #include "support/check.h"
+#include "support/metric_methods.h"
 #include "support/problems.h"
 
 #include <cblas.h>
@@ -65,9 +66,28 @@ static void iterations_allocate_nothing_and_nothing_is_square(void **state) {
     }
 }
 
+static void nor_do_the_metric_baselines(void **state) {
+    enum { SIDE = 1200, RANK = 3 }; /* as many points as dimensions */
+    PSD_ARENA(arena);
+    labelled_problem problem = random_labelled(&arena, 1, RANK, SIDE, 200);
+    const double *rows = naive_transpose(&arena, problem.points, RANK, SIDE);
+    problem.data.form = PSDLAB_INDEX_PAIRS;
+    problem.data.dim = SIDE;
+    FOR_EACH_METHOD(method) {
+        double *factor = copy_of(&arena, rows, SIDE * RANK);
+        psdlab_monitor monitor = {expect_no_more, &(size_t){0}};
+        psdlab_fit_report report;
+        largest = 0;
+        assert_int_equal(fit_metric(method, &problem, monitor, RANK, factor, &report), PSDLAB_OK);
+        assert_true(report.iterations > 4);
+        assert_true(largest < SIDE * SIDE * sizeof(double) / 4);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(iterations_allocate_nothing_and_nothing_is_square),
+        cmocka_unit_test(nor_do_the_metric_baselines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

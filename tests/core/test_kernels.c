@@ -149,6 +149,27 @@ static void embedded_kernels_match_loops(void **state) {
     }
 }
 
+static void rank_one_kernels_match_loops(void **state) {
+    psdlab_random random = psdlab_random_stream(1, "rank one", 0);
+    FOR_EACH_VARIANT for (size_t n = 1; n <= 70; n++) {
+        PSD_ARENA(arena);
+        psd_matrix a = random_padded(&arena, &random, n, n);
+        psd_matrix in = random_padded(&arena, &random, n, 2);
+        psd_matrix z = psd_take_padded(&arena, n, 1), image = psd_take_padded(&arena, n, 1);
+        double *plain = psd_take_items(&arena, n, n, sizeof(double)), difference[70];
+        psd_copy(psd_view(plain, n, n), a);
+        psd_add_scaled(difference, in.at, -1, psd_column(in, 1), n);
+        double form = psd_kernels->quadratic_form(image.at, z.at, &a, in.at, psd_column(in, 1));
+        assert_matrix(z, difference);
+        assert_matrix(image, naive_product(&arena, plain, difference, n, n, 1));
+        assert_near(form, psd_dot(z.at, image.at, n), 1e-11);
+
+        psd_kernels->add_outer(&a, -0.7, z.at);
+        psd_add_scaled(plain, plain, -0.7, naive_w(&arena, difference, n, 1), n * n);
+        assert_matrix(a, plain);
+    }
+}
+
 static void blas_is_openblas_and_not_gsl(void **state) {
     Dl_info library;
     assert_true(dladdr(dlsym(RTLD_DEFAULT, "cblas_dgemm"), &library));
@@ -161,6 +182,7 @@ int main(void) {
         cmocka_unit_test(elementwise_kernels_match_loops),
         cmocka_unit_test(the_scan_finds_the_first_small_value),
         cmocka_unit_test(embedded_kernels_match_loops),
+        cmocka_unit_test(rank_one_kernels_match_loops),
         cmocka_unit_test(blas_is_openblas_and_not_gsl),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

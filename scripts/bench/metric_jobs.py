@@ -1,0 +1,88 @@
+"""Metric learning at full rank on half of the 8x8 digits, scored by 5-NN on the other half."""
+
+import importlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Iterator
+
+import numpy as np
+
+from harness import Array, Driver, Row, in_turn, time_call
+
+DIGITS = Path(__file__).resolve().parents[2] / "configs/datasets/digits.csv.gz"
+PAIRS, NEIGHBOURS, TARGETS, SPLITS = 3600, 5, 3, 3
+ITML_BUDGET_SECONDS = 0.3
+
+
+@dataclass
+class Split:
+    points: Array
+    classes: Array
+    test_points: Array
+    test_classes: Array
+
+
+def draw(seed: int) -> Split:
+    """Standardised on the training half."""
+    table = np.random.default_rng(seed).permutation(np.loadtxt(DIGITS, delimiter=",", skiprows=1))
+    points, classes, half = table[:, :-1], table[:, -1].astype(np.uint32), len(table) // 2
+    spread = points[:half].std(axis=0)
+    points = (points - points[:half].mean(axis=0)) / np.where(spread > 0, spread, 1)
+    return Split(points[:half], classes[:half], points[half:], classes[half:])
+
+
+def driver_for(split: Split) -> Driver:
+    """Meyer et al.'s constraints: random pairs, bounded by the 5th and 95th percentiles."""
+    random, count = np.random.default_rng(0), len(split.points)
+    first = random.integers(count, size=PAIRS)
+    second = (first + random.integers(1, count, size=PAIRS)) % count
+    distances = ((split.points[first] - split.points[second]) ** 2).sum(axis=1)
+    alike = split.classes[first] == split.classes[second]
+    return Driver("metric", {
+        "points": split.points,
+        "classes": split.classes,
+        "pairs": np.column_stack([first, second]).astype(np.uint32),
+        "bounds": np.where(alike, np.percentile(distances, 5), np.percentile(distances, 95)),
+        "relations": np.where(alike, 1, -1).astype(np.int8),
+    })
+
+
+def accuracy(split: Split, transform: Array) -> float:
+    """In percent, after x -> transform x. A tied vote goes to the class of the nearest point."""
+    factor = transform.reshape(-1, split.points.shape[1]).T
+    known, queries = split.points @ factor, split.test_points @ factor
+    distances = (known ** 2).sum(axis=1) - 2 * queries @ known.T
+    nearest = split.classes[np.argsort(distances, axis=1)[:, :NEIGHBOURS]]
+    votes = (nearest[:, :, None] == nearest[:, None, :]).sum(axis=2)
+    predicted = nearest[np.arange(len(nearest)), votes.argmax(axis=1)]
+    return 100 * float(np.mean(predicted == split.test_classes))
+
+
+def itml() -> Iterator[Row]:
+    splits = [draw(seed) for seed in range(SPLITS)]
+    runs = [driver_for(split).time("itml", 3) for split in splits]
+    score = np.mean([accuracy(split, run.result) for split, run in zip(splits, runs)])
+    yield Row("ITML, half of the digits", "a fixed budget", ITML_BUDGET_SECONDS,
+              sum(run.seconds for run in runs) / SPLITS, 1, f"5-NN accuracy {score:.1f}%")
+
+
+def lmnn() -> Iterator[Row]:
+    mlpack = importlib.import_module("mlpack")
+
+    def by_mlpack(split: Split) -> Array:
+        learned = mlpack.lmnn(input_=split.points, labels=split.classes.astype(np.int64), k=TARGETS,
+                              optimizer="lbfgs", copy_all_inputs=True)
+        return np.asarray(learned["output"].T)  # the binding returns the transpose
+
+    seconds, scores = np.zeros(2), np.zeros(2)
+    for split in map(draw, range(SPLITS)):
+        driver = driver_for(split)
+        sides = in_turn(lambda: driver.time("lmnn", 1),
+                        lambda: time_call(lambda: by_mlpack(split), 1), rounds=1)
+        seconds += [side.seconds / SPLITS for side in sides]
+        scores += [accuracy(split, side.result) / SPLITS for side in sides]
+    yield Row("LMNN, half of the digits", f"mlpack {mlpack.__version__}, L-BFGS", seconds[1],
+              seconds[0], 10, f"5-NN accuracy {scores[0]:.1f}%, the peer's {scores[1]:.1f}%")
+
+
+JOBS = [itml, lmnn]
