@@ -107,7 +107,7 @@ static void push_apart(void *context, const psdlab_pair *pairs, size_t count) {
     psd_lmnn_cost *cost = context;
     for (size_t first = 0; first < count; first += BLOCK) {
         double distances[BLOCK], weights[BLOCK], sum = 0;
-        psdlab_pair close[BLOCK];
+        psdlab_pair close[BLOCK] = {0};
         size_t size = psd_min(BLOCK, count - first), close_count = 0;
         psd_kernels->pair_distances(distances, &cost->mapped, pairs + first, size);
         for (size_t p = 0; p < size; p++) {

@@ -29,7 +29,7 @@ labelled_problem random_labelled(psd_arena *arena, uint64_t seed, size_t dim, si
         made.points[i * dim] += 2.0 * made.classes[i];
     }
     const double *identity = identity_of(arena, dim);
-    for (size_t p = 0; p < pair_count; p++) {
+    for (size_t p = 0; p < pair_count && point_count > 1; p++) {
         uint32_t first = psdlab_random_below(&random, point_count);
         uint32_t second = (first + 1 + psdlab_random_below(&random, point_count - 1)) % point_count;
         bool alike = made.classes[first] == made.classes[second];
