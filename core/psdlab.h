@@ -275,13 +275,121 @@ double psdlab_theorem2(const psdlab_sgd_constants *constants, psdlab_schedule sc
 /* Table 1: the β for which f − f* = O(n^−β) is guaranteed. */
 double psdlab_guaranteed_rate(const psdlab_sgd_constants *constants, double alpha, bool averaged);
 
-/* ---- Baselines ---- */
+/* ---- Principal components ---- */
 
 /* The top `rank` principal directions, orthonormal. Its square arrays have side min(count, dim). */
 psdlab_status psdlab_pca(const double *points, size_t count, size_t dim, size_t rank,
                          double *directions);
 
-/* ---- Evaluation ---- */
+/* ---- Metric-learning baselines ----
+ *
+ * Each keeps the range of the start G₀ that `factor` holds. It embeds the points by G₀, learns a
+ * rank × rank matrix A from A = I, and overwrites `factor` with G₀ A^½. The observations are
+ * PSDLAB_POINT_PAIRS or PSDLAB_INDEX_PAIRS, and targets are squared distances, so never negative.
+ * A pair whose points G₀ does not tell apart is skipped, since no A moves it. */
+
+/* For an option that can follow the data. */
+#define PSDLAB_AUTO (-1.0)
+
+/* ITML (Davis et al., 2007) and LogDet-KL (Kulis, Sustik and Dhillon, 2009) */
+
+typedef struct {
+    double gamma;     /* the price of moving a bound; INFINITY allows no slack */
+    double tolerance; /* stop when a sweep changes the dual variables by this fraction */
+    size_t max_sweeps;
+    psdlab_monitor monitor;
+} psdlab_itml_options;
+
+psdlab_itml_options psdlab_itml_defaults(void);
+
+/* The A nearest to I in LogDet divergence that meets the bounds, by Bregman projections. On index
+ * pairs this is LogDet-KL. Bounds that conflict and have no slack use up all the sweeps. */
+psdlab_status psdlab_itml(const psdlab_observations *observations,
+                          const psdlab_itml_options *options, size_t rank, double *factor,
+                          psdlab_fit_report *report);
+
+/* LEGO (Jain et al., 2008) and POLA (Shalev-Shwartz, Singer and Ng, 2004) */
+
+typedef struct {
+    size_t epochs;
+    psdlab_random random; /* orders the pairs */
+    psdlab_monitor monitor;
+} psdlab_epoch_options;
+
+psdlab_epoch_options psdlab_epoch_defaults(void);
+
+/* A LogDet-regularised step of size `eta` on each violated pair. eta > 0, or PSDLAB_AUTO. */
+psdlab_status psdlab_lego(const psdlab_observations *observations, double eta,
+                          const psdlab_epoch_options *options, size_t rank, double *factor,
+                          psdlab_fit_report *report);
+
+/* Learns a threshold that parts similar pairs (PSDLAB_AT_MOST) from dissimilar ones
+ * (PSDLAB_AT_LEAST) by a margin; the targets' values play no part. `gamma` damps the steps, and is
+ * at least 0, or PSDLAB_AUTO. */
+psdlab_status psdlab_pola(const psdlab_observations *observations, double gamma,
+                          const psdlab_epoch_options *options, size_t rank, double *factor,
+                          psdlab_fit_report *report);
+
+/* LMNN (Weinberger and Saul, 2009) */
+
+typedef struct {
+    size_t targets;   /* neighbours of its own class that each point pulls in */
+    double mu;        /* the weight of pushing other classes out, above 0 and at most 1 */
+    double tolerance; /* stop when the cost or the factor changes by this fraction */
+    size_t max_iterations;
+    psdlab_monitor monitor;
+} psdlab_lmnn_options;
+
+psdlab_lmnn_options psdlab_lmnn_defaults(void);
+
+/* Learns from the observations' points and their `classes`, not from the pairs. Memory is linear
+ * in the points. */
+psdlab_status psdlab_lmnn(const psdlab_observations *observations, const uint32_t *classes,
+                          const psdlab_lmnn_options *options, size_t rank, double *factor,
+                          psdlab_fit_report *report);
+
+/* ---- Kernels ----
+ *
+ * A kernel K is a symmetric count × count array. Its factor G, with K ≈ G Gᵀ, is `rank` vectors of
+ * `count` coordinates. */
+
+/* Kᵢⱼ = exp(−gamma ‖xᵢ − xⱼ‖²), for gamma ≥ 0. An offset in the points costs no accuracy. */
+psdlab_status psdlab_gaussian_kernel(const double *points, size_t count, size_t dim, double gamma,
+                                     double *kernel);
+
+/* Moves the points' mean in feature space to the origin, so that every row sums to 0. */
+psdlab_status psdlab_centre_kernel(double *kernel, size_t count);
+
+/* G = V √Λ for the top `rank` eigenpairs, falling. A negative eigenvalue counts as 0, and each
+ * vector's largest entry is positive. The kernel is taken as it is: centre it first. */
+psdlab_status psdlab_kernel_pca(const double *kernel, size_t count, size_t rank, double *factor);
+
+typedef struct {
+    size_t neighbours; /* of each point in the graph; above count − 1 it means all */
+    double ridge;      /* δ > 0, in the kernel's units */
+} psdlab_ksr_options;
+
+/* Kernel spectral regression (Cai, He and Han, 2007) on a positive semidefinite kernel of
+ * constraints->dim points. The constraints are PSDLAB_INDEX_PAIRS, and there may be none. Only
+ * their relations are read: PSDLAB_AT_MOST joins a pair, and PSDLAB_AT_LEAST parts it. A graph has
+ * one response fewer than it has linked points; vectors past that are 0. Usual options: {5, 0.01}.
+ */
+psdlab_status psdlab_ksr(const double *kernel, const psdlab_observations *constraints,
+                         const psdlab_ksr_options *options, size_t rank, double *factor);
+
+typedef struct {
+    size_t neighbours;     /* of each point in the graph; above count − 1 it means all */
+    double tolerance;      /* on the relative error of the kept squared distances */
+    size_t max_iterations; /* of L-BFGS, in all */
+} psdlab_mvu_options;
+
+/* Maximum variance unfolding (Weinberger, Sha and Saul, 2004): the centred kernel of largest trace
+ * that keeps the distances between neighbours. `factor` gets its top `rank` principal components,
+ * which are 0 past the solution's own rank, and is not read. Usual options: {5, 1e-3, 5000}. */
+psdlab_status psdlab_mvu(const double *kernel, size_t count, const psdlab_mvu_options *options,
+                         size_t rank, double *factor, psdlab_fit_report *report);
+
+/* ---- Nearest neighbours ---- */
 
 typedef struct {
     double distance; /* squared */
@@ -299,6 +407,19 @@ psdlab_status psdlab_nearest(const double *points, size_t count, const double *q
 psdlab_status psdlab_knn_classify(const double *points, const uint32_t *classes, size_t count,
                                   const double *queries, size_t query_count, size_t dim, size_t k,
                                   uint32_t *predicted);
+
+/* ---- Clustering ---- */
+
+/* K-means: the best of `starts` runs from k-means++ centres. `inertia`, unless it is NULL, gets the
+ * sum of squared distances from the points to their clusters' means. With fewer distinct points
+ * than `clusters`, some clusters stay empty. */
+psdlab_status psdlab_kmeans(const double *points, size_t count, size_t dim, size_t clusters,
+                            size_t starts, psdlab_random random, uint32_t *assignments,
+                            double *inertia);
+
+/* The normalised mutual information 2 I / (H₁ + H₂) of two labellings, in [0, 1]. Labels may have
+ * any values. It is 1 if both labellings are constant. */
+psdlab_status psdlab_nmi(const uint32_t *first, const uint32_t *second, size_t count, double *nmi);
 
 #ifdef __cplusplus
 }

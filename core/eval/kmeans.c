@@ -5,7 +5,6 @@
  *
  * Each cluster's sum is kept, so that moving the centres costs only the points that changed. */
 #include "base/dense.h"
-#include "baselines/kernel_baselines.h"
 
 #include <limits.h>
 #include <math.h>

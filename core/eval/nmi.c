@@ -1,7 +1,6 @@
 /* NMI = 2 I / (H₁ + H₂), where I = H₁ + H₂ − H₁₂ and H₁₂ is the entropy of the pairs of labels.
  * Counting by sorting needs no table, so labels may have any values. */
 #include "base/arena.h"
-#include "baselines/kernel_baselines.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,5 @@
 #include "kinds/kernel_data.h"
 
-#include "baselines/kernel_baselines.h"
 #include "common/text.h"
 #include "kinds/memo.h"
 #include "kinds/scaling.h"

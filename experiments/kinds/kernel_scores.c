@@ -1,6 +1,5 @@
 #include "kinds/kernel_scores.h"
 
-#include "baselines/kernel_baselines.h"
 #include "kinds/kernel_data.h"
 #include "kinds/neighbours.h"
 #include "kinds/training.h"

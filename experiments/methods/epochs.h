@@ -1,7 +1,6 @@
 /* The keys that the online baselines share. */
 #pragma once
 
-#include "baselines/metric_baselines.h"
 #include "methods/method.h"
 
 extern const Param epoch_params[];

@@ -1,5 +1,4 @@
 /* Bregman projections: ITML on a metric, and LogDet-KL on a kernel. */
-#include "baselines/metric_baselines.h"
 #include "methods/method.h"
 
 #include <float.h>

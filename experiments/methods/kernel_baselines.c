@@ -1,5 +1,4 @@
 /* Baselines that work on the whole given kernel, and ignore the start. */
-#include "baselines/kernel_baselines.h"
 #include "methods/method.h"
 
 #include <float.h>

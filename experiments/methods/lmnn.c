@@ -1,4 +1,3 @@
-#include "baselines/metric_baselines.h"
 #include "methods/method.h"
 
 #include <float.h>

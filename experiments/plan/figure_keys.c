@@ -116,7 +116,7 @@ static bool check_axis(const Figure *figure, const char *axis, GError **error) {
     g_autofree char *range_key = g_strconcat(axis, "range", NULL);
     const IniEntry *range = entry_of(figure, range_key), *log = entry_of(figure, "log");
     g_autofree char *log_axes = g_ascii_strdown(log ? log->value : "", -1);
-    bool is_log = strstr(log_axes, axis) != NULL;
+    bool is_log = log && strstr(log_axes, axis);
     if (is_log && g_str_equal(figure->type, "shapes"))
         return fail_input(error, "%s: shapes have no log axes", log->origin);
     if ((is_log || range) && *axis == 'x' && g_str_equal(figure->type, "bars"))

@@ -42,7 +42,7 @@ GPtrArray *named_sections(const IniFile *file, const char *type) {
 
 GPtrArray *section_tables(const char *type, const Kind *kind, const Method *method) {
     GPtrArray *tables = g_ptr_array_new();
-    bool is_method = g_str_equal(type, "method");
+    bool is_method = method != NULL;
     if (g_str_equal(type, "experiment"))
         g_ptr_array_add(tables, (Param *)experiment_params);
     if (g_str_equal(type, "figure"))

@@ -15,7 +15,7 @@ const Kind *config_kind(const IniFile *file, GError **error);
 /* The method that a named [method] section runs. */
 const Method *section_method(const IniSection *section, const Kind *kind, GError **error);
 
-/* The tables (of Param) for sections of a type. `method` counts only for the type "method". */
+/* The tables (of Param) for sections of a type. `method` is NULL unless the type is "method". */
 GPtrArray *section_tables(const char *type, const Kind *kind, const Method *method);
 
 /* The named sections (of IniSection) of a type, in the file's order. */

@@ -126,7 +126,7 @@ FROM (
                WHERE slots.cell = means.cell AND m.metric = means.metric) END AS sd
     FROM (
         SELECT experiment, cell, metric, count(value) AS n, sum(status <> 'ok') AS failed,
-               avg(value) AS mean
+               iif(min(value) = max(value), min(value), avg(value)) AS mean
         FROM latest_trials CROSS JOIN measurements USING (trial)
         GROUP BY experiment, cell, metric
     ) AS means

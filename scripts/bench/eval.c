@@ -1,6 +1,5 @@
 /* Usage: eval kmeans REPEATS DIM CLUSTERS STARTS SEEDS    the result is each seed's inertia
  *        eval nearest REPEATS DIM K                       the result is the neighbours' indices */
-#include "baselines/kernel_baselines.h"
 #include "driver.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 #include "base/kernels.h"
-#include "baselines/kernel_baselines.h"
+#include "psdlab.h"
 #include "support/check.h"
 #include "support/problems.h"
 

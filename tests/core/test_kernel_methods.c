@@ -1,6 +1,6 @@
 /* Kernels, kernel PCA and KSR, against their definitions written out densely. */
 #include "base/factorise.h"
-#include "baselines/kernel_baselines.h"
+#include "psdlab.h"
 #include "support/check.h"
 #include "support/problems.h"
 

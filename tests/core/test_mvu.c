@@ -1,5 +1,5 @@
 /* Shapes whose unfolding is known. Each is given as a factor: one vector for each coordinate. */
-#include "baselines/kernel_baselines.h"
+#include "psdlab.h"
 #include "support/check.h"
 #include "support/problems.h"
 

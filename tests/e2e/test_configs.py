@@ -32,7 +32,8 @@ def test_lists_and_ranges_sweep_their_product(lab):
     ("1/3, .5", [1 / 3, 0.5]),
 ])
 def test_range_forms(lab, text, expected):
-    assert values(planned(lab, f"{REGRESSION}[method polar]\nlambda = {text}"), "lambda") == expected
+    cells = planned(lab, f"{REGRESSION}[method polar]\nlambda = {text}")
+    assert values(cells, "lambda") == expected
 
 
 def test_a_key_adds_no_trials_where_it_does_not_apply(lab):

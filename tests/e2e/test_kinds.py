@@ -28,7 +28,8 @@ def metric_errors(lab, features, labels, extra=""):
 def test_regression_recovers_a_users_w_in_any_units(lab, x_unit, y_unit):
     random = np.random.default_rng(0)
     inputs = random.normal(0.3, 1, (400, 5)) * [1, 10, 0.1, 1, 1]
-    targets = ((inputs @ (random.normal(size=(5, 2)) / inputs.std(0)[:, None])) ** 2).sum(1) * y_unit
+    factor = random.normal(size=(5, 2)) / inputs.std(0)[:, None]
+    targets = ((inputs @ factor) ** 2).sum(1) * y_unit
     save(lab, "mine.csv", inputs * x_unit, targets)
     lab.run("[experiment]\nkind = regression\n[data]\nsource = mine.csv\n"
             "[method]\nrank = 2\n[method flat]\n[method polar]\n")

@@ -1,6 +1,13 @@
 #include "support/problems.h"
 
+#include "base/kernels.h"
+
 #include <string.h>
+
+bool use_variant(size_t index) {
+    psd_kernels = psd_kernel_variant(psd_kernel_variant(index) ? index : 0);
+    return psd_kernel_variant(index) != NULL;
+}
 
 double *gaussians(psd_arena *arena, psdlab_random *random, size_t count) {
     double *values = psd_take(arena, double, count);

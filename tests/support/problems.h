@@ -6,6 +6,10 @@
 #define FOR_EACH_FORM(form)                                                                        \
     for (psdlab_form form = PSDLAB_MATRICES; (form) <= PSDLAB_INDEX_PAIRS; (form)++)
 
+/* Runs on every instruction set that this processor has, and ends on the best again. */
+#define FOR_EACH_VARIANT for (size_t v = 0; use_variant(v); v++)
+bool use_variant(size_t index);
+
 double *gaussians(psd_arena *arena, psdlab_random *random, size_t count);
 double *copy_of(psd_arena *arena, const double *values, size_t count);
 

@@ -93,9 +93,10 @@ void VARIANT(pair_products)(double *cross, double *square, const psd_matrix *z, 
 INLINE void pair_forces(double *forces, const double *z, size_t length, const psdlab_pair *pairs,
                         const double *weights, size_t count) {
     enum { BLOCK = 256 };
+    size_t active[BLOCK] = {0};
     for (size_t first = 0; first < count; first += BLOCK) {
         /* Most inequalities hold. Listing the others first avoids an unpredictable branch. */
-        size_t active[BLOCK], active_count = 0, end = psd_min(count, first + BLOCK);
+        size_t active_count = 0, end = psd_min(count, first + BLOCK);
         for (size_t p = first; p < end; p++) {
             active[active_count] = p;
             active_count += weights[p] != 0;
