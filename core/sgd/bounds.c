@@ -13,7 +13,9 @@ double psdlab_theorem1(const psdlab_sgd_constants *constants, psdlab_schedule sc
                        size_t steps) {
     double mu = constants->convexity, l = constants->smoothness, c = schedule.c,
            alpha = schedule.alpha;
-    if (!(mu > 0 && isfinite(l)) || schedule.delay != 1 || steps == 0)
+    /* φ(1) = 0 leaves the first step out of Σ γ², so at n = 1 the formula is no bound for a large
+     * C. */
+    if (!(mu > 0 && isfinite(l)) || schedule.delay != 1 || steps < 2)
         return NAN;
     /* In logarithms, since the factors of the first term overflow long before their product. */
     double n = (double)steps,

@@ -54,7 +54,7 @@ static void the_theorems_bound_the_exact_error(void **state) {
     psdlab_sgd_constants constants = psdlab_power_constants(&half_square, 1, 1);
     for (int i = 0; i < 6; i++) {
         psdlab_schedule schedule = figure_2_schedule(i);
-        for (size_t steps = 1; steps <= 100000; steps *= 10)
+        for (size_t steps = 2; steps <= 200000; steps *= 10)
             assert_between(psdlab_theorem1(&constants, schedule, steps),
                            exact_error(schedule, steps), INFINITY);
         double projected =
@@ -71,7 +71,7 @@ static void power_functions_have_the_stated_derivatives(void **state) {
     for (unsigned q = 1; q <= 5; q++)
         for (int i = 0; i < 8; i++) {
             psdlab_loss loss = {PSDLAB_POWER, 0.3, 1, i % 2 * q * (q - 1), q};
-            double start = 0.45 * i - 1.7, around[] = {start - 1e-6, start + 1e-6}, values[2],
+            double start = 0.45 * i - 1.6, around[] = {start - 1e-6, start + 1e-6}, values[2],
                    moved = NAN;
             psdlab_sgd *sgd = NULL;
             psdlab_sgd_new(&(psdlab_sgd_problem){loss, 1, false, &start, 1},

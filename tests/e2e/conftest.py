@@ -63,7 +63,8 @@ class Lab:
 
     def means(self, metric, *keys, **options):
         """{(method, the keys' values...): mean}"""
-        rows = self.rows("SELECT dataset, method, params, mean FROM summary WHERE metric = ?",
+        rows = self.rows("SELECT dataset, method, params, mean FROM summary WHERE metric = ?"
+                         " AND experiment = (SELECT experiment FROM runs ORDER BY id DESC)",
                          metric, **options)
         found = {}
         for dataset, method, params, mean in rows:

@@ -85,3 +85,92 @@ def test_learning_finds_the_informative_directions(lab):
     assert errors["flat", "batch"] < errors["euclidean", None]
     assert errors["flat", "online"] < errors["euclidean", None]
     assert lab.one("SELECT count(DISTINCT step) FROM curves WHERE metric = 'error'") > 10
+
+
+def test_wide_data_is_learned_in_its_span_with_the_same_result(lab):
+    """Zero columns make the data wide, and change no distance."""
+    random = np.random.default_rng(4)
+    labels = np.arange(60) % 3
+    features = random.normal(size=(60, 12)) + (labels[:, None] == np.arange(12))
+    extra = "scale = none\n[method]\nrank = 4\nmax_iterations = 15\n"
+    narrow = metric_errors(lab, features, labels, extra)
+    turn = np.linalg.qr(random.normal(size=(3000, 12)))[0]
+    assert metric_errors(lab, features @ turn.T, labels, extra) == pytest.approx(narrow)
+
+
+@pytest.mark.parametrize("kind", ["regression", "metric", "kernel", "sgd"])
+def test_every_method_runs_with_no_keys(lab, kind):
+    rows = [line.split() for line in lab.call("list").stdout.splitlines()]
+    methods = [row[0] for row in rows if len(row) > 2 and kind in row[1].split("|")]
+    lab.run(f"[experiment]\nkind = {kind}\n" + "".join(f"[method {m}]\n" for m in methods))
+    assert methods and set(lab.rows("SELECT method, status FROM results")) == {
+        (method, "ok") for method in methods}
+
+
+@pytest.mark.parametrize("kind, metric, method, good", [
+    ("regression", "test_mse", "[method flat]\nrank = 1, 5, 2\ntune = rank\n", 5),
+    ("metric", "error", "[data]\nrank = 5\nclasses = 6\n[method pca]\nrank = 1, 5\ntune = rank\n", 5),
+    ("kernel", "nmi", "[method flat]\nmax_iterations = 0, 50\ntune = max_iterations\n", 50),
+])
+def test_tuning_picks_the_good_value_and_then_runs_it(lab, kind, metric, method, good):
+    config = f"[experiment]\nkind = {kind}\n{method}"
+    key, name = method.split()[-1], method.split("method ")[1].split("]")[0]
+    assert "1 trials" in lab.run(config).stderr
+    assert lab.means(f"tuned_{key}") == {name: good}
+    tuned = lab.means(metric)
+    lab.run(config, "--set", f"{name}.{key}={good}", "--set", f"{name}.tune=none")
+    assert lab.means(metric) == tuned
+
+
+def test_tuning_never_sees_the_test_rows(lab):
+    config = ("[experiment]\nkind = metric\nrepeats = 8\n[data]\ntrain = 60\ntest = 5, 300\n"
+              "[method itml]\ngamma = 1e-3:x10:1e3\ntune = gamma\n")
+    lab.run(config)
+    choices = "SELECT value FROM results WHERE metric = 'tuned_gamma' AND params ->> 'test' = ?"
+    assert lab.rows(choices, 5) == lab.rows(choices, 300)
+    assert len(set(lab.rows(choices, 5))) > 1
+
+
+def test_a_precomputed_kernel_gives_what_its_features_do(lab):
+    features, labels = iris()
+    features = features + np.random.default_rng(5).normal(0, 0.01, features.shape)
+    distances = ((features[:, None] - features) ** 2).sum(2)
+    save(lab, "points.csv", features, labels)
+    save(lab, "linear.csv", features @ features.T, labels)
+    save(lab, "gaussian.csv", np.exp(-0.3 * distances), labels)
+    config = ("[experiment]\nkind = kernel\n[data]\npoints = 100\n[method]\nrank = 3\n"
+              "max_iterations = 5\n[method flat]\n[method kpca]\n")
+    for kernel in "linear", "gaussian":
+        lab.run(config, *(f"--set=data.{key}" for key in [
+            "source=points.csv", "scale=none", f"kernel={kernel}", "kernel_gamma=0.3"]))
+        direct = lab.means("nmi"), lab.means("error")
+        lab.run(config, f"--set=data.source={kernel}.csv", "--set=data.kernel=precomputed")
+        assert (lab.means("nmi"), lab.means("error")) == tuple(map(pytest.approx, direct))
+    assert "precomputed kernel needs" in lab.run(
+        config, "--set=data.source=points.csv", "--set=data.kernel=precomputed", status=2).stderr
+
+
+SGD = "[experiment]\nkind = sgd\nrepeats = 3\n[data]\nsteps = 3000\nl2 = 0.01\n"
+
+
+def test_an_sgd_setting_gives_the_same_bits_alone_and_in_a_sweep(lab):
+    config = SGD + "[method sgd]\nc = 0.1, 1, search\nalpha = 0.5, 1\naverage = none, all, tail\n"
+    lab.run(config, "--db", "all.db")
+    lab.run(config, "--db", "one.db", "--set=sgd.c=search", "--set=sgd.alpha=1",
+            "--set=sgd.average=tail", "--set=experiment.repeats=2")
+    assert set(lab.untimed(db="one.db")) < set(lab.untimed(db="all.db"))
+
+
+def test_sparse_and_dense_files_give_the_same_curves(lab):
+    random = np.random.default_rng(6)
+    features = random.normal(size=(200, 8)).round(3) * (random.random((200, 8)) < 0.4)
+    labels = np.where(features.sum(1) + random.normal(size=200) > 0, 1, -1)
+    save(lab, "rows.csv", features, labels)
+    lab.write("rows.svm", "\n".join(
+        " ".join([str(label), *(f"{j + 1}:{value}" for j, value in enumerate(row) if value)])
+        for row, label in zip(features, labels)))
+    curves = []
+    for name in "rows.csv", "rows.svm":
+        lab.run(SGD + f"source = {name}\nscale = none\n[method sgd]\naverage = all\nradius = 9\n")
+        curves.append([value for value, in lab.rows("SELECT value FROM curves")])
+    assert curves[0] == pytest.approx(curves[1], rel=1e-6)

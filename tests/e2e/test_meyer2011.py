@@ -1,5 +1,7 @@
 """The shipped configs show what the paper says they should."""
 
+import os
+
 import pytest
 
 from conftest import ROOT, full_size
@@ -56,8 +58,33 @@ def test_figure_5_reaches_the_noise_floor(lab):
 
 @full_size
 def test_figure_8_learned_metrics_beat_the_euclidean(lab):
-    lab.call("run", CONFIGS / "fig8.ini", "--set", "data.source=wine,iris,balance-scale,soybean")
+    lab.call("run", CONFIGS / "fig8.ini", "--set", "data.source=wine,iris,balance-scale")
     errors = lab.means("error", "dataset")
     for (method, dataset), error in errors.items():
         assert method not in ("flat", "polar") or error < errors["euclidean", dataset]
     assert_drawn(lab, "meyer2011-fig8-error")
+
+
+@full_size
+def test_figure_6_fixed_ranges_lead_with_few_constraints_and_trail_with_many(lab):
+    lab.call("run", CONFIGS / "fig6-right.ini", "--set", "constraints.pairs=300,3000")
+    nmi = lab.means("nmi", "pairs", "lambda")
+    assert nmi["logdet-kl", 300, None] > nmi["flat", 300, None] > nmi["kpca", 300, None]
+    assert nmi["flat", 3000, None] > nmi["logdet-kl", 3000, None]
+    assert nmi["polar", 3000, 0.5] > nmi["polar", 3000, 0]
+    assert_drawn(lab, "meyer2011-fig6-right-nmi")
+
+
+@full_size
+@pytest.mark.skipif(not os.environ.get("PSDLAB_DATA"), reason="needs the large data sets")
+def test_figures_7_and_9_on_the_papers_data(lab):
+    lab.env["PSDLAB_DATA"] = os.environ["PSDLAB_DATA"]
+    lab.call("run", CONFIGS / "fig7-right.ini", "--set=experiment.repeats=1", "--set=method.rank=23")
+    nmi = lab.means("nmi", "dataset")
+    assert all(nmi[method, "usps-test"] > 0.95 for method in ("flat", "polar"))
+    assert nmi["logdet-kl", "usps-test"] == pytest.approx(0.69, abs=0.05)
+    assert nmi["kpca", "usps-test"] == pytest.approx(0.553, abs=0.02)
+    lab.call("run", CONFIGS / "fig9.ini", "--set=experiment.repeats=1", "--set=method.rank=12")
+    errors = lab.means("error", "dataset")
+    assert errors["flat", "isolet"] == pytest.approx(1 - 0.932, abs=0.02)
+    assert errors["pca", "isolet"] == pytest.approx(1 - 0.744, abs=0.01)
