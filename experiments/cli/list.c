@@ -1,19 +1,13 @@
 #include "cli/command.h"
 #include "common/text.h"
 #include "common/text_table.h"
+#include "plan/claim_keys.h"
 #include "plan/figure_keys.h"
+#include "plan/published_keys.h"
 #include "plan/sections.h"
 
-static TextTable *table_with(const char *const *header) {
-    TextTable *table = text_table_new();
-    for (; *header; header++)
-        text_table_add(table, "%s", *header);
-    text_table_end_row(table);
-    return table;
-}
-
 static TextTable *key_table(void) {
-    return table_with((const char *[]){"section", "key", "default", "meaning", NULL});
+    return text_table_with((const char *[]){"section", "key", "default", "meaning", NULL});
 }
 
 static void add_keys(TextTable *table, const char *section, const Param *params) {
@@ -37,6 +31,8 @@ static void describe_kind(const Kind *kind) {
         add_keys(table, group->section, group->params);
     add_keys(table, "method", use_params);
     add_keys(table, "figure", figure_params);
+    add_keys(table, "claim", claim_params);
+    add_keys(table, "published", published_params);
     g_autofree char *metrics = g_strjoinv(", ", (char **)kind->metrics);
     printf("%s: %s\nMetrics: %s\n\n", kind->name, kind->summary, metrics);
     text_table_print(table, stdout);
@@ -51,12 +47,13 @@ static void describe_method(const Method *method) {
 }
 
 static void list_all(void) {
-    g_autoptr(TextTable) kinds = table_with((const char *[]){"kind", "task", NULL});
+    g_autoptr(TextTable) kinds = text_table_with((const char *[]){"kind", "task", NULL});
     for (const Kind *const *kind = all_kinds; *kind; kind++) {
         text_table_add(kinds, "%s", (*kind)->name);
         text_table_add(kinds, "%s", (*kind)->summary);
     }
-    g_autoptr(TextTable) methods = table_with((const char *[]){"method", "kinds", "what", NULL});
+    g_autoptr(TextTable) methods =
+        text_table_with((const char *[]){"method", "kinds", "what", NULL});
     for (const Method *const *method = all_methods; *method; method++) {
         text_table_add(methods, "%s", (*method)->name);
         text_table_add(methods, "%s", (*method)->kinds);

@@ -6,7 +6,11 @@
 #include <errno.h>
 #include <stdio.h>
 
-#define COMMANDS(COMMAND) COMMAND(run) COMMAND(query) COMMAND(list)
+#define COMMANDS(COMMAND)                                                                          \
+    COMMAND(run)                                                                                   \
+    COMMAND(claims)                                                                                \
+    COMMAND(query)                                                                                 \
+    COMMAND(list)
 #define DECLARE(name) extern const Command name##_command;
 #define POINT_AT(name) &name##_command,
 

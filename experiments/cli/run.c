@@ -4,6 +4,7 @@
 #include "plan/identity.h"
 #include "plan/load.h"
 #include "plan/vocabulary.h"
+#include "report/claims.h"
 #include "report/figures.h"
 #include "report/summary_table.h"
 #include "run/execute.h"
@@ -38,11 +39,8 @@ static bool prepare(Plan *plan, const GArray *jobs, GHashTable *datasets, GError
 }
 
 static void print_cells(const Plan *plan) {
-    g_autoptr(TextTable) table = text_table_new();
-    for (const char *const *name = (const char *[]){"dataset", "method", "repeats", "params", NULL};
-         *name; name++)
-        text_table_add(table, "%s", *name);
-    text_table_end_row(table);
+    g_autoptr(TextTable) table =
+        text_table_with((const char *[]){"dataset", "method", "repeats", "params", NULL});
     for (guint i = 0; i < plan->cells->len; i++) {
         const Cell *cell = plan_cell(plan, i);
         g_autofree char *params = cell_params(cell);
@@ -53,6 +51,18 @@ static void print_cells(const Plan *plan) {
     }
     text_table_print(table, stdout);
     putchar('\n');
+}
+
+static bool show_claims(const GPtrArray *plans, Database *database, GError **error) {
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)judgement_free);
+    for (guint p = 0; p < plans->len; p++) {
+        GPtrArray *judgements = claims_judge(database, ((Plan *)plans->pdata[p])->name, error);
+        if (!judgements)
+            return false;
+        g_ptr_array_extend_and_steal(all, judgements);
+    }
+    claims_print(all, stdout);
+    return true;
 }
 
 static bool show_results(const GPtrArray *plans, Database *database, GError **error) {
@@ -106,7 +116,8 @@ static bool run(char **arguments, const char *path, GError **error) {
     size_t failures = 0;
     return (database || (database = database_open(path, DATABASE_WRITE, error))) &&
            execute(plans, jobs, database, (size_t)workers, &failures, error) &&
-           show_results(plans, database, error) &&
+           claims_refresh(database, error) && show_results(plans, database, error) &&
+           show_claims(plans, database, error) &&
            (failures == 0 ||
             fail_work(error, "%zu trials failed; the next run tries them again", failures));
 }

@@ -27,6 +27,12 @@ bool number_parse(const char *text, double *value) {
     return end != text && *end == '\0' && isfinite(*value) && !strpbrk(text, "xX");
 }
 
+bool interval_parse(const char *text, double *low, double *high) {
+    g_auto(GStrv) ends = g_strsplit(text, ":", 0);
+    return g_strv_length(ends) == 2 && (!*g_strstrip(ends[0]) || number_parse(ends[0], low)) &&
+           (!*g_strstrip(ends[1]) || number_parse(ends[1], high)) && !(*low >= *high);
+}
+
 /* Levenshtein distance, ignoring case. */
 static size_t edit_distance(const char *from, const char *to) {
     size_t length = strlen(to);

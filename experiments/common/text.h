@@ -14,6 +14,9 @@ NumberText number_rounded(double value, int digits);
 /* True if all of `text` is one finite decimal number. */
 bool number_parse(const char *text, double *value);
 
+/* "LOW:HIGH" with LOW below HIGH. An empty side leaves its number as it is. */
+bool interval_parse(const char *text, double *low, double *high);
+
 /* "did you mean 'NEAREST'? Valid: a, b, c", for a name that is not among `names` (of char *). */
 char *suggest_name(const char *wrong, const GPtrArray *names);
 

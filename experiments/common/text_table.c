@@ -79,3 +79,11 @@ void text_table_print(const TextTable *table, FILE *stream) {
     for (guint i = count; i + count <= table->cells->len; i += count)
         print_row(cells + i, columns, count, stream);
 }
+
+TextTable *text_table_with(const char *const *header) {
+    TextTable *table = text_table_new();
+    for (; *header; header++)
+        text_table_add(table, "%s", *header);
+    text_table_end_row(table);
+    return table;
+}

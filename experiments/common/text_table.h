@@ -8,6 +8,8 @@
 typedef struct TextTable TextTable;
 
 TextTable *text_table_new(void);
+/* With its header, which ends with NULL. */
+TextTable *text_table_with(const char *const *header);
 void text_table_free(TextTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TextTable, text_table_free)
 

@@ -42,9 +42,7 @@ static const IniEntry *entry_of(const Figure *figure, const char *key) {
 }
 
 static void keep(const Figure *figure, const char *key, const char *value) {
-    SectionKey kept = {"figure", figure->section->name, key,
-                       g_string_chunk_insert(figure->plan->chunks, value)};
-    g_array_append_val(figure->plan->section_keys, kept);
+    plan_keep_key(figure->plan, "figure", figure->section->name, key, value);
 }
 
 static bool is_time(const char *x) {
@@ -73,16 +71,6 @@ static bool check_x(const Figure *figure, const IniEntry *entry, const char *x, 
     return names_include(names, x) || refuse_name(entry->origin, "key for x", x, names, error);
 }
 
-static bool check_axis_range(const IniEntry *entry, GError **error) {
-    g_auto(GStrv) ends = g_strsplit(entry->value, ":", 0);
-    double low = -G_MAXDOUBLE, high = G_MAXDOUBLE;
-    if (g_strv_length(ends) == 2 && (!*g_strstrip(ends[0]) || number_parse(ends[0], &low)) &&
-        (!*g_strstrip(ends[1]) || number_parse(ends[1], &high)) && low < high)
-        return true;
-    return fail_input(error, "%s: bad value for '%s': expected LOW:HIGH, with LOW below HIGH",
-                      entry->origin, entry->key);
-}
-
 /* The value to store, with names in their own letter case; NULL if it is refused. */
 static char *checked_value(const Figure *figure, const IniEntry *entry, GError **error) {
     const Vocabulary *vocabulary = figure->vocabulary;
@@ -106,7 +94,7 @@ static char *checked_value(const Figure *figure, const IniEntry *entry, GError *
     else if (words_include("dots|outlines", key))
         ok = check_listed(lowered, "shape", vocabulary->shapes, entry->origin, error);
     else if (words_include("xrange|yrange", key))
-        ok = check_axis_range(entry, error);
+        ok = check_interval(entry, error);
     else if (param->type == PARAM_TEXT)
         return g_strdup(entry->value);
     return ok ? g_steal_pointer(&lowered) : NULL;
@@ -160,15 +148,10 @@ static bool add_figure(Figure figure, GError **error) {
            keep_defaults(&figure, error);
 }
 
-bool add_figure_keys(Plan *plan, GError **error) {
-    g_auto(Vocabulary) vocabulary = vocabulary_of(plan);
+bool add_figure_keys(Plan *plan, const Vocabulary *vocabulary, GError **error) {
     g_autoptr(GPtrArray) sections = named_sections(plan->file, "figure");
-    const IniSection *unnamed = ini_file_find(plan->file, "figure", "");
-    if (unnamed && sections->len == 0 && !g_str_has_prefix(unnamed->origin, "--set "))
-        return fail_input(error, "%s: a figure needs a name, as in [figure error]",
-                          unnamed->origin);
     for (guint i = 0; i < sections->len; i++)
-        if (!add_figure((Figure){plan, sections->pdata[i], &vocabulary, NULL}, error))
+        if (!add_figure((Figure){plan, sections->pdata[i], vocabulary, NULL}, error))
             return false;
     return true;
 }

@@ -1,7 +1,9 @@
 #include "plan/plan.h"
 
+#include "plan/claim_keys.h"
 #include "plan/figure_keys.h"
 #include "plan/identity.h"
+#include "plan/published_keys.h"
 #include "plan/sections.h"
 #include "plan/sweep.h"
 #include "plan/values.h"
@@ -32,6 +34,14 @@ void plan_free(Plan *plan) {
     g_strfreev(plan->overrides);
     g_free(plan->name);
     g_free(plan);
+}
+
+void plan_keep_key(Plan *plan, const char *type, const char *name, const char *key,
+                   const char *value) {
+    SectionKey kept = {type, g_string_chunk_insert(plan->chunks, name),
+                       g_string_chunk_insert(plan->chunks, key),
+                       g_string_chunk_insert(plan->chunks, value)};
+    g_array_append_val(plan->section_keys, kept);
 }
 
 size_t plan_trial_count(const Plan *plan) {
@@ -67,6 +77,8 @@ static bool read_experiment(Plan *plan, GError **error) {
     const Settings *settings = &g_array_index(sweep_expand(sweep), Settings, 0);
     plan->seed = settings_size(settings, "seed");
     plan->repeats = settings_size(settings, "repeats");
+    if (settings_find(settings, "title"))
+        plan_keep_key(plan, "experiment", "", "title", settings_text(settings, "title"));
     plan->name = g_strdup(settings_text(settings, "name"));
     if (!plan->name) {
         plan->name = g_filename_display_basename(plan->file->path);
@@ -216,6 +228,12 @@ static bool add_cells(Plan *plan, GError **error) {
     return check_problems_differ(plan, error);
 }
 
+static bool add_report_keys(Plan *plan, GError **error) {
+    g_auto(Vocabulary) vocabulary = vocabulary_of(plan);
+    return add_figure_keys(plan, &vocabulary, error) &&
+           add_published_keys(plan, &vocabulary, error) && add_claim_keys(plan, &vocabulary, error);
+}
+
 Plan *plan_new(IniFile *file, char *const *overrides, GError **error) {
     g_autoptr(Plan) plan = g_new(Plan, 1);
     *plan = (Plan){
@@ -234,6 +252,6 @@ Plan *plan_new(IniFile *file, char *const *overrides, GError **error) {
     g_array_set_clear_func(plan->problems, problem_clear);
     plan->kind = config_kind(file, error);
     bool ok = plan->kind && check_names(file, plan->kind, error) && read_experiment(plan, error) &&
-              add_cells(plan, error) && add_figure_keys(plan, error);
+              add_cells(plan, error) && add_report_keys(plan, error);
     return ok ? g_steal_pointer(&plan) : NULL;
 }

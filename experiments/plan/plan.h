@@ -61,5 +61,8 @@ static inline const Cell *plan_cell(const Plan *plan, size_t index) {
     return &g_array_index(plan->cells, Cell, index);
 }
 
+void plan_keep_key(Plan *plan, const char *type, const char *name, const char *key,
+                   const char *value);
+
 size_t plan_trial_count(const Plan *plan);
 Trial plan_trial(const Plan *plan, const Cell *cell, size_t repeat);

@@ -1,11 +1,13 @@
 #include "plan/sections.h"
 
 #include "common/text.h"
+#include "plan/claim_keys.h"
 #include "plan/figure_keys.h"
+#include "plan/published_keys.h"
 #include "plan/values.h"
 
-const char *const section_types[] = {"experiment", "data",   "constraints", "score",
-                                     "method",     "figure", NULL};
+const char *const section_types[] = {"experiment", "data",  "constraints", "score", "method",
+                                     "figure",     "claim", "published",   NULL};
 
 const Param experiment_params[] = {
     {"name", PARAM_TEXT, NULL, .help = "in the database; the file's name by default"},
@@ -47,6 +49,10 @@ GPtrArray *section_tables(const char *type, const Kind *kind, const Method *meth
         g_ptr_array_add(tables, (Param *)experiment_params);
     if (g_str_equal(type, "figure"))
         g_ptr_array_add(tables, (Param *)figure_params);
+    if (g_str_equal(type, "claim"))
+        g_ptr_array_add(tables, (Param *)claim_params);
+    if (g_str_equal(type, "published"))
+        g_ptr_array_add(tables, (Param *)published_params);
     for (const ParamGroup *group = kind->groups; group->section; group++)
         if (g_str_equal(group->section, type) &&
             (!is_method || (group->for_fitting ? method->fit != NULL : !method->is_identity)))
@@ -115,6 +121,11 @@ static bool check_section(const IniFile *file, const IniSection *section, const 
     g_autoptr(GPtrArray) tables = section_tables(type, kind, NULL);
     if (tables->len == 0)
         return fail_input(error, "%s: kind %s has no section [%s]", section->origin, kind->name,
+                          type);
+    g_autoptr(GPtrArray) named = named_sections(file, type);
+    if (words_include("figure|claim|published", type) && named->len == 0 &&
+        !g_str_has_prefix(section->origin, "--set "))
+        return fail_input(error, "%s: this section needs a name, as in [%s mine]", section->origin,
                           type);
     bool follows_data = g_str_equal(type, "constraints") || g_str_equal(type, "score");
     if (*section->name && follows_data && !ini_file_find(file, "data", section->name))

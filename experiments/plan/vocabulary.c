@@ -31,8 +31,8 @@ static void add_all(GPtrArray *names, const char *const *more) {
 
 Vocabulary vocabulary_of(const Plan *plan) {
     Vocabulary vocabulary = {g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
-                             g_ptr_array_new()};
-    g_autoptr(GPtrArray) tables = tables_of(plan);
+                             g_ptr_array_new(), tables_of(plan)};
+    const GPtrArray *tables = vocabulary.tables;
     add_all(vocabulary.keys, (const char *[]){"dataset", "method", "algorithm", NULL});
     add_key_names(vocabulary.keys, tables);
     g_ptr_array_remove(vocabulary.keys, (char *)find_key(tables, "source")->name);
@@ -56,6 +56,17 @@ void vocabulary_clear(Vocabulary *vocabulary) {
     g_ptr_array_unref(vocabulary->numeric_keys);
     g_ptr_array_unref(vocabulary->metrics);
     g_ptr_array_unref(vocabulary->shapes);
+    g_ptr_array_unref(vocabulary->tables);
+}
+
+const Param *vocabulary_param(const Vocabulary *vocabulary, const char *key) {
+    return find_key(vocabulary->tables, key);
+}
+
+bool check_interval(const IniEntry *entry, GError **error) {
+    return interval_parse(entry->value, &(double){-G_MAXDOUBLE}, &(double){G_MAXDOUBLE}) ||
+           fail_input(error, "%s: bad value for '%s': expected LOW:HIGH, with LOW below HIGH",
+                      entry->origin, entry->key);
 }
 
 bool check_listed(const char *list, const char *what, const GPtrArray *names, const char *origin,
@@ -81,12 +92,11 @@ static char *method_spelling(const Plan *plan, const char *name, const char *ori
     return NULL;
 }
 
-static char *value_spelling(const Plan *plan, const char *key, const char *text, const char *origin,
-                            GError **error) {
+static char *value_spelling(const Plan *plan, const Vocabulary *vocabulary, const char *key,
+                            const char *text, const char *origin, GError **error) {
     if (g_str_equal(key, "method"))
         return method_spelling(plan, text, origin, error);
-    g_autoptr(GPtrArray) tables = tables_of(plan);
-    const Param *param = find_key(tables, key);
+    const Param *param = vocabulary_param(vocabulary, key);
     if (!param)
         return g_strdup(text);
     g_autoptr(GPtrArray) values = values_parse(param, text, origin, error);
@@ -109,7 +119,7 @@ char *checked_filter(const Plan *plan, const Vocabulary *vocabulary, const IniEn
         if (!check_listed(key, "key", vocabulary->keys, entry->origin, error))
             return NULL;
         g_autofree char *value =
-            value_spelling(plan, key, g_strstrip(sides[1]), entry->origin, error);
+            value_spelling(plan, vocabulary, key, g_strstrip(sides[1]), entry->origin, error);
         if (!value)
             return NULL;
         g_string_append_printf(filter, "%s%s=%s", filter->len ? ", " : "", key, value);

@@ -91,7 +91,7 @@ static const CellValue *test_condition(const StoredCell *cell, const char *condi
     return value;
 }
 
-static bool meets_all(const StoredCell *cell, char *const *only) {
+bool cell_meets(const StoredCell *cell, char *const *only) {
     g_autoptr(GHashTable) tested = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) passed = g_hash_table_new(NULL, NULL);
     for (; *only; only++) {
@@ -108,7 +108,7 @@ static bool meets_all(const StoredCell *cell, char *const *only) {
 GPtrArray *cells_select(const GPtrArray *cells, char *const *only) {
     GPtrArray *selected = g_ptr_array_new();
     for (guint i = 0; i < cells->len; i++)
-        if (meets_all(cells->pdata[i], only))
+        if (cell_meets(cells->pdata[i], only))
             g_ptr_array_add(selected, cells->pdata[i]);
     return selected;
 }
@@ -118,4 +118,15 @@ bool cells_differ(const GPtrArray *cells, const char *key) {
         if (g_strcmp0(cell_text(cells->pdata[0], key), cell_text(cells->pdata[i], key)) != 0)
             return true;
     return false;
+}
+
+bool cells_agree(const StoredCell *first, const StoredCell *second, const char *key) {
+    return g_strcmp0(cell_text(first, key), cell_text(second, key)) == 0;
+}
+
+bool cell_has_keys(const StoredCell *cell, char *const *filter) {
+    for (; *filter; filter++)
+        if (!test_condition(cell, *filter, &(bool){0}))
+            return false;
+    return true;
 }

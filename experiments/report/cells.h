@@ -29,6 +29,12 @@ const char *cell_text(const StoredCell *cell, const char *key);
 /* The cells that meet `only`, a list of "KEY=VALUE", in an array that borrows them. Conditions on
  * one key are alternatives, and a cell to which the key does not apply meets them. */
 GPtrArray *cells_select(const GPtrArray *cells, char *const *only);
+bool cell_meets(const StoredCell *cell, char *const *only);
 
 /* Whether `key` has more than one value among the cells; not to apply counts as a value. */
 bool cells_differ(const GPtrArray *cells, const char *key);
+
+bool cells_agree(const StoredCell *first, const StoredCell *second, const char *key);
+
+/* Whether each key of a filter applies to the cell. */
+bool cell_has_keys(const StoredCell *cell, char *const *filter);

@@ -55,21 +55,17 @@ static GPtrArray *keys_new(const char *first, char *const *others) {
     return keys;
 }
 
-static bool agree_on(const StoredCell *first, const StoredCell *second, const char *key) {
-    return g_strcmp0(cell_text(first, key), cell_text(second, key)) == 0;
-}
-
 /* Adds the keys that the config sweeps within one method on one data set. */
 static void add_swept_keys(GPtrArray *keys, const GPtrArray *cells, GPtrArray *panel_keys) {
     for (guint i = 0; i < cells->len; i++) {
         const StoredCell *cell = cells->pdata[i];
         const StoredCell *first = cells->pdata[0];
-        for (guint j = 1; !agree_on(first, cell, "method") || !agree_on(first, cell, "dataset");
-             j++)
+        for (guint j = 1;
+             !cells_agree(first, cell, "method") || !cells_agree(first, cell, "dataset"); j++)
             first = cells->pdata[j];
         for (guint j = 0; j < cell->values->len; j++) {
             const CellValue *value = cell->values->pdata[j];
-            if (value->given && !agree_on(first, cell, value->key) &&
+            if (value->given && !cells_agree(first, cell, value->key) &&
                 !has_key(panel_keys, value->key))
                 add_key(keys, value->key);
         }
@@ -99,7 +95,7 @@ static void append_setting(GString *name, const StoredCell *cell, const char *ke
 /* Whether `host` has each value that `cell` has for the keys. */
 static bool fits_panel_of(const StoredCell *cell, const StoredCell *host, const GPtrArray *keys) {
     for (guint i = 0; i < keys->len; i++)
-        if (cell_value(cell, keys->pdata[i]) && !agree_on(cell, host, keys->pdata[i]))
+        if (cell_value(cell, keys->pdata[i]) && !cells_agree(cell, host, keys->pdata[i]))
             return false;
     return true;
 }

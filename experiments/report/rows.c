@@ -76,23 +76,10 @@ static void write_json(GString *out, Database *database, sqlite3_stmt *row) {
     g_string_append(out, "]\n");
 }
 
-static bool prepare_reading(sqlite3_stmt **statement, sqlite3 *handle, const char *sql,
-                            GError **error) {
-    const char *rest = NULL;
-    if (sqlite3_prepare_v2(handle, sql, -1, statement, &rest) != SQLITE_OK)
-        return fail_input(error, "bad query: %s", sqlite3_errmsg(handle));
-    g_autoptr(sqlite3_stmt) second = NULL;
-    if (!*statement || sqlite3_prepare_v2(handle, rest, -1, &second, NULL) != SQLITE_OK || second)
-        return fail_input(error, "a query must be exactly one statement");
-    if (!sqlite3_stmt_readonly(*statement) || sqlite3_column_count(*statement) == 0)
-        return fail_input(error, "a query can only read");
-    return true;
-}
-
 bool rows_print(Database *database, const char *sql, RowFormat format, FILE *stream,
                 GError **error) {
-    g_autoptr(sqlite3_stmt) statement = NULL;
-    if (!prepare_reading(&statement, database_handle(database), sql, error))
+    g_autoptr(sqlite3_stmt) statement = database_prepare_reading(database, sql, error);
+    if (!statement)
         return false;
     /* All is read before any is printed, so that a pager never holds the database's lock. */
     g_autoptr(GString) out = g_string_new(NULL);

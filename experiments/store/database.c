@@ -110,6 +110,37 @@ int64_t database_integer(Database *database, const char *sql, const char *types,
     return first;
 }
 
+static bool check_reading(sqlite3_stmt **statement, sqlite3 *handle, const char *sql,
+                          GError **error) {
+    const char *rest = NULL;
+    if (sqlite3_prepare_v2(handle, sql, -1, statement, &rest) != SQLITE_OK)
+        return fail_input(error, "bad query: %s", sqlite3_errmsg(handle));
+    g_autoptr(sqlite3_stmt) second = NULL;
+    if (!*statement || sqlite3_prepare_v2(handle, rest, -1, &second, NULL) != SQLITE_OK || second)
+        return fail_input(error, "a query must be exactly one statement");
+    if (!sqlite3_stmt_readonly(*statement) || sqlite3_column_count(*statement) == 0)
+        return fail_input(error, "a query can only read");
+    return true;
+}
+
+sqlite3_stmt *database_prepare_reading(Database *database, const char *sql, GError **error) {
+    g_autoptr(sqlite3_stmt) statement = NULL;
+    return check_reading(&statement, database->handle, sql, error) ? g_steal_pointer(&statement)
+                                                                   : NULL;
+}
+
+bool database_would_read(const char *sql, GError **error) {
+    sqlite3 *blank = NULL;
+    sqlite3_stmt *statement = NULL;
+    sqlite3_open(":memory:", &blank);
+    sqlite3_exec(blank, schema, NULL, NULL, NULL);
+    sqlite3_db_config(blank, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+    bool ok = check_reading(&statement, blank, sql, error);
+    sqlite3_finalize(statement);
+    sqlite3_close(blank);
+    return ok;
+}
+
 bool database_check(Database *database, GError **error) {
     if (!database->failure)
         return true;

@@ -34,6 +34,11 @@ bool database_next(Database *database, sqlite3_stmt *statement);
 /* The first column of the first row, or 0 if there is none. */
 int64_t database_integer(Database *database, const char *sql, const char *types, ...);
 
+/* A user's SQL, which must be one statement that only reads. The caller finalises it. */
+sqlite3_stmt *database_prepare_reading(Database *database, const char *sql, GError **error);
+/* The same check, against an empty database. */
+bool database_would_read(const char *sql, GError **error);
+
 /* On a failure, also rolls back any open transaction. */
 bool database_check(Database *database, GError **error);
 

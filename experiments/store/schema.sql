@@ -44,7 +44,8 @@ CREATE TABLE runs (
 ) STRICT;
 CREATE INDEX runs_by_experiment ON runs (experiment, id);
 
--- The checked keys of a run's [figure NAME] sections, in the config's order by rowid.
+-- The checked keys of a run's figures, claims and published values, in the config's order by
+-- rowid; and its title, under the type 'experiment'.
 CREATE TABLE section_keys (
     run   INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
     type  TEXT NOT NULL,
@@ -89,6 +90,19 @@ CREATE TABLE shape_points (
     z        REAL,
     PRIMARY KEY (trial, shape, position)
 ) STRICT, WITHOUT ROWID;
+
+CREATE TABLE verdicts (
+    run      INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    claim    TEXT NOT NULL,
+    stand_in TEXT, -- NULL on the paper's own data
+    verdict  TEXT NOT NULL,
+    estimate REAL,
+    ci_low   REAL,
+    ci_high  REAL,
+    wanted   TEXT NOT NULL,
+    detail   TEXT NOT NULL
+) STRICT;
+CREATE INDEX verdicts_by_run ON verdicts (run, claim);
 
 -- The 97.5% quantile of Student's t, for 1 to 1,000 degrees of freedom.
 CREATE TABLE student_t (
@@ -136,3 +150,11 @@ LEFT JOIN student_t ON freedom = min(n - 1, 1000);
 CREATE VIEW summary AS
 SELECT experiment, dataset, method, params, metric, n, failed, mean, sd, ci_low, ci_high
 FROM cell_summary CROSS JOIN cells ON cells.id = cell;
+
+-- A claim has no verdict until its run ends.
+CREATE VIEW claims AS
+SELECT experiment, name || ifnull(' on ' || stand_in, '') AS claim,
+       ifnull(verdict, 'not run') AS verdict, estimate, ci_low, ci_high
+FROM latest_runs
+CROSS JOIN section_keys AS k ON k.run = latest_runs.id AND type = 'claim' AND key = 'text'
+LEFT JOIN verdicts ON verdicts.run = k.run AND verdicts.claim = name;
