@@ -60,7 +60,7 @@ static char *checked_value(const Claim *claim, const IniEntry *entry, GError **e
     const char *key = entry->key;
     g_autofree char *lowered = g_ascii_strdown(entry->value, -1);
     g_autofree char *unitless =
-        g_strchomp(g_strndup(lowered, strlen(lowered) - g_str_has_suffix(lowered, "%")));
+        g_strchomp(g_strndup(lowered, strlen(lowered) - (g_str_has_suffix(lowered, "%") ? 1 : 0)));
     bool ok = true;
     if (words_include("only|this", key))
         return checked_filter(claim->plan, claim->vocabulary, entry, error);
