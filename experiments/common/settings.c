@@ -1,5 +1,7 @@
 #include "common/settings.h"
 
+#include "common/text.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -8,6 +10,13 @@ const Param *param_find(const Param *table, const char *name) {
         if (strcmp(param->name, name) == 0)
             return param;
     return NULL;
+}
+
+void value_append_json(GString *json, const Value *value) {
+    if (isnan(value->number))
+        json_append_string(json, value->text);
+    else
+        g_string_append(json, value->text);
 }
 
 const Value *settings_find(const Settings *settings, const char *key) {

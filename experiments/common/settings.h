@@ -8,6 +8,7 @@ typedef enum {
     PARAM_REAL,
     PARAM_WORD,    /* one of `words` */
     PARAM_NAME,    /* any text; commas make a sweep */
+    PARAM_ANY,     /* an outside method's: a number or a range if it reads as one, else a name */
     PARAM_NUMBERS, /* several numbers with spaces between them */
     PARAM_TEXT     /* any text, commas included; never swept */
 } ParamType;
@@ -40,6 +41,9 @@ typedef struct {
 } Settings;
 
 const Param *param_find(const Param *table, const char *name);
+
+/* As a JSON number or string. */
+void value_append_json(GString *json, const Value *value);
 
 /* NULL if the key is absent. */
 const Value *settings_find(const Settings *settings, const char *key);

@@ -11,6 +11,7 @@ typedef struct {
     const Dataset *dataset;  /* NULL for synthetic data */
     const Method *method;
     const Settings *settings; /* the method's */
+    const Script *script;     /* of an outside method */
     uint64_t seed;
     size_t repeat;      /* from 1 */
     const char *origin; /* of the method's section, for messages */

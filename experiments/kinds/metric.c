@@ -60,15 +60,21 @@ static size_t pair_count(const Trial *trial) {
     return settings_size_or(trial->problem, "pairs", MIN(40 * classes * (classes - 1), 1000000));
 }
 
-static bool count_embedded_mistakes(double *mistakes, const Scorer *scorer, const double *factor,
+/* Of the training rows and then the test rows. */
+static double *embedding_by(const Scorer *scorer, const double *factor) {
+    Part train = scorer->fold->train, test = scorer->fold->test;
+    double *embedded = g_new(double, (train.rows + test.rows) * scorer->rank);
+    psdlab_embed(train.features, train.rows, scorer->fold->dim, scorer->rank, factor, embedded);
+    psdlab_embed(test.features, test.rows, scorer->fold->dim, scorer->rank, factor,
+                 embedded + train.rows * scorer->rank);
+    return embedded;
+}
+
+static bool count_embedded_mistakes(double *mistakes, const Scorer *scorer, double *embedded,
                                     GError **error) {
     Part train = scorer->fold->train, test = scorer->fold->test;
-    g_autofree double *embedded = g_new(double, (train.rows + test.rows) * scorer->rank);
-    double *queries = embedded + train.rows * scorer->rank;
-    psdlab_embed(train.features, train.rows, scorer->fold->dim, scorer->rank, factor, embedded);
-    psdlab_embed(test.features, test.rows, scorer->fold->dim, scorer->rank, factor, queries);
     train.features = embedded;
-    test.features = queries;
+    test.features = embedded + train.rows * scorer->rank;
     return count_mistakes(mistakes, train, test, scorer->rank, scorer->neighbours, error);
 }
 
@@ -76,7 +82,8 @@ static void score_curves(void *context, Outcome *outcome, const double *factor, 
                          double seconds) {
     const Scorer *scorer = context;
     double mistakes = 0;
-    bool scored = count_embedded_mistakes(&mistakes, scorer, factor, NULL);
+    g_autofree double *embedded = embedding_by(scorer, factor);
+    bool scored = count_embedded_mistakes(&mistakes, scorer, embedded, NULL);
     outcome_add_curve_point(outcome, "error", step, seconds,
                             scored ? mistakes / (double)scorer->fold->test.rows : NAN);
 }
@@ -117,7 +124,9 @@ static bool learn(const Trial *trial, Scorer *scorer, double *factor, Tally *tal
         outcome_add_metric(tally->outcome, "identical_pairs", (double)constraints.identical);
     Task task = {.observations = constraints_on(&constraints, points),
                  .classes = fold->train.classes,
-                 .rank = scorer->rank};
+                 .rank = scorer->rank,
+                 .queries = fold->test.features,
+                 .query_count = fold->test.rows};
     return set_bounds(&constraints, trial, scorer, points, factor, error) &&
            train(trial, task, factor, (CurveScorer){score_curves, scorer}, tally, error);
 }
@@ -130,14 +139,17 @@ static bool run_fold(const Trial *trial, const Fold *fold, Tally *tally, GError 
         return count_mistakes(&tally->loss, fold->train, fold->test, fold->dim, scorer.neighbours,
                               error);
     size_t spanned = spanned_dim(fold->dim, fold->train.rows);
-    if (spanned < fold->dim && scorer.rank <= spanned &&
+    if (!trial->script && spanned < fold->dim && scorer.rank <= spanned &&
         starts_from_pca(trial, fold->dim, scorer.rank) &&
         !(scorer.fold = fold_in_span(fold, error)))
         return false;
     g_autofree double *factor = start_factor(trial, scorer.fold, scorer.rank, error);
-    return factor && learn(trial, &scorer, factor, tally, error) &&
-           (tally->outcome->status != TRIAL_OK ||
-            count_embedded_mistakes(&tally->loss, &scorer, factor, error));
+    if (!factor || !learn(trial, &scorer, factor, tally, error))
+        return false;
+    g_autofree double *embedded =
+        tally->embedding ? g_steal_pointer(&tally->embedding) : embedding_by(&scorer, factor);
+    return tally->outcome->status != TRIAL_OK ||
+           count_embedded_mistakes(&tally->loss, &scorer, embedded, error);
 }
 
 static Fold *draw_synthetic(const Trial *trial, GError **error) {

@@ -35,8 +35,25 @@ static bool watch(void *context, size_t step, const double *factor) {
     return true;
 }
 
+static bool delegate(const Trial *trial, Task task, double *factor, Tally *tally, GError **error) {
+    task.script = trial->script;
+    Answer answer = {0};
+    if (!trial->method->delegate(&task, factor, &answer, error)) {
+        g_free(answer.embedding);
+        return false;
+    }
+    tally->embedding = answer.embedding;
+    tally->seconds += answer.seconds;
+    tally->fits++;
+    return true;
+}
+
 bool train(const Trial *trial, Task task, double *factor, CurveScorer scorer, Tally *tally,
            GError **error) {
+    task.settings = trial->settings;
+    task.random = trial_stream(trial, "solver", tally->fits);
+    if (trial->method->delegate)
+        return delegate(trial, task, factor, tally, error);
     if (!trial->method->fit) {
         tally->fits++;
         return true;
@@ -49,8 +66,6 @@ bool train(const Trial *trial, Task task, double *factor, CurveScorer scorer, Ta
         tally->fits == 0 && !tally->is_rehearsal && !settings_is(trial->problem, "curve", "none");
     if (has_curves)
         task.monitor = (psdlab_monitor){watch, &recorder};
-    task.settings = trial->settings;
-    task.random = trial_stream(trial, "solver", tally->fits);
 
     psdlab_fit_report report = {0};
     recorder.resumed_at = processor_seconds();

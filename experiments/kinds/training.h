@@ -20,6 +20,7 @@ typedef struct {
     size_t fits;
     double seconds, iterations, tuning_seconds;
     double loss, weight; /* the main metric is their ratio */
+    double *embedding;   /* what an outside method gave in place of a factor; the kind takes it */
 } Tally;
 
 double processor_seconds(void);

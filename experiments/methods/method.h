@@ -3,9 +3,10 @@
 #pragma once
 
 #include "common/settings.h"
+#include "methods/script.h"
 #include "psdlab.h"
 
-/* What a kind hands to a method. It holds nothing of the test rows. */
+/* What a kind hands to a method. It holds no label of a test row. */
 typedef struct {
     const Settings *settings;
     psdlab_observations observations;
@@ -14,7 +15,17 @@ typedef struct {
     size_t rank;
     psdlab_random random;
     psdlab_monitor monitor;
+    /* For an outside method: its command, and the test rows, in case it answers with an embedding.
+     */
+    const Script *script;
+    const double *queries;
+    size_t query_count;
 } Task;
+
+typedef struct {
+    double seconds;
+    double *embedding; /* of the training rows and then the queries; NULL if a factor was learned */
+} Answer;
 
 typedef struct {
     const char *name, *summary;
@@ -27,6 +38,8 @@ typedef struct {
     bool (*check)(const Settings *settings, GError **error);
     /* `factor` holds the start. Without this function the principal directions are the result. */
     psdlab_status (*fit)(const Task *task, double *factor, psdlab_fit_report *report);
+    /* In place of `fit`, for a method that runs elsewhere and takes any key. */
+    bool (*delegate)(const Task *task, double *factor, Answer *answer, GError **error);
 } Method;
 
 /* Ends with NULL. */

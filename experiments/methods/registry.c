@@ -16,7 +16,8 @@
     METHOD(mvu)                                                                                    \
     METHOD(kpca)                                                                                   \
     METHOD(pca)                                                                                    \
-    METHOD(euclidean)
+    METHOD(euclidean)                                                                              \
+    METHOD(outside)
 
 #define DECLARE(name) extern const Method name##_method;
 #define POINT_AT(name) &name##_method,

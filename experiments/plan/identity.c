@@ -3,7 +3,6 @@
 #include "common/provenance.h"
 #include "common/text.h"
 
-#include <math.h>
 #include <string.h>
 
 static void append_name(GString *json, const char *prefix, const char *name) {
@@ -20,10 +19,7 @@ static void append_text(GString *json, const char *name, const char *text) {
 
 static void append_value(GString *json, const char *prefix, const Value *value) {
     append_name(json, prefix, value->param->name);
-    if (isnan(value->number))
-        json_append_string(json, value->text);
-    else
-        g_string_append(json, value->text);
+    value_append_json(json, value);
 }
 
 /* The source has a column of its own. */
@@ -63,6 +59,8 @@ char *cell_settings(const Plan *plan, const Cell *cell) {
     g_string_append_printf(json, "%" G_GUINT64_FORMAT, plan->seed);
     append_values(json, cell, is_setting);
     append_text(json, "data_digest", source ? source->digest : "synthetic");
+    if (cell->variant->script)
+        append_text(json, "script_digest", cell->variant->script->digest);
     append_text(json, "source_digest", source_digest());
     return g_string_free(g_string_append_c(json, '}'), false);
 }

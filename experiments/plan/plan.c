@@ -8,6 +8,7 @@
 #include "plan/sweep.h"
 #include "plan/values.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A sweep, with the section that it comes from. */
@@ -15,6 +16,7 @@ typedef struct {
     Sweep *sweep;
     const char *name, *origin;
     const Method *method;
+    Script *script;
 } Branch;
 
 static void problem_clear(void *problem) {
@@ -28,6 +30,7 @@ void plan_free(Plan *plan) {
     g_array_unref(plan->section_keys);
     g_ptr_array_unref(plan->notes);
     g_ptr_array_unref(plan->sweeps);
+    g_ptr_array_unref(plan->scripts);
     g_hash_table_unref(plan->sources);
     g_string_chunk_free(plan->chunks);
     ini_file_free(plan->file);
@@ -44,6 +47,13 @@ void plan_keep_key(Plan *plan, const char *type, const char *name, const char *k
     g_array_append_val(plan->section_keys, kept);
 }
 
+double plan_time_limit(const Plan *plan, const Cell *cell) {
+    enum { HOUR = 3600 };
+    bool may_hang = cell->variant->script && isinf(plan->time_limit);
+    return settings_real_or(cell->variant->settings, "time_limit",
+                            may_hang ? HOUR : plan->time_limit);
+}
+
 size_t plan_trial_count(const Plan *plan) {
     size_t repeats = 0;
     for (guint i = 0; i < plan->problems->len; i++)
@@ -56,6 +66,7 @@ Trial plan_trial(const Plan *plan, const Cell *cell, size_t repeat) {
                    .dataset = cell->problem->dataset,
                    .method = cell->variant->method,
                    .settings = cell->variant->settings,
+                   .script = cell->variant->script,
                    .origin = cell->variant->origin,
                    .seed = plan->seed,
                    .repeat = repeat};
@@ -72,10 +83,11 @@ static bool read_experiment(Plan *plan, GError **error) {
     if (!sweep_add_keys(sweep, experiment_params, plan->file, "experiment", "", error))
         return false;
     if (sweep_count(sweep, 1) > 1)
-        return fail_input(error, "%s: 'seed' and 'repeats' take one value each",
+        return fail_input(error, "%s: the keys of [experiment] take one value each",
                           ini_file_find(plan->file, "experiment", "")->origin);
     const Settings *settings = &g_array_index(sweep_expand(sweep), Settings, 0);
     plan->seed = settings_size(settings, "seed");
+    plan->time_limit = settings_real_or(settings, "time_limit", INFINITY);
     plan->repeats = settings_size(settings, "repeats");
     if (settings_find(settings, "title"))
         plan_keep_key(plan, "experiment", "", "title", settings_text(settings, "title"));
@@ -104,6 +116,16 @@ static bool add_data_branches(GArray *branches, Plan *plan, GError **error) {
     return true;
 }
 
+static Script *add_script(Plan *plan, const IniSection *section, GError **error) {
+    g_autofree char *folder = g_path_get_dirname(plan->file->path);
+    Script *script =
+        script_new(ini_section_find(section, "command"),
+                   inherited_entry(plan->file, "method", section->name, "depends"), folder, error);
+    if (script)
+        g_ptr_array_add(plan->scripts, script);
+    return script;
+}
+
 static bool add_method_branches(GArray *branches, Plan *plan, GError **error) {
     g_autoptr(GPtrArray) sections = named_sections(plan->file, "method");
     for (guint i = 0; i < sections->len; i++) {
@@ -111,8 +133,10 @@ static bool add_method_branches(GArray *branches, Plan *plan, GError **error) {
         const Method *method = section_method(section, plan->kind, error);
         const Method *namesake = method_find(section->name);
         Branch branch = {add_sweep(plan), namesake ? namesake->name : section->name,
-                         section->origin, method};
-        g_autoptr(GPtrArray) tables = section_tables("method", plan->kind, method);
+                         section->origin, method, NULL};
+        if (method->delegate && !(branch.script = add_script(plan, section, error)))
+            return false;
+        g_autoptr(GPtrArray) tables = method_tables(section, plan->kind, method);
         for (guint t = 0; t < tables->len; t++)
             if (!sweep_add_keys(branch.sweep, tables->pdata[t], plan->file, "method", section->name,
                                 error))
@@ -180,8 +204,9 @@ static bool add_problems(Plan *plan, const Branch *branch, GError **error) {
 static void add_variants(Plan *plan, const Branch *branch) {
     const GArray *points = sweep_expand(branch->sweep);
     for (guint i = 0; i < points->len; i++) {
-        Variant variant = {branch->name, branch->origin, branch->method,
-                           &g_array_index(points, Settings, i)};
+        Variant variant = {branch->name,   branch->origin,
+                           branch->method, &g_array_index(points, Settings, i),
+                           branch->script, branch->script ? branch->script->files : NULL};
         g_array_append_val(plan->variants, variant);
     }
     sweep_note_unused(branch->sweep, plan->notes);
@@ -245,6 +270,7 @@ Plan *plan_new(IniFile *file, char *const *overrides, GError **error) {
         .section_keys = g_array_new(false, false, sizeof(SectionKey)),
         .notes = g_ptr_array_new_with_free_func(g_free),
         .sweeps = g_ptr_array_new_with_free_func((GDestroyNotify)sweep_free),
+        .scripts = g_ptr_array_new_with_free_func((GDestroyNotify)script_free),
         .sources =
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)data_source_free),
         .chunks = g_string_chunk_new(1024),

@@ -19,6 +19,8 @@ typedef struct {
     const char *name, *origin;
     const Method *method;
     const Settings *settings;
+    const Script *script; /* of an outside method, and its files; else NULL */
+    const GPtrArray *files;
 } Variant;
 
 typedef struct {
@@ -43,11 +45,13 @@ typedef struct {
     const Kind *kind;
     uint64_t seed;
     size_t repeats;
+    double time_limit;                   /* infinite if there is none */
     GArray *problems, *variants, *cells; /* every problem with every variant */
     GArray *section_keys;
     GPtrArray *notes; /* char *: sets that are skipped, keys without effect */
 
-    GPtrArray *sweeps;    /* these own the settings */
+    GPtrArray *sweeps; /* these own the settings */
+    GPtrArray *scripts;
     GHashTable *sources;  /* by the config's text for them */
     GStringChunk *chunks; /* these own other text */
 } Plan;
@@ -63,6 +67,9 @@ static inline const Cell *plan_cell(const Plan *plan, size_t index) {
 
 void plan_keep_key(Plan *plan, const char *type, const char *name, const char *key,
                    const char *value);
+
+/* In seconds, for one of the cell's trials. */
+double plan_time_limit(const Plan *plan, const Cell *cell);
 
 size_t plan_trial_count(const Plan *plan);
 Trial plan_trial(const Plan *plan, const Cell *cell, size_t repeat);

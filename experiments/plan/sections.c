@@ -15,6 +15,8 @@ const Param experiment_params[] = {
     {"title", PARAM_TEXT, NULL, .help = "one line on what it shows"},
     {"seed", PARAM_INTEGER, "1", .help = "of every random stream", .min = 0,
      .max = 999999999999999},
+    {"time_limit", PARAM_REAL, NULL, .help = "seconds after which a trial is stopped and fails",
+     .min = 1e-3, .max = 1e9},
     {"repeats", PARAM_INTEGER, "1", .help = "independent repeats of each setting", .min = 1,
      .max = MAX_TRIALS},
     {0},
@@ -42,9 +44,8 @@ GPtrArray *named_sections(const IniFile *file, const char *type) {
     return sections;
 }
 
-GPtrArray *section_tables(const char *type, const Kind *kind, const Method *method) {
+GPtrArray *section_tables(const char *type, const Kind *kind) {
     GPtrArray *tables = g_ptr_array_new();
-    bool is_method = method != NULL;
     if (g_str_equal(type, "experiment"))
         g_ptr_array_add(tables, (Param *)experiment_params);
     if (g_str_equal(type, "figure"))
@@ -54,11 +55,46 @@ GPtrArray *section_tables(const char *type, const Kind *kind, const Method *meth
     if (g_str_equal(type, "published"))
         g_ptr_array_add(tables, (Param *)published_params);
     for (const ParamGroup *group = kind->groups; group->section; group++)
-        if (g_str_equal(group->section, type) &&
-            (!is_method || (group->for_fitting ? method->fit != NULL : !method->is_identity)))
+        if (g_str_equal(group->section, type))
             g_ptr_array_add(tables, (Param *)group->params);
-    for (size_t i = 0; is_method && method->tables[i]; i++)
+    return tables;
+}
+
+/* A table of one key, kept until the program ends. */
+static Param *own_key(const char *key) {
+    static GHashTable *known;
+    if (!known)
+        known = g_hash_table_new(g_str_hash, g_str_equal);
+    const char *name = g_intern_string(key);
+    Param table[] = {{name, PARAM_ANY, .help = "", .min = -G_MAXDOUBLE, .max = G_MAXDOUBLE}, {0}};
+    if (!g_hash_table_contains(known, name))
+        g_hash_table_insert(known, (char *)name, g_memdup2(table, sizeof table));
+    return g_hash_table_lookup(known, name);
+}
+
+/* Any other is then refused as unknown. */
+static bool can_be_own_key(const char *key) {
+    return g_regex_match_simple("^[a-z_][a-z0-9_]{0,28}$", key, 0, 0) &&
+           !words_include("use|kind|dataset|method|algorithm|step|seconds|stands_in_for", key);
+}
+
+GPtrArray *method_tables(const IniSection *section, const Kind *kind, const Method *method) {
+    enum { MOST_OWN_KEYS = 40 };
+    GPtrArray *tables = g_ptr_array_new();
+    bool learns = method->fit || method->delegate;
+    for (const ParamGroup *group = kind->groups; group->section; group++)
+        if (g_str_equal(group->section, "method") &&
+            (group->for_fitting ? learns : !method->is_identity))
+            g_ptr_array_add(tables, (Param *)group->params);
+    for (size_t i = 0; method->tables[i]; i++)
         g_ptr_array_add(tables, (Param *)method->tables[i]);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    add_key_names(names, tables);
+    for (guint i = 0; method->delegate && i < MIN(section->entries->len, MOST_OWN_KEYS); i++) {
+        const char *key = ((IniEntry *)section->entries->pdata[i])->key;
+        if (!names_include(names, key) && can_be_own_key(key))
+            g_ptr_array_add(tables, own_key(key));
+    }
     return tables;
 }
 
@@ -66,7 +102,12 @@ const Method *section_method(const IniSection *section, const Kind *kind, GError
     const IniEntry *use = ini_section_find(section, "use");
     const char *name = use ? use->value : section->name;
     const char *origin = use ? use->origin : section->origin;
-    const Method *method = method_find(name);
+    const IniEntry *command = ini_section_find(section, "command");
+    const Method *method = method_find(command && !use ? "outside" : name);
+    if (method && method->delegate && !command) {
+        fail_input(error, "%s: an outside method needs the key 'command'", origin);
+        return NULL;
+    }
     if (method && words_include(method->kinds, kind->name))
         return method;
     if (method) {
@@ -80,7 +121,7 @@ const Method *section_method(const IniSection *section, const Kind *kind, GError
             g_ptr_array_add(names, (char *)(*known)->name);
     g_autofree char *suggestion = suggest_name(name, names);
     fail_input(error, "%s: unknown method '%s'; %s%s", origin, name, suggestion,
-               use ? "" : ". A name of your own needs 'use = METHOD'");
+               use ? "" : ". A name of your own needs 'use = METHOD' or 'command = ...'");
     return NULL;
 }
 
@@ -103,7 +144,7 @@ static bool add_method_keys(GPtrArray *names, const IniFile *file, const IniSect
         const Method *method = section_method(sections->pdata[i], kind, error);
         if (!method)
             return false;
-        g_autoptr(GPtrArray) tables = section_tables("method", kind, method);
+        g_autoptr(GPtrArray) tables = method_tables(sections->pdata[i], kind, method);
         if (*section->name)
             g_ptr_array_add(tables, (Param *)use_params);
         add_key_names(names, tables);
@@ -118,7 +159,7 @@ static bool check_section(const IniFile *file, const IniSection *section, const 
     if (g_str_equal(type, "method"))
         return add_method_keys(names, file, section, kind, error) &&
                check_keys(section, names, error);
-    g_autoptr(GPtrArray) tables = section_tables(type, kind, NULL);
+    g_autoptr(GPtrArray) tables = section_tables(type, kind);
     if (tables->len == 0)
         return fail_input(error, "%s: kind %s has no section [%s]", section->origin, kind->name,
                           type);

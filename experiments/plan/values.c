@@ -134,7 +134,9 @@ static bool add_item(Parsing *parsing, const char *text) {
         return refuse(parsing, "a value is empty");
     if (words_include(param->words, lowered))
         return add_value(parsing, lowered, NAN);
-    switch (param->type) {
+    bool is_numeric = param->type == PARAM_ANY &&
+                      g_regex_match_simple("^[-+]?[.0-9][-+.0-9eEx*/: ]*$", text, 0, 0);
+    switch (is_numeric ? PARAM_REAL : param->type) {
     case PARAM_WORD:
         return refuse_word(parsing, text);
     case PARAM_NUMBERS:

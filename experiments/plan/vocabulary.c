@@ -12,7 +12,7 @@ static GPtrArray *tables_of(const Plan *plan) {
     g_autoptr(GPtrArray) sections = named_sections(plan->file, "method");
     for (guint i = 0; i < sections->len; i++) {
         const Method *method = section_method(sections->pdata[i], plan->kind, NULL);
-        g_ptr_array_extend_and_steal(tables, section_tables("method", plan->kind, method));
+        g_ptr_array_extend_and_steal(tables, method_tables(sections->pdata[i], plan->kind, method));
     }
     return tables;
 }
@@ -38,7 +38,8 @@ Vocabulary vocabulary_of(const Plan *plan) {
     g_ptr_array_remove(vocabulary.keys, (char *)find_key(tables, "source")->name);
     for (guint i = 0; i < vocabulary.keys->len; i++) {
         const Param *param = find_key(tables, vocabulary.keys->pdata[i]);
-        if (param && (param->type == PARAM_INTEGER || param->type == PARAM_REAL))
+        if (param &&
+            (param->type == PARAM_INTEGER || param->type == PARAM_REAL || param->type == PARAM_ANY))
             g_ptr_array_add(vocabulary.numeric_keys, (char *)param->name);
     }
     if (names_include(vocabulary.keys, "rank")) {

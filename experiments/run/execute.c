@@ -95,6 +95,12 @@ static bool collect(void *context, size_t batch, const GByteArray *reply, const 
     return true;
 }
 
+static double time_limit(void *context, size_t batch) {
+    size_t count = 0;
+    const Job *jobs = batch_jobs(context, batch, &count);
+    return (double)count * plan_time_limit(jobs->plan, jobs->cell);
+}
+
 static void tick(void *context) {
     progress_show(&((Execution *)context)->progress);
 }
@@ -111,8 +117,8 @@ bool execute(const GPtrArray *plans, const GArray *jobs, Database *database, siz
         g_array_append_val(starts, start);
     g_array_append_val(starts, start);
     Execution execution = {jobs, starts, database, runs, progress_start(jobs->len), 0};
-    bool ok =
-        pool_run(starts->len - 1, workers, (PoolClient){work, collect, tick, &execution}, error);
+    bool ok = pool_run(starts->len - 1, workers,
+                       (PoolClient){work, collect, time_limit, tick, &execution}, error);
     if (jobs->len)
         progress_end(&execution.progress);
     *failures = execution.failures;

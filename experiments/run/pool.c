@@ -1,5 +1,8 @@
 #include "run/pool.h"
 
+#include "common/scratch.h"
+#include "common/text.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
@@ -16,6 +19,7 @@ typedef struct {
     pid_t process; /* 0 if there is none */
     int socket;
     size_t job;
+    int64_t job_started;
 } Worker;
 
 typedef struct {
@@ -23,6 +27,7 @@ typedef struct {
     size_t job_count, next_job, worker_count;
     Worker *workers;
     GByteArray *reply;
+    const char *folder; /* holds each worker's scratch folder; NULL if none could be made */
 } Pool;
 
 static volatile sig_atomic_t interrupted;
@@ -53,12 +58,25 @@ static bool receive_all(int socket, void *bytes, size_t count) {
     return true;
 }
 
+static char *scratch_of(const Pool *pool, pid_t process) {
+    return pool->folder ? g_strdup_printf("%s/%d", pool->folder, (int)process) : NULL;
+}
+
+static void end_process_group(int number) {
+    (void)number;
+    kill(0, SIGKILL);
+}
+
 /* A reply travels after its length. The worker ends with _exit(), and so never closes the parent's
  * database or flushes its streams. */
 static void G_GNUC_NORETURN serve(const Pool *pool, int socket, pid_t parent) {
-    signal(SIGINT, SIG_IGN);
-    signal(SIGTERM, SIG_DFL);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setpgid(0, 0);
+    signal(SIGINT, SIG_DFL);
+    signal(SIGTTOU, SIG_IGN);
+    signal(SIGTERM, end_process_group);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    g_autofree char *scratch = scratch_of(pool, getpid());
+    scratch_assign(scratch);
     GByteArray *reply = pool->reply;
     for (size_t job = 0; getppid() == parent && receive_all(socket, &job, sizeof job);) {
         g_byte_array_set_size(reply, 0);
@@ -85,6 +103,7 @@ static bool start(Worker *worker, const Pool *pool, GError **error) {
         close(ends[0]);
         return fail_work(error, "cannot start a worker: %s", g_strerror(cause));
     }
+    setpgid(process, process); /* here too, so that it holds before any kill */
     *worker = (Worker){.process = process, .socket = ends[0]};
     return true;
 }
@@ -92,7 +111,7 @@ static bool start(Worker *worker, const Pool *pool, GError **error) {
 /* Returns its wait status. */
 static int stop(Worker *worker) {
     int status = 0;
-    kill(worker->process, SIGKILL);
+    kill(-worker->process, SIGKILL);
     close(worker->socket);
     while (waitpid(worker->process, &status, 0) < 0 && errno == EINTR)
         continue;
@@ -109,6 +128,7 @@ static bool give_next_job(Worker *worker, Pool *pool, GError **error) {
     if (!worker->process && !start(worker, pool, error))
         return false;
     worker->job = pool->next_job++;
+    worker->job_started = g_get_monotonic_time();
     /* If the worker has just died, the poll will show it. */
     send_all(worker->socket, &worker->job, sizeof worker->job);
     return true;
@@ -122,15 +142,38 @@ static char *describe_death(int status) {
                            WTERMSIG(status) == SIGKILL ? ", perhaps for lack of memory" : "");
 }
 
-static bool collect_from(Worker *worker, Pool *pool, GError **error) {
+static double time_limit(const Worker *worker, const Pool *pool) {
+    return pool->client.time_limit(pool->client.context, worker->job);
+}
+
+static bool is_overdue(const Worker *worker, const Pool *pool) {
+    return worker->process && (double)(g_get_monotonic_time() - worker->job_started) >
+                                  G_USEC_PER_SEC * time_limit(worker, pool);
+}
+
+/* Stops the worker, and says why its job has no result. */
+static char *bury(Worker *worker, const Pool *pool, bool overdue) {
+    g_autofree char *scratch = scratch_of(pool, worker->process);
+    int status = stop(worker);
+    g_autofree char *cause = overdue
+                                 ? g_strdup_printf("stopped at the time limit of %s s",
+                                                   number_rounded(time_limit(worker, pool), 6).text)
+                                 : describe_death(status);
+    g_autofree char *last_words = scratch ? scratch_last_words(scratch) : NULL;
+    if (scratch)
+        scratch_remove(scratch);
+    return g_strconcat(cause, last_words, NULL);
+}
+
+static bool collect_from(Worker *worker, Pool *pool, bool overdue, GError **error) {
     size_t job = worker->job;
     guint length = 0;
     bool replied =
-        receive_all(worker->socket, &length, sizeof length) &&
+        !overdue && receive_all(worker->socket, &length, sizeof length) &&
         receive_all(worker->socket, g_byte_array_set_size(pool->reply, length)->data, length);
     if (!replied && interrupted)
         return true;
-    g_autofree char *death = replied ? NULL : describe_death(stop(worker));
+    g_autofree char *death = replied ? NULL : bury(worker, pool, overdue);
     /* The worker gets its next job first, so that it works while this one is stored. */
     g_autoptr(GError) start_error = NULL;
     give_next_job(worker, pool, &start_error);
@@ -156,7 +199,8 @@ static bool supervise(Pool *pool, GError **error) {
             return true;
         poll(watched, pool->worker_count, TICK_MS);
         for (size_t w = 0; w < pool->worker_count; w++)
-            if (watched[w].revents && !collect_from(&pool->workers[w], pool, error))
+            if ((watched[w].revents || is_overdue(&pool->workers[w], pool)) &&
+                !collect_from(&pool->workers[w], pool, !watched[w].revents, error))
                 return false;
         pool->client.tick(pool->client.context);
     }
@@ -166,7 +210,8 @@ static bool supervise(Pool *pool, GError **error) {
 bool pool_run(size_t job_count, size_t worker_count, PoolClient client, GError **error) {
     g_autofree Worker *workers = g_new0(Worker, MIN(worker_count, job_count));
     g_autoptr(GByteArray) reply = g_byte_array_new();
-    Pool pool = {client, job_count, 0, MIN(worker_count, job_count), workers, reply};
+    g_autofree char *folder = job_count ? g_dir_make_tmp("psdlab-XXXXXX", NULL) : NULL;
+    Pool pool = {client, job_count, 0, MIN(worker_count, job_count), workers, reply, folder};
     struct sigaction catching = {.sa_handler = on_signal}, on_int, on_term;
     interrupted = 0;
     sigaction(SIGINT, &catching, &on_int);
@@ -176,6 +221,8 @@ bool pool_run(size_t job_count, size_t worker_count, PoolClient client, GError *
     for (size_t w = 0; w < pool.worker_count; w++)
         if (workers[w].process)
             stop(&workers[w]);
+    if (folder)
+        scratch_remove(folder);
     sigaction(SIGINT, &on_int, NULL);
     sigaction(SIGTERM, &on_term, NULL);
     return ok;

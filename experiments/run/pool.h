@@ -10,10 +10,13 @@ typedef struct {
     /* In the parent. If the worker died, `reply` is NULL and `death` says how. */
     bool (*collect)(void *context, size_t index, const GByteArray *reply, const char *death,
                     GError **error);
+    /* In seconds; may be infinite. A job past it is stopped, and counts as a death. */
+    double (*time_limit)(void *context, size_t index);
     /* In the parent, several times a second. */
     void (*tick)(void *context);
     void *context;
 } PoolClient;
 
-/* Jobs start in order. SIGINT and SIGTERM end it with an error. No worker outlives the call. */
+/* Jobs start in order. SIGINT and SIGTERM end it with an error. No worker outlives the call,
+ * nor does any process that it started. */
 bool pool_run(size_t job_count, size_t worker_count, PoolClient client, GError **error);
