@@ -67,4 +67,4 @@ fi
 echo "Installing with apt-get: $*" >&2
 as_root apt-get update -qq >&2
 as_root env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "$@" >&2
+    apt-get -o DPkg::Lock::Timeout=300 install -y -qq --no-install-recommends "$@" >&2

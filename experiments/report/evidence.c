@@ -119,7 +119,14 @@ static bool names_key(char *const *filter, const char *key) {
 static bool are_counterparts(const Inquiry *inquiry, const StoredCell *ours,
                              const StoredCell *theirs) {
     char *const *named = inquiry->spec->theirs;
-    if (ours == theirs || !cell_meets(theirs, named) || !cell_has_keys(theirs, named))
+    if (ours == theirs || !cell_meets(theirs, named))
+        return false;
+    /* A key that it lacks is no bar if the filter names other keys that pick it, as in
+     * "solver=batch, c=search". */
+    bool is_picked = false;
+    for (char *const *one = named; *one; one++)
+        is_picked |= cell_has_keys(theirs, (char *[]){*one, NULL});
+    if (!is_picked)
         return false;
     if ((!names_key(named, "dataset") && !cells_agree(ours, theirs, "dataset")) ||
         (!names_key(named, "method") && !names_key(named, "algorithm") &&
@@ -213,6 +220,14 @@ static void add_queries(Inquiry *inquiry, const GPtrArray *selected) {
         is_finished(inquiry, cell);
         if (i == 0 || (by_dataset && !cells_agree(cell, selected->pdata[i - 1], "dataset")))
             add_query(inquiry, by_dataset ? cell_text(cell, "dataset") : NULL);
+        /* A query easily loses sight of a failure: aggregates skip NULL. */
+        GString *label = cell->failed ? g_string_new(NULL) : NULL;
+        if (!label)
+            continue;
+        describe(label, cell, inquiry->cells);
+        GArray *samples = add_evidence(inquiry, g_string_free(label, false));
+        for (int repeat = 0; repeat < cell->failed; repeat++)
+            g_array_append_vals(samples, &(Sample){NAN, 0}, 1);
     }
 }
 

@@ -32,9 +32,9 @@ def test_true_claims_are_reproduced_and_false_ones_are_not(lab):
         "below": "this = lambda=0.5; below = lambda=0; factor = 10",
         "above": "this = lambda=0; above = noise_floor",
         "near": "this = lambda=0, tol=1e-6; near = tol=1e-7; margin = 1%",
-        "range": "this = method=polar; metric = iterations; between = 1:10000",
+        "range": "this = lambda=0; metric = iterations; between = 1:10000",
         "paper": "this = lambda=0.5; below = published",
-        "query": "sql = SELECT value FROM results WHERE experiment = :experiment AND"
+        "query": "only = method=polar; sql = SELECT value FROM results WHERE experiment = :experiment AND"
                  " dataset = :dataset AND metric = 'noise_floor'; above = 0",
         "other_fails": "this = lambda=0.5; below = method=wild",
         "fails": "this = method=wild; above = 1000",
@@ -46,12 +46,13 @@ def test_true_claims_are_reproduced_and_false_ones_are_not(lab):
         "itself": "this = lambda=0; metric = noise_floor; below = lambda=0.5",
         "one_of_many": "this = method=polar; below = 1",
         "diverges": "this = method=wild; below = lambda=0, method=polar",
-        "null": "sql = SELECT NULL UNION ALL SELECT 1 UNION ALL SELECT 1; above = 0",
-        "curve": "this = lambda=0.5; under = train_mse; metric = test_mse; only = tol=1e-6",
+        "null": "only = method=polar; sql = VALUES (NULL), (1), (1); above = 0",
+        "unseen_failure": "sql = VALUES (1), (1); above = 0",
+        "outside": "this = lambda=0; metric = iterations; between = 5000:",
     }
     assert verdicts(lab, **true, **false) == {
         **dict.fromkeys(true, "reproduced"), **dict.fromkeys(false, "not reproduced")}
-    assert "8 reproduced, 8 not reproduced" in lab.call("claims").stdout
+    assert "8 reproduced, 9 not reproduced" in lab.call("claims").stdout
     lab.call("claims", "--strict", status=1)
     verdicts(lab, **true)
     lab.call("claims", "--strict")
@@ -71,6 +72,14 @@ def test_the_interval_is_students_on_paired_differences(lab):
     lab.call("claims", "--strict", status=1)
     lab.call("run", "config.ini", "--set", "experiment.repeats=1", "--set", "edge.below=1e9")
     assert lab.one("SELECT verdict FROM claims") == "inconclusive"
+
+
+def test_a_curve_is_held_to_its_bound_at_every_step(lab):
+    lab.run("[experiment]\nkind = sgd\nrepeats = 200\n[data]\nproblem = quadratic\nsteps = 3000\n"
+            "theta0 = 10\n[method sgd]\nc = 0.5\naverage = none, all\n[claim]\ntext = Words.\n"
+            "[claim bound]\nunder = theorem1\n[claim limit]\nunder = theorem3\n")
+    assert lab.rows("SELECT claim, verdict FROM claims") == [
+        ("bound", "reproduced"), ("limit", "not reproduced")]
 
 
 def test_a_stand_in_says_so_and_does_not_count(lab):
