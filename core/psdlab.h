@@ -18,6 +18,13 @@
 extern "C" {
 #endif
 
+#define PSDLAB_VERSION "0.1.0"
+
+/* The library is built with all else hidden. */
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
 /* ---- Failures ---- */
 
 typedef enum {
@@ -165,6 +172,23 @@ const char *psdlab_ending_name(psdlab_ending ending);
 /* Lowers psdlab_cost(), starting from `factor`, which it overwrites. */
 psdlab_status psdlab_fit(const psdlab_observations *observations, const psdlab_fit_options *options,
                          size_t rank, double *factor, psdlab_fit_report *report);
+
+/* The online solver, for observations that come chunk by chunk. They are taken in the order given,
+ * so shuffle them first; how they are cut into chunks changes nothing. */
+typedef struct psdlab_online psdlab_online;
+
+/* `expected` is about how many observations will come: the epoch that a delay of 0 stands for, and
+ * the run whose second half a tail average covers. A given step is over the first gradient's norm.
+ */
+psdlab_status psdlab_online_new(psdlab_form form, size_t dim, size_t expected,
+                                const psdlab_fit_options *options, size_t rank, const double *start,
+                                psdlab_online **created);
+void psdlab_online_free(psdlab_online *online);
+/* Observations that do not fill a mini-batch wait for the next chunk, or for a flush. */
+psdlab_status psdlab_online_feed(psdlab_online *online, const psdlab_observations *chunk);
+psdlab_status psdlab_online_flush(psdlab_online *online);
+/* The factor so far. False if the steps have diverged. */
+bool psdlab_online_result(psdlab_online *online, double *factor);
 
 typedef struct {
     psdlab_schedule schedule; /* steps are divided by the points' total variance */
@@ -420,6 +444,10 @@ psdlab_status psdlab_kmeans(const double *points, size_t count, size_t dim, size
 /* The normalised mutual information 2 I / (H₁ + H₂) of two labellings, in [0, 1]. Labels may have
  * any values. It is 1 if both labellings are constant. */
 psdlab_status psdlab_nmi(const uint32_t *first, const uint32_t *second, size_t count, double *nmi);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
 
 #ifdef __cplusplus
 }

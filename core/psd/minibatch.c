@@ -20,14 +20,20 @@ psd_minibatch psd_take_minibatch(psd_arena *arena, const psd_set *whole, size_t 
     return batch;
 }
 
-void psd_minibatch_fill(psd_minibatch *batch, const psd_set *whole, const uint32_t *chosen,
-                        size_t count) {
-    batch->set.data.count = count;
-    whole->form->gather(batch->copies, &whole->data, chosen, count);
+void psd_minibatch_fill(psd_minibatch *batch, size_t kept, const psd_set *whole,
+                        const uint32_t *chosen, size_t count) {
+    psd_gathered to = batch->copies;
+    if (to.inputs)
+        to.inputs += kept * batch->set.form->input_size(&batch->set.data);
+    else
+        to.pairs += kept;
+    batch->set.data.count = kept + count;
+    whole->form->gather(to, &whole->data, chosen, count);
     for (size_t i = 0; i < count; i++) {
-        batch->targets[i] = whole->data.targets[chosen[i]];
+        batch->targets[kept + i] = whole->data.targets[chosen[i]];
         if (batch->relations)
-            batch->relations[i] = whole->data.relations[chosen[i]];
+            batch->relations[kept + i] =
+                (int8_t)(whole->data.relations ? whole->data.relations[chosen[i]] : 0);
     }
 }
 

@@ -13,8 +13,9 @@ typedef struct {
 
 psd_minibatch psd_take_minibatch(psd_arena *arena, const psd_set *whole, size_t rank,
                                  size_t capacity);
-void psd_minibatch_fill(psd_minibatch *batch, const psd_set *whole, const uint32_t *chosen,
-                        size_t count);
+/* Keeps the first `kept` observations, and puts the chosen ones after them. */
+void psd_minibatch_fill(psd_minibatch *batch, size_t kept, const psd_set *whole,
+                        const uint32_t *chosen, size_t count);
 /* Asks the processor to fetch what a later fill will copy. */
 void psd_minibatch_expect(const psd_set *whole, const uint32_t *chosen, size_t count);
 

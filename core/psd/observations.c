@@ -49,9 +49,14 @@ bool psd_observations_finite(const psdlab_observations *data) {
     return psd_all_finite(data->inputs, inputs) && psd_all_finite(data->targets, data->count);
 }
 
+psd_set psd_view_set(const psdlab_observations *data) {
+    return (psd_set){.data = *data, .form = forms[data->form]};
+}
+
 psd_set psd_take_set(psd_arena *arena, const psdlab_observations *data, size_t rank) {
-    const psd_form *form = forms[data->form];
-    return (psd_set){*data, form, form->take_scratch(arena, data, rank)};
+    psd_set set = psd_view_set(data);
+    set.scratch = set.form->take_scratch(arena, data, rank);
+    return set;
 }
 
 static psd_set slice(const psd_set *set, size_t first, size_t most) {

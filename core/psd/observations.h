@@ -10,6 +10,8 @@
 psdlab_status psd_check_observations(const psdlab_observations *data, size_t rank);
 bool psd_observations_finite(const psdlab_observations *data);
 
+/* Without working memory, a set can only be gathered from. */
+psd_set psd_view_set(const psdlab_observations *data);
 psd_set psd_take_set(psd_arena *arena, const psdlab_observations *data, size_t rank);
 
 /* ---- A factor's fit to a set, kept between the cost and the gradient ---- */

@@ -1,15 +1,10 @@
 /* Online descent over shuffled epochs. Meyer et al., (23): after t observations the step is
  * (c/μ) · n t₀/(n t₀ + t), which is the schedule with alpha = 1 and a delay of t₀ epochs. */
 #include "psd/stepper.h"
-#include "sgd/schedule.h"
 
 #include <math.h>
 
 enum { MOST_HALVINGS = 30 };
-
-/* Of the step that would fit each mini-batch exactly. The iterates' noise is then about a quarter
- * of the data's, and the step a fifth of the largest that is stable. */
-static const double automatic_share = 0.4;
 
 typedef struct {
     psd_stepper stepper;
@@ -55,11 +50,8 @@ static bool choose_schedule(online *o, psdlab_ending *ending) {
     psd_stepper *stepper = &o->stepper;
     psd_selection all = {o->order, stepper->set->data.count};
     psd_selection subset = {o->order, psd_min(subset_size(stepper, o->options), all.count)};
-    stepper->follows_curvature = o->options->step_choice == PSDLAB_STEP_AUTO;
-    if (stepper->follows_curvature) {
-        stepper->schedule.c = automatic_share;
+    if (stepper->follows_curvature) /* it needs only to know that there is a gradient */
         subset.count = psd_min(stepper->batch_size, all.count);
-    }
     psd_stepper_restart(stepper, o->checkpoint, 0);
     stepper->gradient_norm = psd_stepper_gradient_norm(stepper, subset);
     if (stepper->gradient_norm == 0) /* the few violated constraints may all lie elsewhere */
@@ -86,9 +78,7 @@ static bool run_epoch(online *o) {
         psd_stepper_restart(stepper, o->checkpoint, steps_before);
     }
     psd_copy(psd_view(o->checkpoint, size, 1), psd_view(stepper->point, size, 1));
-    psd_matrix result = psd_factor(stepper->space, o->result);
-    if (!stepper->average || !psd_average_read(result, stepper->average))
-        psd_copy(result, psd_factor(stepper->space, stepper->point));
+    psd_stepper_result(psd_factor(stepper->space, o->result), stepper);
     return true;
 }
 
@@ -104,8 +94,7 @@ static psdlab_ending run_epochs(online *o, size_t *epochs) {
         return ending;
 
     size_t total_steps = options->epochs * (size_t)ceil(steps_in(stepper, count));
-    stepper->average = options->average == PSDLAB_AVERAGE_NONE ? NULL : &o->average;
-    stepper->first_averaged = psd_iterates_skipped(options->average, total_steps) + 1;
+    psd_stepper_average(stepper, &o->average, options->average, total_steps);
     psd_stepper_restart(stepper, o->checkpoint, 0);
     while (*epochs < options->epochs) {
         if (*epochs > 0)
@@ -132,10 +121,7 @@ psdlab_status psd_solve_online(psd_problem *problem, psdlab_fit_report *report) 
                 .random = options->random};
     if (options->average != PSDLAB_AVERAGE_NONE)
         o.average = psd_take_average(problem->arena, space);
-    o.stepper.schedule = options->schedule;
-    if (options->schedule.delay == 0)
-        o.stepper.schedule.delay = fmax(1, steps_in(&o.stepper, count));
-    psdlab_status status = psd_check_schedule(o.stepper.schedule);
+    psdlab_status status = psd_stepper_configure(&o.stepper, options, steps_in(&o.stepper, count));
     if (status || (status = psd_arena_status(problem->arena)))
         return status;
     psd_copy(psd_factor(space, o.result), psd_factor(space, problem->point));

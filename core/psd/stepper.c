@@ -4,6 +4,10 @@
 
 #include <math.h>
 
+/* Of the step that would fit each mini-batch exactly. The iterates' noise is then about a quarter
+ * of the data's, and the step a fifth of the largest that is stable. */
+static const double automatic_share = 0.4;
+
 psd_stepper psd_take_stepper(const psd_problem *problem) {
     psd_arena *arena = problem->arena;
     const psd_space *space = &problem->space;
@@ -20,6 +24,28 @@ psd_stepper psd_take_stepper(const psd_problem *problem) {
     };
 }
 
+psdlab_status psd_stepper_configure(psd_stepper *stepper, const psdlab_fit_options *options,
+                                    double steps_per_epoch) {
+    stepper->schedule = options->schedule;
+    stepper->follows_curvature = options->step_choice == PSDLAB_STEP_AUTO;
+    if (stepper->follows_curvature)
+        stepper->schedule.c = automatic_share;
+    if (options->schedule.delay == 0)
+        stepper->schedule.delay = fmax(1, steps_per_epoch);
+    return psd_check_schedule(stepper->schedule);
+}
+
+void psd_stepper_average(psd_stepper *stepper, psd_average *room, psdlab_average average,
+                         size_t total_steps) {
+    stepper->average = average == PSDLAB_AVERAGE_NONE ? NULL : room;
+    stepper->first_averaged = psd_iterates_skipped(average, total_steps) + 1;
+}
+
+void psd_stepper_result(psd_matrix factor, const psd_stepper *stepper) {
+    if (!stepper->average || !psd_average_read(factor, stepper->average))
+        psd_copy(factor, psd_factor(stepper->space, stepper->point));
+}
+
 void psd_stepper_restart(psd_stepper *stepper, const double *point, size_t steps_taken) {
     size_t size = stepper->space->point_size;
     psd_copy(psd_view(stepper->point, size, 1), psd_view(point, size, 1));
@@ -33,13 +59,15 @@ static size_t batch_length(const psd_stepper *stepper, psd_selection selection, 
     return psd_min(stepper->batch_size, selection.count - first);
 }
 
-/* Loads the mini-batch that starts at `first`, and returns its cost. */
-static double evaluate_batch(psd_stepper *stepper, psd_selection selection, size_t first) {
-    psd_minibatch *batch = &stepper->batch;
+static void load_batch(psd_stepper *stepper, psd_selection selection, size_t first) {
     size_t length = batch_length(stepper, selection, first), next = first + length;
-    psd_minibatch_fill(batch, stepper->set, selection.indices + first, length);
+    psd_minibatch_fill(&stepper->batch, 0, stepper->set, selection.indices + first, length);
     psd_minibatch_expect(stepper->set, selection.indices + next,
                          batch_length(stepper, selection, next));
+}
+
+static double evaluate_batch(psd_stepper *stepper) {
+    psd_minibatch *batch = &stepper->batch;
     return psd_evaluate(&batch->state, &batch->set, psd_factor(stepper->space, stepper->point),
                         INFINITY);
 }
@@ -84,10 +112,15 @@ static double sparse_slope(const psd_minibatch *batch) {
            (double)(count * count);
 }
 
+static double tangent_norm(const psd_stepper *stepper) {
+    return sqrt(psd_dot(stepper->tangent, stepper->tangent, stepper->space->tangent_size));
+}
+
 static bool take_step(psd_stepper *stepper, double size, double cost) {
     const psd_space *space = stepper->space;
     bool follows = stepper->follows_curvature;
-    if (space->geometry->is_flat && (!follows || steps_to_touch_all(stepper) > 1)) {
+    if (space->geometry->is_flat &&
+        (follows ? steps_to_touch_all(stepper) > 1 : stepper->gradient_norm > 0)) {
         /* G ← G − 2 s S̄G in place, which touches only the rows that the mini-batch does. */
         double step = follows
                           ? step_by_curvature(stepper, size, cost, sparse_slope(&stepper->batch))
@@ -96,6 +129,10 @@ static bool take_step(psd_stepper *stepper, double size, double cost) {
         return true;
     }
     double slope = find_gradient(stepper);
+    if (slope == 0)
+        return true;
+    if (stepper->gradient_norm == 0)
+        stepper->gradient_norm = tangent_norm(stepper);
     double step =
         follows ? step_by_curvature(stepper, size, cost, slope) : size / stepper->gradient_norm;
     if (!space->geometry->retract(stepper->next, space, stepper->point, step, stepper->tangent))
@@ -104,18 +141,23 @@ static bool take_step(psd_stepper *stepper, double size, double cost) {
     return true;
 }
 
+bool psd_stepper_step(psd_stepper *stepper) {
+    size_t n = ++stepper->steps_taken;
+    /* A short last mini-batch gives each observation the same weight as the others do. */
+    double fill = (double)stepper->batch.set.data.count / (double)stepper->batch_size;
+    double size = fill * psd_step_size(stepper->schedule, n), cost = evaluate_batch(stepper);
+    if (!isfinite(cost) || (cost > 0 && !take_step(stepper, size, cost)))
+        return false;
+    if (stepper->average && n >= stepper->first_averaged && n % steps_to_touch_all(stepper) == 0)
+        psd_average_add(stepper->average, psd_factor(stepper->space, stepper->point));
+    return true;
+}
+
 bool psd_stepper_run(psd_stepper *stepper, psd_selection selection) {
-    size_t spacing = steps_to_touch_all(stepper);
     for (size_t first = 0; first < selection.count; first += stepper->batch_size) {
-        double cost = evaluate_batch(stepper, selection, first);
-        size_t n = ++stepper->steps_taken;
-        /* A short last mini-batch gives each observation the same weight as the others do. */
-        double fill = (double)batch_length(stepper, selection, first) / (double)stepper->batch_size;
-        double size = fill * psd_step_size(stepper->schedule, n);
-        if (!isfinite(cost) || (cost > 0 && !take_step(stepper, size, cost)))
+        load_batch(stepper, selection, first);
+        if (!psd_stepper_step(stepper))
             return false;
-        if (stepper->average && n >= stepper->first_averaged && n % spacing == 0)
-            psd_average_add(stepper->average, psd_factor(stepper->space, stepper->point));
     }
     return psd_all_finite(stepper->point, stepper->space->dim * stepper->space->rank);
 }
@@ -123,8 +165,8 @@ bool psd_stepper_run(psd_stepper *stepper, psd_selection selection) {
 double psd_stepper_cost(psd_stepper *stepper, psd_selection selection) {
     double sum = 0;
     for (size_t first = 0; first < selection.count; first += stepper->batch_size) {
-        double cost = evaluate_batch(stepper, selection, first);
-        sum += cost * (double)stepper->batch.set.data.count;
+        load_batch(stepper, selection, first);
+        sum += evaluate_batch(stepper) * (double)stepper->batch.set.data.count;
     }
     return sum / (double)selection.count;
 }
@@ -132,9 +174,10 @@ double psd_stepper_cost(psd_stepper *stepper, psd_selection selection) {
 double psd_stepper_gradient_norm(psd_stepper *stepper, psd_selection selection) {
     double sum = 0, batches = 0;
     for (size_t first = 0; first < selection.count; first += stepper->batch_size) {
-        if (evaluate_batch(stepper, selection, first) != 0) {
+        load_batch(stepper, selection, first);
+        if (evaluate_batch(stepper) != 0) {
             find_gradient(stepper);
-            sum += sqrt(psd_dot(stepper->tangent, stepper->tangent, stepper->space->tangent_size));
+            sum += tangent_norm(stepper);
         }
         batches++;
     }

@@ -23,7 +23,7 @@ typedef struct {
     size_t steps_taken;
     /* The schedule's unit is 1/μ or, if `follows_curvature`, one over the running curvature. */
     bool follows_curvature;
-    double gradient_norm, curvature;
+    double gradient_norm, curvature; /* each is learned from the first gradient if it is 0 */
 
     psd_average *average; /* or NULL */
     size_t first_averaged;
@@ -31,8 +31,20 @@ typedef struct {
 
 psd_stepper psd_take_stepper(const psd_problem *problem);
 
+/* Takes the schedule and the way of choosing steps from the options. */
+psdlab_status psd_stepper_configure(psd_stepper *stepper, const psdlab_fit_options *options,
+                                    double steps_per_epoch);
+void psd_stepper_average(psd_stepper *stepper, psd_average *room, psdlab_average average,
+                         size_t total_steps);
+
+/* The average or, if that has not begun, the last iterate. */
+void psd_stepper_result(psd_matrix factor, const psd_stepper *stepper);
+
 /* Goes back to a point and a number of steps, and forgets the average. */
 void psd_stepper_restart(psd_stepper *stepper, const double *point, size_t steps_taken);
+
+/* One step, on the mini-batch as it has been filled. False if the point is lost. */
+bool psd_stepper_step(psd_stepper *stepper);
 
 /* Takes a step for each mini-batch of the selection. False if the point is lost on the way. */
 bool psd_stepper_run(psd_stepper *stepper, psd_selection selection);

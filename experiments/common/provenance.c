@@ -1,5 +1,6 @@
 #include "common/provenance.h"
 
+#include "psdlab.h"
 #include "source.inc"
 
 #include <cblas.h>

@@ -1,8 +1,6 @@
 /* What made a result. */
 #pragma once
 
-#define PSDLAB_VERSION "0.1.0"
-
 /* Of every source file's content. It is part of each trial's identity. */
 const char *source_digest(void);
 

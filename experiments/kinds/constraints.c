@@ -23,25 +23,40 @@ static bool are_identical(const psdlab_observations *points, psdlab_pair pair) {
     return true;
 }
 
-Constraints constraints_draw(psdlab_random random, size_t count, const psdlab_observations *points,
-                             const uint32_t *classes) {
-    Constraints drawn = {.pairs = g_new(psdlab_pair, count),
+static Constraints with_room(size_t count) {
+    return (Constraints){.pairs = g_new(psdlab_pair, count),
                          .bounds = g_new(double, count),
                          .relations = g_new(int8_t, count)};
+}
+
+static void add_pair(Constraints *constraints, const psdlab_observations *points, psdlab_pair pair,
+                     bool alike) {
+    if (points->inputs && are_identical(points, pair)) {
+        constraints->identical++;
+        return;
+    }
+    constraints->relations[constraints->count] = alike ? PSDLAB_AT_MOST : PSDLAB_AT_LEAST;
+    constraints->pairs[constraints->count++] = pair;
+}
+
+Constraints constraints_draw(psdlab_random random, size_t count, const psdlab_observations *points,
+                             const uint32_t *classes) {
+    Constraints drawn = with_room(count);
     uint32_t size = (uint32_t)points->point_count;
     for (size_t p = 0; p < count && size > 1; p++) {
         psdlab_pair pair = {.first = psdlab_random_below(&random, size)};
         pair.second = psdlab_random_below(&random, size - 1);
         pair.second += pair.second >= pair.first;
-        if (points->inputs && are_identical(points, pair)) {
-            drawn.identical++;
-            continue;
-        }
-        bool alike = classes[pair.first] == classes[pair.second];
-        drawn.relations[drawn.count] = alike ? PSDLAB_AT_MOST : PSDLAB_AT_LEAST;
-        drawn.pairs[drawn.count++] = pair;
+        add_pair(&drawn, points, pair, classes[pair.first] == classes[pair.second]);
     }
     return drawn;
+}
+
+Constraints constraints_given(const psdlab_observations *given, const psdlab_observations *points) {
+    Constraints kept = with_room(given->count);
+    for (size_t p = 0; p < given->count; p++)
+        add_pair(&kept, points, given->pairs[p], given->relations[p] == PSDLAB_AT_MOST);
+    return kept;
 }
 
 #define SWAP(array, i, j)                                                                          \

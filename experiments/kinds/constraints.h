@@ -21,6 +21,9 @@ extern const Param pair_params[];
 Constraints constraints_draw(psdlab_random random, size_t count, const psdlab_observations *points,
                              const uint32_t *classes);
 
+/* The same for pairs that the user gave. */
+Constraints constraints_given(const psdlab_observations *given, const psdlab_observations *points);
+
 /* Takes part `index` of `parts` out, and returns a view of it; with no parts, an empty one. */
 Constraints constraints_hold_out(Constraints *constraints, size_t index, size_t parts);
 

@@ -16,6 +16,7 @@ typedef struct {
     Part train, test;
     double *truth; /* of synthetic regression: a factor of W* */
     size_t truth_rank;
+    const psdlab_observations *given; /* a user's pairs of training rows, in place of random ones */
 } Fold;
 
 /* The keys of [data] that say where rows come from, and how they are split. */

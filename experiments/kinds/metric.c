@@ -1,5 +1,7 @@
 /* Kind `metric`: learn a Mahalanobis distance from pairs of training points, and score it by the
  * error of nearest neighbours on the test points. */
+#include "kinds/metric.h"
+
 #include "kinds/constraints.h"
 #include "kinds/neighbours.h"
 #include "kinds/scaling.h"
@@ -55,9 +57,11 @@ static size_t rank_of(const Trial *trial, size_t dim, size_t train_rows) {
 
 /* The paper's 40 c (c − 1) for c classes, up to a million. */
 static size_t pair_count(const Trial *trial) {
+    if (!settings_is(trial->problem, "pairs", "auto"))
+        return settings_size(trial->problem, "pairs");
     size_t classes = trial->dataset ? trial->dataset->class_names->len
                                     : settings_size(trial->problem, "classes");
-    return settings_size_or(trial->problem, "pairs", MIN(40 * classes * (classes - 1), 1000000));
+    return MIN(40 * classes * (classes - 1), 1000000);
 }
 
 /* Of the training rows and then the test rows. */
@@ -118,8 +122,10 @@ static bool learn(const Trial *trial, Scorer *scorer, double *factor, Tally *tal
                                   .dim = fold->dim,
                                   .inputs = fold->train.features,
                                   .point_count = fold->train.rows};
-    g_auto(Constraints) constraints = constraints_draw(
-        trial_stream(trial, "pairs", fold->index), pair_count(trial), &points, fold->train.classes);
+    g_auto(Constraints) constraints =
+        fold->given ? constraints_given(fold->given, &points)
+                    : constraints_draw(trial_stream(trial, "pairs", fold->index), pair_count(trial),
+                                       &points, fold->train.classes);
     if (constraints.identical)
         outcome_add_metric(tally->outcome, "identical_pairs", (double)constraints.identical);
     Task task = {.observations = constraints_on(&constraints, points),
@@ -146,6 +152,12 @@ static bool run_fold(const Trial *trial, const Fold *fold, Tally *tally, GError 
     g_autofree double *factor = start_factor(trial, scorer.fold, scorer.rank, error);
     if (!factor || !learn(trial, &scorer, factor, tally, error))
         return false;
+    if (fold->test.rows == 0) {
+        tally->rank = scorer.rank;
+        tally->factor = scorer.fold == fold ? g_steal_pointer(&factor)
+                                            : factor_from_span(fold, factor, scorer.rank);
+        return true;
+    }
     g_autofree double *embedded =
         tally->embedding ? g_steal_pointer(&tally->embedding) : embedding_by(&scorer, factor);
     return tally->outcome->status != TRIAL_OK ||
@@ -166,13 +178,26 @@ static bool run(const Trial *trial, Outcome *outcome, GError **error) {
     return true;
 }
 
+bool metric_learn(const Trial *trial, const Fold *rows, Tally *tally, GError **error) {
+    return run_tuned_on_fold(trial, (FoldLearner){NULL, run_fold}, rows, tally, error);
+}
+
+bool metric_check_size(const Trial *trial, size_t train_rows, GError **error) {
+    FoldShape shape = fold_shape(trial);
+    double rows = (double)shape.rows, dim = (double)shape.dim;
+    double rank = trial->method->is_identity ? 0 : (double)rank_of(trial, shape.dim, train_rows);
+    return check_rank(trial, shape.dim, error) &&
+           check_memory(
+               trial, rows * (2 * dim + 3 * rank) + 12 * dim * rank + 7 * (double)pair_count(trial),
+               error);
+}
+
 static bool check(const Trial *trial, GError **error) {
     FoldShape shape = fold_shape(trial);
     const Settings *problem = trial->problem;
     const char *source = settings_text(problem, "source");
     const char *origin = settings_origin(problem, "source", trial->origin);
-    if (!check_folds(trial, error) || !check_synthetic_rank(trial, error) ||
-        !check_rank(trial, shape.dim, error))
+    if (!check_folds(trial, error) || !check_synthetic_rank(trial, error))
         return false;
     if (trial->dataset && trial->dataset->class_names->len < 2)
         return fail_input(error, "%s: %s has one class only", origin, source);
@@ -182,12 +207,7 @@ static bool check(const Trial *trial, GError **error) {
         return fail_input(error, "%s: %s leaves %zu training rows, too few for %zu neighbours",
                           settings_origin(problem, "neighbours", origin), source, known,
                           neighbours);
-    double rows = (double)shape.rows, dim = (double)shape.dim;
-    double rank =
-        trial->method->is_identity ? 0 : (double)rank_of(trial, shape.dim, shape.train_rows);
-    return check_memory(
-        trial, rows * (2 * dim + 3 * rank) + 12 * dim * rank + 7 * (double)pair_count(trial),
-        error);
+    return metric_check_size(trial, shape.train_rows, error);
 }
 
 const Kind metric_kind = {

@@ -73,10 +73,22 @@ const Fold *fold_in_span(const Fold *fold, GError **error) {
         return NULL;
     Fold *reduced = fold_new(dim, fold->train.rows, fold->test.rows, LABEL_CLASS);
     reduced->index = fold->index;
+    reduced->given = fold->given;
     const Part *from[] = {&fold->train, &fold->test}, *to[] = {&reduced->train, &reduced->test};
     for (size_t p = 0; p < 2; p++) {
         psdlab_embed(from[p]->features, from[p]->rows, fold->dim, dim, basis, to[p]->features);
         memcpy(to[p]->classes, from[p]->classes, from[p]->rows * sizeof(uint32_t));
     }
     return fold_keep(reduced, key);
+}
+
+double *factor_from_span(const Fold *fold, const double *factor, size_t rank) {
+    size_t spanned = fold_in_span(fold, NULL)->dim, dim = fold->dim;
+    const double *basis = principal_directions(fold, spanned, NULL);
+    double *whole = g_new0(double, dim *rank);
+    for (size_t k = 0; k < rank; k++)
+        for (size_t s = 0; s < spanned; s++)
+            for (size_t j = 0; j < dim; j++)
+                whole[k * dim + j] += basis[s * dim + j] * factor[k * spanned + s];
+    return whole;
 }

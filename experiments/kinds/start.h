@@ -25,3 +25,6 @@ double *start_factor(const Trial *trial, const Fold *fold, size_t rank, GError *
  * than there are rows. A method that starts in that space never leaves it, so it learns the same
  * metric there. NULL on failure. */
 const Fold *fold_in_span(const Fold *fold, GError **error);
+
+/* A factor learned in the span of `fold`, in the fold's own coordinates. */
+double *factor_from_span(const Fold *fold, const double *factor, size_t rank);

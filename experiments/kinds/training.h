@@ -21,6 +21,8 @@ typedef struct {
     double seconds, iterations, tuning_seconds;
     double loss, weight; /* the main metric is their ratio */
     double *embedding;   /* what an outside method gave in place of a factor; the kind takes it */
+    double *factor;      /* from a fold without test rows; the caller takes it */
+    size_t rank;
 } Tally;
 
 double processor_seconds(void);

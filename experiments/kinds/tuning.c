@@ -81,6 +81,11 @@ static bool run_on_rows(const void *context, const Trial *trial, size_t index, s
                                 error);
 }
 
+bool run_tuned_on_fold(const Trial *trial, FoldLearner learner, const Fold *fold, Tally *tally,
+                       GError **error) {
+    return run_tuned(trial, (Learner){run_on_rows, &(FoldContext){learner, fold}}, tally, error);
+}
+
 static const Fold *outer_fold(const Trial *trial, FoldLearner learner, size_t index,
                               GError **error) {
     g_autofree char *data = memo_key(trial, trial->repeat);
@@ -96,8 +101,8 @@ bool cross_validate(const Trial *trial, FoldLearner learner, Tally *tally, GErro
     size_t folds = fold_shape(trial).folds;
     for (size_t index = 0; index < folds && tally->outcome->status == TRIAL_OK; index++) {
         memo_trim();
-        FoldContext context = {learner, outer_fold(trial, learner, index, error)};
-        if (!context.fold || !run_tuned(trial, (Learner){run_on_rows, &context}, tally, error))
+        const Fold *fold = outer_fold(trial, learner, index, error);
+        if (!fold || !run_tuned_on_fold(trial, learner, fold, tally, error))
             return false;
     }
     return true;

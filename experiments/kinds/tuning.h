@@ -23,6 +23,9 @@ typedef struct {
     bool (*run_fold)(const Trial *trial, const Fold *fold, Tally *tally, GError **error);
 } FoldLearner;
 
+bool run_tuned_on_fold(const Trial *trial, FoldLearner learner, const Fold *fold, Tally *tally,
+                       GError **error);
+
 /* Calls run_tuned() on each of the trial's folds, until one diverges. */
 bool cross_validate(const Trial *trial, FoldLearner learner, Tally *tally, GError **error);
 

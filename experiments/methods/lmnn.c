@@ -30,5 +30,6 @@ const Method lmnn_method = {
     .colour = "#56b4e9",
     .kinds = "metric",
     .tables = {params},
+    .needs_classes = true,
     .fit = fit,
 };

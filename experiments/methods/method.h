@@ -33,7 +33,7 @@ typedef struct {
     const char *kinds;  /* "a|b" */
     const Param *tables[6];
     bool is_identity; /* it has no rank, start or other keys */
-    bool needs_full_rank, needs_kernel;
+    bool needs_full_rank, needs_kernel, needs_classes;
     /* Refuses keys that do not suit each other; may be NULL. */
     bool (*check)(const Settings *settings, GError **error);
     /* `factor` holds the start. Without this function the principal directions are the result. */

@@ -4,8 +4,8 @@
 #include "plan/figure_keys.h"
 #include "plan/identity.h"
 #include "plan/published_keys.h"
+#include "plan/section_sweeps.h"
 #include "plan/sections.h"
-#include "plan/sweep.h"
 #include "plan/values.h"
 
 #include <math.h>
@@ -106,11 +106,8 @@ static bool add_data_branches(GArray *branches, Plan *plan, GError **error) {
     for (guint i = 0; i < MAX(sections->len, 1); i++) {
         const IniSection *section = sections->len ? sections->pdata[i] : NULL;
         Branch branch = {.sweep = add_sweep(plan), .name = section ? section->name : ""};
-        for (const ParamGroup *group = plan->kind->groups; group->section; group++)
-            if (!g_str_equal(group->section, "method") &&
-                !sweep_add_keys(branch.sweep, group->params, plan->file, group->section,
-                                branch.name, error))
-                return false;
+        if (!add_problem_keys(branch.sweep, plan->file, plan->kind, branch.name, error))
+            return false;
         g_array_append_val(branches, branch);
     }
     return true;
@@ -136,14 +133,7 @@ static bool add_method_branches(GArray *branches, Plan *plan, GError **error) {
                          section->origin, method, NULL};
         if (method->delegate && !(branch.script = add_script(plan, section, error)))
             return false;
-        g_autoptr(GPtrArray) tables = method_tables(section, plan->kind, method);
-        for (guint t = 0; t < tables->len; t++)
-            if (!sweep_add_keys(branch.sweep, tables->pdata[t], plan->file, "method", section->name,
-                                error))
-                return false;
-        const IniEntry *tune = inherited_entry(plan->file, "method", section->name, "tune");
-        if (tune && !method->is_identity && g_ascii_strcasecmp(tune->value, "none") != 0 &&
-            !sweep_tune(branch.sweep, tune, error))
+        if (!add_variant_keys(branch.sweep, plan->file, plan->kind, section, error))
             return false;
         g_array_append_val(branches, branch);
     }

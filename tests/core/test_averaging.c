@@ -113,8 +113,49 @@ static void a_chosen_step_survives_an_outlier_that_a_given_one_does_not(void **s
     assert_true(isinf(cost_after(&problem, options)));
 }
 
+/* Chunks of 1, 2, 3, ... times `growth` observations. */
+static double *streamed(psd_arena *arena, const Problem *problem, const psdlab_fit_options *options,
+                        size_t growth) {
+    const psdlab_observations *all = &problem->data;
+    psdlab_online *online = NULL;
+    double *factor = psd_take(arena, double, all->dim *RANK);
+    assert_int_equal(
+        psdlab_online_new(all->form, all->dim, all->count, options, RANK, problem->start, &online),
+        PSDLAB_OK);
+    for (size_t first = 0, size = growth; first < all->count; first += size, size += growth) {
+        psdlab_observations chunk = *all;
+        chunk.count = psd_min(size, all->count - first);
+        chunk.targets += first;
+        chunk.pairs += first;
+        chunk.inputs += all->form == PSDLAB_VECTORS ? first * all->dim : 0;
+        assert_int_equal(psdlab_online_feed(online, &chunk), PSDLAB_OK);
+        assert_true(psdlab_online_result(online, factor));
+    }
+    assert_int_equal(psdlab_online_flush(online), PSDLAB_OK);
+    assert_true(psdlab_online_result(online, factor));
+    psdlab_online_free(online);
+    return factor;
+}
+
+static void chunks_equal_one_pass(void **state) {
+    for (int choice = 0; choice < 8; choice++) {
+        PSD_ARENA(arena);
+        Problem problem =
+            noisy_problem(&arena, choice % 2 ? PSDLAB_VECTORS : PSDLAB_INDEX_PAIRS, DIM, 20011);
+        psdlab_fit_options options = psdlab_fit_defaults();
+        options.geometry = choice / 2 % 2 ? PSDLAB_POLAR : PSDLAB_FLAT;
+        options.step_choice = choice / 4 ? PSDLAB_STEP_GIVEN : PSDLAB_STEP_AUTO;
+        options.schedule.c = 0.1;
+        double *whole = streamed(&arena, &problem, &options, 20011), cost = NAN;
+        assert_all_near(streamed(&arena, &problem, &options, 1), whole, SIZE, 0);
+        psdlab_cost(&problem.data, RANK, whole, &cost, NULL);
+        assert_between(cost / problem.least, 1 - 1e-4, 1.1);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(chunks_equal_one_pass),
         cmocka_unit_test(rotations_do_not_move_the_mean),
         cmocka_unit_test(averaging_removes_a_constant_steps_noise),
         cmocka_unit_test(the_automatic_step_suits_any_batch_and_a_large_kernel),

@@ -83,7 +83,7 @@ static void check_minibatch(psd_arena *arena, const Case *c) {
     for (size_t first = 0; first < COUNT; first += 100) {
         size_t count = psd_min(100, COUNT - first);
         double share = (double)count / COUNT;
-        psd_minibatch_fill(&batch, &set, order + first, count);
+        psd_minibatch_fill(&batch, 0, &set, order + first, count);
         sum += share *
                psd_evaluate(&batch.state, &batch.set, psd_view(c->factor, DIM, c->rank), INFINITY);
         share *= psd_minibatch_prune(&batch);
