@@ -5,7 +5,7 @@ psdlab_fit_options psdlab_fit_defaults(void) {
     return (psdlab_fit_options){
         .geometry = PSDLAB_FLAT,
         .lambda = 0.5,
-        .solver = PSDLAB_BATCH,
+        .solver = PSDLAB_LBFGS,
         .tolerance = 1e-5,
         .max_iterations = 10000,
         .batch_size = 32,

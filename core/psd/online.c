@@ -3,8 +3,9 @@
 #include "psd/stepper.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { MOST_HALVINGS = 30 };
+enum { MOST_HALVINGS = 30, WITNESSES = 128 };
 
 typedef struct {
     psd_stepper stepper;
@@ -12,6 +13,8 @@ typedef struct {
     const psdlab_fit_options *options;
     double *checkpoint, *result; /* the point after the last whole epoch, and its G or mean */
     uint32_t *order;
+    uint32_t witnesses[WITNESSES]; /* a few observations, and their cost at the start */
+    double first_cost;
     psdlab_random random;
 } online;
 
@@ -65,13 +68,22 @@ static bool choose_schedule(online *o, psdlab_ending *ending) {
     return true;
 }
 
+static double witnessed_cost(online *o) {
+    return psd_stepper_cost(
+        &o->stepper, (psd_selection){o->witnesses, psd_min(WITNESSES, o->stepper.set->data.count)});
+}
+
+/* A run can blow up and stay finite. */
+static bool survives_epoch(online *o) {
+    return psd_stepper_run(&o->stepper, (psd_selection){o->order, o->stepper.set->data.count}) &&
+           (o->first_cost == 0 || witnessed_cost(o) <= 1e6 * o->first_cost);
+}
+
 /* A step that suits a subset may still be thrown by an outlier elsewhere. */
 static bool run_epoch(online *o) {
     psd_stepper *stepper = &o->stepper;
     size_t steps_before = stepper->steps_taken, size = stepper->space->point_size;
-    for (int halvings = 0;
-         !psd_stepper_run(stepper, (psd_selection){o->order, stepper->set->data.count});
-         halvings++) {
+    for (int halvings = 0; !survives_epoch(o); halvings++) {
         if (o->options->step_choice == PSDLAB_STEP_GIVEN || halvings == MOST_HALVINGS)
             return false;
         stepper->schedule.c /= 2;
@@ -96,6 +108,8 @@ static psdlab_ending run_epochs(online *o, size_t *epochs) {
     size_t total_steps = options->epochs * (size_t)ceil(steps_in(stepper, count));
     psd_stepper_average(stepper, &o->average, options->average, total_steps);
     psd_stepper_restart(stepper, o->checkpoint, 0);
+    memcpy(o->witnesses, o->order, psd_min(WITNESSES, count) * sizeof *o->order);
+    o->first_cost = witnessed_cost(o);
     while (*epochs < options->epochs) {
         if (*epochs > 0)
             psdlab_random_order(&o->random, count, o->order);

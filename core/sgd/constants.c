@@ -2,12 +2,10 @@
  *
  *   H  the Hessian of f at θ*        Σ  the covariance of the stochastic gradients there */
 #include "base/factorise.h"
-#include "sgd/risk.h"
+#include "sgd/curvature.h"
 
 #include <cblas.h>
 #include <math.h>
-
-enum { MOST_DIM_FOR_TRACE = 1000 };
 
 psdlab_sgd_constants psdlab_power_constants(const psdlab_loss *loss, double noise, double start) {
     double q = loss->power, edge_curvature = loss->scale * q * (q - 1);
@@ -33,13 +31,9 @@ typedef struct {
     const psdlab_samples *samples;
     const double *optimum;
     double largest_norm, total_norm, largest_product, total_variance;
-    psd_matrix hessian, covariance, hessian_rows, covariance_rows; /* empty if dim is too large */
+    const psd_risk *risk;
+    psd_outer_sum hessian, covariance; /* empty if dim is too large */
 } survey;
-
-static void add_outer_products(psd_matrix sum, psd_matrix vectors, size_t count) {
-    cblas_dsyrk(CblasColMajor, CblasUpper, CblasNoTrans, (int)sum.rows, (int)count, 1, vectors.at,
-                (int)sum.rows, 1, sum.at, (int)sum.rows);
-}
 
 static double row_product(const psdlab_samples *samples, size_t row, const double *theta,
                           double *norm) {
@@ -56,7 +50,6 @@ static double row_product(const psdlab_samples *samples, size_t row, const doubl
 /* A sample's gradient at θ* is slope · x + l2 θ*, and its Hessian curvature · x xᵀ + l2 I. */
 static void survey_rows(void *context, size_t first, const double *slopes, size_t count) {
     survey *s = context;
-    size_t dim = s->samples->dim;
     for (size_t i = 0; i < count; i++) {
         double norm = 0, margin = row_product(s->samples, first + i, s->optimum, &norm);
         s->largest_norm = fmax(s->largest_norm, norm);
@@ -64,36 +57,26 @@ static void survey_rows(void *context, size_t first, const double *slopes, size_
         s->largest_product =
             fmax(s->largest_product, fabs(s->samples->labels[first + i]) * sqrt(norm));
         s->total_variance += slopes[i] * (slopes[i] * norm + 2 * s->loss->l2 * margin);
-        if (s->hessian.rows == 0)
-            continue;
-        double size = fabs(slopes[i]);
-        double curvature = s->loss->type == PSDLAB_LOGISTIC ? fmax(size * (1 - size), 0) : 1;
-        double *curved = psd_column(s->hessian_rows, i),
-               *gradient = psd_column(s->covariance_rows, i);
-        psd_zero(curved, dim);
-        psd_add_scaled(gradient, curved, s->loss->l2, s->optimum, dim);
-        psd_add_row(gradient, slopes[i], s->samples, first + i);
-        psd_add_row(curved, sqrt(curvature), s->samples, first + i);
     }
-    if (s->hessian.rows) {
-        add_outer_products(s->hessian, s->hessian_rows, count);
-        add_outer_products(s->covariance, s->covariance_rows, count);
+    if (s->hessian.sum.rows) {
+        psd_add_hessians(&s->hessian, s->risk, first, slopes, count);
+        psd_add_gradient_squares(&s->covariance, s->risk, s->optimum, first, slopes, count);
     }
 }
 
 /* tr(H⁻¹Σ), over the directions in which f curves at all; no gradient has a part in the others. */
 static psdlab_status add_trace(psdlab_sgd_constants *constants, const survey *s, psd_arena *arena) {
-    size_t dim = s->hessian.rows;
+    size_t dim = s->hessian.sum.rows;
     double count = (double)s->samples->count;
     psd_matrix vectors = psd_take_matrix(arena, dim, dim);
     double *values = psd_take(arena, double, dim), *image = psd_take(arena, double, dim);
     psdlab_status status = psd_arena_status(arena);
-    if (status || (status = psd_top_eigen(vectors, values, s->hessian)))
+    if (status || (status = psd_top_eigen(vectors, values, s->hessian.sum)))
         return status;
     constants->trace = 0;
     for (size_t k = 0; k < dim; k++) {
         double curvature = values[k] / count + s->loss->l2;
-        cblas_dsymv(CblasColMajor, CblasUpper, (int)dim, 1 / count, s->covariance.at, (int)dim,
+        cblas_dsymv(CblasColMajor, CblasUpper, (int)dim, 1 / count, s->covariance.sum.at, (int)dim,
                     psd_column(vectors, k), 1, 0, image, 1);
         if (curvature > 1e-12 * values[0] / count)
             constants->trace += psd_dot(image, psd_column(vectors, k), dim) / curvature;
@@ -109,15 +92,14 @@ psdlab_status psdlab_sample_constants(const psdlab_loss *loss, const psdlab_samp
     if (status)
         return status;
     PSD_ARENA(arena);
-    size_t side = samples->dim <= MOST_DIM_FOR_TRACE ? samples->dim : 0;
+    size_t side = samples->dim <= PSD_MOST_DIM_FOR_HESSIAN ? samples->dim : 0;
     psd_risk risk = psd_take_risk(&arena, loss, samples, 1);
     survey s = {.loss = loss,
                 .samples = samples,
                 .optimum = optimum,
-                .hessian = psd_take_matrix(&arena, side, side),
-                .covariance = psd_take_matrix(&arena, side, side),
-                .hessian_rows = psd_take_matrix(&arena, side, risk.margins.cols),
-                .covariance_rows = psd_take_matrix(&arena, side, risk.margins.cols)};
+                .risk = &risk,
+                .hessian = psd_take_outer_sum(&arena, &risk, side),
+                .covariance = psd_take_outer_sum(&arena, &risk, side)};
     if ((status = psd_arena_status(&arena)))
         return status;
     psd_risk_pass(&(double){0}, &risk, psd_view(optimum, samples->dim, 1), survey_rows, &s);

@@ -1,7 +1,5 @@
-/* The function that SGD minimises, f(θ) = mean loss + l2 ‖θ‖²/2, and its minimum. */
+/* The function that SGD minimises, f(θ) = mean loss + l2 ‖θ‖²/2. */
 #include "sgd/risk.h"
-
-#include "psd/lbfgs.h"
 
 #include <math.h>
 
@@ -82,51 +80,4 @@ psdlab_status psdlab_risk(const psdlab_loss *loss, const psdlab_samples *samples
     if (!(status = psd_arena_status(&arena)))
         psd_risk_pass(values, &risk, psd_view(thetas, samples->dim, models), NULL, NULL);
     return status;
-}
-
-typedef struct {
-    psd_risk risk;
-    psd_matrix half_gradient;
-} minimisation;
-
-static void add_gradients(void *context, size_t first, const double *slopes, size_t count) {
-    const minimisation *m = context;
-    const psdlab_samples *samples = m->risk.samples;
-    double share = 0.5 / (double)samples->count;
-    if (samples->row_starts)
-        for (size_t i = 0; i < count; i++)
-            psd_add_row(m->half_gradient.at, share * slopes[i], samples, first + i);
-    else
-        psd_multiply_nn(m->half_gradient, PSD_ADD, share,
-                        psd_view(samples->values + first * samples->dim, samples->dim, count),
-                        psd_view(slopes, count, 1));
-}
-
-static double evaluate(void *context, psd_matrix half_gradient, psd_matrix theta) {
-    minimisation *m = context;
-    m->half_gradient = half_gradient;
-    psd_copy(half_gradient, theta);
-    psd_scale(half_gradient.at, m->risk.loss->l2 / 2, theta.rows);
-    double value = NAN;
-    psd_risk_pass(&value, &m->risk, theta, add_gradients, m);
-    return value;
-}
-
-psdlab_status psdlab_minimise_risk(const psdlab_loss *loss, const psdlab_samples *samples,
-                                   double *theta, double *least, psdlab_fit_report *report) {
-    psdlab_fit_options options = {
-        .geometry = PSDLAB_FLAT, .tolerance = 1e-13, .max_iterations = 20000};
-    PSD_ARENA(arena);
-    psd_space space;
-    psdlab_status status = psd_check_risk(loss, samples);
-    if (status || (status = psd_take_space(&space, &arena, &options, samples->dim, 1)))
-        return status;
-    minimisation m = {.risk = psd_take_risk(&arena, loss, samples, 1)};
-    psd_lbfgs *lbfgs = psd_take_lbfgs(&arena, &space);
-    if ((status = psd_arena_status(&arena)))
-        return status;
-    *report = (psdlab_fit_report){0};
-    *least = psd_lbfgs_minimise(theta, lbfgs, (psd_objective){evaluate, &m}, &options, report);
-    return report->ending == PSDLAB_DIVERGED ? psd_invalid("values or theta hold NaN or Inf")
-                                             : PSDLAB_OK;
 }

@@ -44,6 +44,11 @@ static bool run_with_options(const Command *command, char **argv, GError **error
         g_option_context_add_main_entries(context, command->options, NULL);
 
     g_auto(GStrv) words = g_strdupv(argv);
+    for (size_t i = 0; words[i]; i++) /* GOption does not know the form -j4 */
+        if (g_str_has_prefix(argv[i], "-j") && g_ascii_isdigit(argv[i][2])) {
+            g_free(words[i]);
+            words[i] = g_strconcat("--jobs=", argv[i] + 2, NULL);
+        }
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse_strv(context, &words, &cause))
         return fail_input(error, "%s; see %s --help", cause->message, program);

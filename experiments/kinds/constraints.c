@@ -2,11 +2,19 @@
 
 const Param pair_params[] = {
     {"pairs", PARAM_INTEGER, "auto",
-     .help =
-         "random pairs; auto is 40 c (c - 1) for a metric of c classes, or 10 a point for a kernel",
-     .min = 0, .max = 1e9, .words = "auto"},
+     .help = "random pairs; paper is 40 c (c - 1) for c classes, and auto also at least 10 a row",
+     .min = 0, .max = 1e9, .words = "auto|paper"},
     {0},
 };
+
+size_t constraints_wanted(const Trial *trial, size_t rows, size_t classes) {
+    enum { PER_ROW = 10, FEWEST = 2000, MOST = 200000 };
+    size_t papers = 40 * classes * (classes - 1);
+    if (settings_is(trial->problem, "pairs", "paper"))
+        return papers;
+    return settings_size_or(trial->problem, "pairs",
+                            CLAMP(MAX(papers, PER_ROW * rows), FEWEST, MOST));
+}
 
 void constraints_clear(Constraints *constraints) {
     g_free(constraints->pairs);

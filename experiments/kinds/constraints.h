@@ -16,6 +16,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Constraints, constraints_clear)
 
 extern const Param pair_params[];
 
+/* The key `pairs`, resolved. */
+size_t constraints_wanted(const Trial *trial, size_t rows, size_t classes);
+
 /* Draws `count` pairs, with replacement, from the points of `points`. The bounds are left unset.
  * A larger count extends the draw of a smaller one. */
 Constraints constraints_draw(psdlab_random random, size_t count, const psdlab_observations *points,

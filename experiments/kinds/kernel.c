@@ -39,8 +39,7 @@ static size_t rank_of(const Trial *trial) {
 }
 
 static size_t pair_count(const Trial *trial) {
-    size_t points = kernel_point_count(trial);
-    return settings_size_or(trial->problem, "pairs", 10 * points);
+    return constraints_wanted(trial, kernel_point_count(trial), kernel_class_count(trial));
 }
 
 static void score_curves(void *context, Outcome *outcome, const double *factor, size_t step,
@@ -160,7 +159,7 @@ const Kind kernel_kind = {
                {"method", .params = method_params, .for_fitting = true},
                {"method", .params = tuning_params}},
     .metrics = {"nmi", "error", "iterations", "seconds"},
-    .extra_metrics = {"tuning_seconds"},
+    .extra_metrics = {"converged", "tuning_seconds"},
     .check = check,
     .run = run,
 };

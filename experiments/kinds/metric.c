@@ -55,13 +55,12 @@ static size_t rank_of(const Trial *trial, size_t dim, size_t train_rows) {
     return model_rank(trial, usual, dim);
 }
 
-/* The paper's 40 c (c − 1) for c classes, up to a million. */
-static size_t pair_count(const Trial *trial) {
-    if (!settings_is(trial->problem, "pairs", "auto"))
-        return settings_size(trial->problem, "pairs");
-    size_t classes = trial->dataset ? trial->dataset->class_names->len
-                                    : settings_size(trial->problem, "classes");
-    return MIN(40 * classes * (classes - 1), 1000000);
+static size_t pair_count(const Trial *trial, size_t train_rows) {
+    const Dataset *set = trial->dataset;
+    size_t classes = !set           ? settings_size(trial->problem, "classes")
+                     : set->classes ? set->class_names->len
+                                    : 2;
+    return constraints_wanted(trial, train_rows, classes);
 }
 
 /* Of the training rows and then the test rows. */
@@ -123,9 +122,10 @@ static bool learn(const Trial *trial, Scorer *scorer, double *factor, Tally *tal
                                   .inputs = fold->train.features,
                                   .point_count = fold->train.rows};
     g_auto(Constraints) constraints =
-        fold->given ? constraints_given(fold->given, &points)
-                    : constraints_draw(trial_stream(trial, "pairs", fold->index), pair_count(trial),
-                                       &points, fold->train.classes);
+        fold->given
+            ? constraints_given(fold->given, &points)
+            : constraints_draw(trial_stream(trial, "pairs", fold->index),
+                               pair_count(trial, fold->train.rows), &points, fold->train.classes);
     if (constraints.identical)
         outcome_add_metric(tally->outcome, "identical_pairs", (double)constraints.identical);
     Task task = {.observations = constraints_on(&constraints, points),
@@ -187,9 +187,10 @@ bool metric_check_size(const Trial *trial, size_t train_rows, GError **error) {
     double rows = (double)shape.rows, dim = (double)shape.dim;
     double rank = trial->method->is_identity ? 0 : (double)rank_of(trial, shape.dim, train_rows);
     return check_rank(trial, shape.dim, error) &&
-           check_memory(
-               trial, rows * (2 * dim + 3 * rank) + 12 * dim * rank + 7 * (double)pair_count(trial),
-               error);
+           check_memory(trial,
+                        rows * (2 * dim + 3 * rank) + 12 * dim * rank +
+                            7 * (double)pair_count(trial, train_rows),
+                        error);
 }
 
 static bool check(const Trial *trial, GError **error) {
@@ -201,6 +202,9 @@ static bool check(const Trial *trial, GError **error) {
         return false;
     if (trial->dataset && trial->dataset->class_names->len < 2)
         return fail_input(error, "%s: %s has one class only", origin, source);
+    if (settings_real(problem, "near") > settings_real(problem, "far"))
+        return fail_input(error, "%s: 'near' is above 'far'",
+                          settings_origin(problem, "near", settings_origin(problem, "far", "")));
     size_t neighbours = settings_size(problem, "neighbours");
     size_t known = rows_when_tuning(trial, shape.train_rows);
     if (neighbours > known)
@@ -225,7 +229,7 @@ const Kind metric_kind = {
                {"method", .params = method_params, .for_fitting = true},
                {"method", .params = tuning_params}},
     .metrics = {"error", "iterations", "seconds"},
-    .extra_metrics = {"tuning_seconds", "identical_pairs"},
+    .extra_metrics = {"converged", "tuning_seconds", "identical_pairs"},
     .check = check,
     .run = run,
 };

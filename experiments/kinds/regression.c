@@ -23,7 +23,8 @@ static const Param score_params[] = {
 };
 
 static const Param method_params[] = {
-    {"start", PARAM_WORD, "gaussian", .help = "the first factor", .words = "gaussian|pca|identity"},
+    {"start", PARAM_WORD, "frame", .help = "the first factor; frame is random and orthonormal",
+     .words = "frame|gaussian|pca|identity"},
     {"start_scale", PARAM_WORD, "match",
      .help = "match: scale the start to the size of the targets", .words = "match|keep"},
     {0},
@@ -35,8 +36,9 @@ typedef struct {
 } Problem;
 
 static size_t rank_of(const Trial *trial) {
-    size_t dim = fold_shape(trial).dim;
-    return model_rank(trial, trial->dataset ? dim : synthetic_rank(trial), dim);
+    FoldShape shape = fold_shape(trial);
+    size_t usual = trial->dataset ? MIN(shape.dim, shape.train_rows) : synthetic_rank(trial);
+    return model_rank(trial, usual, shape.dim);
 }
 
 static psdlab_observations observe(const Part *part, size_t dim) {
@@ -152,7 +154,7 @@ const Kind regression_kind = {
                {"method", .params = method_params, .for_fitting = true},
                {"method", .params = tuning_params}},
     .metrics = {"test_mse", "train_mse", "iterations", "seconds"},
-    .extra_metrics = {"tuning_seconds", "noise_floor"},
+    .extra_metrics = {"converged", "tuning_seconds", "noise_floor"},
     .shapes = {"data", "span", "true-span", "projection", "ellipse"},
     .check = check,
     .run = run,

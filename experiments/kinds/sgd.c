@@ -96,9 +96,16 @@ static void report(Outcome *outcome, const SgdRun *run, const SgdProblem *proble
     outcome_add_metric(outcome, "seconds", seconds[last]);
     outcome_add_metric(outcome, "iterations", (double)g_array_index(checkpoints, size_t, last));
     add_slope(outcome, excess, stride, checkpoints, settings_real(run->trial->problem, "decades"));
-    add_guaranteed_slope(outcome, problem, run->setting);
+    if (excess[last * stride] > problem->blown_up)
+        outcome->status = TRIAL_DIVERGED;
     if (searches(run))
         outcome_add_metric(outcome, "tuned_c", run->setting.schedule.c);
+    if (!problem->has_minimiser) {
+        outcome_add_remark(outcome,
+                           "the classes can be parted, so f has no minimiser; 'l2' gives it one");
+        return;
+    }
+    add_guaranteed_slope(outcome, problem, run->setting);
     /* They are the same for every repeat. */
     if (run->trial->repeat == 1)
         add_theorem_curves(outcome, problem, run->setting, checkpoints);

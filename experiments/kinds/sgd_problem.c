@@ -3,6 +3,7 @@
 #include "kinds/memo.h"
 #include "kinds/sgd_samples.h"
 
+#include <float.h>
 #include <math.h>
 
 #define ON_ROWS "problem=logistic|least-squares"
@@ -115,6 +116,14 @@ const SgdProblem *sgd_problem(const Trial *trial, GError **error) {
         return NULL;
     }
     const psdlab_samples *samples = &problem->samples;
+    g_autofree double *start = g_new0(double, samples->dim);
+    double first = 0;
+    start[0] = problem->start;
+    psdlab_risk(&problem->loss, samples, start, 1, &first);
+    problem->blown_up = 1e6 * (first + problem->constants.variance /
+                                           fmax(problem->constants.mean_smoothness, DBL_MIN));
+    problem->has_minimiser =
+        problem->loss.type != PSDLAB_LOGISTIC || problem->loss.l2 > 0 || problem->least > 1e-9;
     return memo_keep(key, problem, problem_free,
                      samples->row_starts ? 2 * samples->row_starts[samples->count]
                                          : samples->count * samples->dim);

@@ -11,6 +11,8 @@ typedef struct {
     psdlab_samples samples; /* a function of one variable has only their dim */
     double start, noise;    /* of such a function */
     double least;           /* f* */
+    double blown_up;        /* an excess that no sound run ends with */
+    bool has_minimiser;     /* not so if a hyperplane parts the classes */
     psdlab_sgd_constants constants;
     GPtrArray *arrays; /* those of the samples that it owns */
 } SgdProblem;

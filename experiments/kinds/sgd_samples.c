@@ -24,6 +24,9 @@ bool check_samples(const Trial *trial, GError **error) {
         g_autofree bool *positive = listed_classes(trial, "positive", error);
         if (!positive)
             return false;
+        if (settings_find(problem, "positive") && !memchr(positive, false, set->class_names->len))
+            return fail_input(error, "%s: no class is left to count as -1",
+                              settings_origin(problem, "positive", ""));
         if (set->class_names->len != 2 && !settings_find(problem, "positive"))
             return fail_input(error,
                               "%s: %s has %u classes; list those that count as +1 in 'positive'",

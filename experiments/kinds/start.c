@@ -36,9 +36,13 @@ bool starts_from_pca(const Trial *trial, size_t dim, size_t rank) {
 
 double *plain_start(const Trial *trial, size_t dim, size_t rank, size_t fold) {
     double *factor = g_new0(double, dim *rank);
+    psdlab_random random = trial_stream(trial, "start", fold);
     if (settings_is(trial->settings, "start", "gaussian")) {
-        psdlab_random random = trial_stream(trial, "start", fold);
         psdlab_random_gaussians(&random, dim * rank, factor);
+    } else if (settings_is(trial->settings, "start", "frame")) {
+        /* A nearly square Gaussian factor is nearly singular, which multiplicative steps never
+         * mend. */
+        psdlab_random_frame(&random, dim, rank, factor);
     } else {
         for (size_t k = 0; k < rank; k++)
             factor[k * dim + k] = 1;

@@ -12,7 +12,7 @@ bool check_rank(const Trial *trial, size_t full, GError **error);
 /* Whether the method's `start` means the principal directions: pca, or auto below full rank. */
 bool starts_from_pca(const Trial *trial, size_t dim, size_t rank);
 
-/* A new start that is not from the principal directions: gaussian, or else the identity. */
+/* A new start that is not from the principal directions: gaussian, frame, or else the identity. */
 double *plain_start(const Trial *trial, size_t dim, size_t rank, size_t fold);
 
 /* Of the training rows; owned by the memo. NULL on failure. */

@@ -78,6 +78,10 @@ bool train(const Trial *trial, Task task, double *factor, CurveScorer scorer, Ta
         outcome->status = TRIAL_DIVERGED;
     else if (has_curves && report.iterations >= recorder.steps_known)
         record(&recorder, report.iterations, factor);
+    if (settings_find(trial->settings, "max_iterations")) {
+        tally->capped_fits++;
+        tally->converged_fits += report.ending != PSDLAB_EXHAUSTED;
+    }
     tally->fits++;
     tally->seconds += recorder.seconds;
     tally->iterations += (double)report.iterations;
@@ -88,6 +92,9 @@ void report_effort(const Tally *tally) {
     double fits = (double)MAX(tally->fits, 1);
     outcome_add_metric(tally->outcome, "seconds", tally->seconds / fits);
     outcome_add_metric(tally->outcome, "iterations", tally->iterations / fits);
+    if (tally->capped_fits)
+        outcome_add_metric(tally->outcome, "converged",
+                           (double)tally->converged_fits / (double)tally->capped_fits);
     if (tally->tuning_seconds > 0)
         outcome_add_metric(tally->outcome, "tuning_seconds", tally->tuning_seconds / fits);
 }

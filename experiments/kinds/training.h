@@ -16,8 +16,8 @@ typedef struct {
 /* A trial's sums over its folds. */
 typedef struct {
     Outcome *outcome;
-    bool is_rehearsal; /* for tuning: nothing of it is kept but the loss */
-    size_t fits;
+    bool is_rehearsal;                        /* for tuning: nothing of it is kept but the loss */
+    size_t fits, capped_fits, converged_fits; /* capped ones have `max_iterations` */
     double seconds, iterations, tuning_seconds;
     double loss, weight; /* the main metric is their ratio */
     double *embedding;   /* what an outside method gave in place of a factor; the kind takes it */

@@ -35,16 +35,28 @@ static bool rehearse(double *loss, const Trial *candidate, Learner learner, GErr
     return true;
 }
 
+/* Where some candidates are words, the metric is the choice's place in the list, from 1. */
+static double choice_as_number(const GPtrArray *candidates, const Value *chosen) {
+    bool has_words = false;
+    guint place = 0;
+    for (guint i = 0; i < candidates->len; i++) {
+        has_words |= isnan(((const Value *)candidates->pdata[i])->number) != 0;
+        place = candidates->pdata[i] == chosen ? i + 1 : place;
+    }
+    return has_words ? place : chosen->number;
+}
+
 static void record_choice(const Trial *trial, const Settings *chosen, const Tally *tally) {
     for (size_t i = 0; i < chosen->count; i++) {
         const Value *value = chosen->values[i];
-        if (!trial->settings->values[i]->candidates)
+        const GPtrArray *candidates = trial->settings->values[i]->candidates;
+        if (!candidates)
             continue;
         g_autofree char *choice = g_strdup_printf("%s = %s", value->param->name, value->text);
         g_autofree char *metric = g_strconcat("tuned_", value->param->name, NULL);
         outcome_add_remark(tally->outcome, choice);
-        if (tally->fits == 0 && !isnan(value->number))
-            outcome_add_metric(tally->outcome, metric, value->number);
+        if (tally->fits == 0)
+            outcome_add_metric(tally->outcome, metric, choice_as_number(candidates, value));
     }
 }
 

@@ -3,8 +3,9 @@
 #include "methods/schedule.h"
 
 static const Param solver_params[] = {
-    {"solver", PARAM_WORD, "batch", .help = "Armijo descent, stochastic steps, or L-BFGS",
-     .words = "batch|online|lbfgs"},
+    {"solver", PARAM_WORD, "auto",
+     .help = "Armijo descent, stochastic steps, or L-BFGS, which auto is where it can be",
+     .words = "auto|batch|online|lbfgs"},
     {"tol", PARAM_REAL, "1e-5", .help = "stop when the cost or the factor changes by this fraction",
      .min = 0, .max = 1, .when = "solver!=online"},
     {"max_iterations", PARAM_INTEGER, "10000", .help = "the most iterations", .min = 0, .max = 1e9,
@@ -14,8 +15,9 @@ static const Param solver_params[] = {
      .words = "unit-free|paper", .when = "solver=batch"},
     {"batch_size", PARAM_INTEGER, "32", .help = "observations to a step", .min = 1, .max = 1e9,
      .when = "solver=online"},
-    {"epochs", PARAM_INTEGER, "10", .help = "passes over the observations", .min = 1, .max = 1e9,
-     .when = "solver=online"},
+    {"epochs", PARAM_INTEGER, "auto",
+     .help = "passes over the observations; auto is 10, or enough for 10,000 steps",
+     .words = "auto", .min = 1, .max = 1e9, .when = "solver=online"},
     {"c", PARAM_REAL, "auto",
      .help =
          "auto follows the curvature; search is the paper's; a number is the first step's length",
@@ -46,7 +48,8 @@ static void read_online_options(psdlab_fit_options *options, const Task *task) {
     const Settings *settings = task->settings;
     options->solver = PSDLAB_ONLINE;
     options->batch_size = settings_size(settings, "batch_size");
-    options->epochs = settings_size(settings, "epochs");
+    size_t batches = task->observations.count / options->batch_size + 1;
+    options->epochs = settings_size_or(settings, "epochs", MAX(10, 10000 / batches));
     bool automatic = settings_is(settings, "c", "auto");
     options->average =
         read_average(settings, automatic ? PSDLAB_AVERAGE_TAIL : PSDLAB_AVERAGE_NONE);
@@ -73,7 +76,10 @@ static psdlab_status fit_on(psdlab_geometry geometry, const Task *task, double *
     if (settings_is(settings, "solver", "online")) {
         read_online_options(&options, task);
     } else {
-        options.solver = settings_is(settings, "solver", "lbfgs") ? PSDLAB_LBFGS : PSDLAB_BATCH;
+        options.solver =
+            settings_is(settings, "solver", "batch") || geometry == PSDLAB_LOG_EUCLIDEAN
+                ? PSDLAB_BATCH
+                : PSDLAB_LBFGS;
         options.tolerance = settings_real(settings, "tol");
         options.max_iterations = settings_size(settings, "max_iterations");
         options.paper_rules = settings_is(settings, "rules", "paper");

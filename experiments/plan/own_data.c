@@ -1,13 +1,6 @@
 #include "plan/own_data.h"
 
-enum { PAIRS_PER_ROW = 10, FEWEST_PAIRS = 2000, MOST_PAIRS = 200000, MOST_RANK = 64 };
-
-void append_own_constraints(GString *config, const Dataset *dataset) {
-    size_t classes = dataset->classes ? dataset->class_names->len : 2;
-    size_t pairs = MAX(40 * classes * (classes - 1), PAIRS_PER_ROW * dataset->rows);
-    g_string_append_printf(config, "\n[constraints]\npairs = %zu\n",
-                           CLAMP(pairs, FEWEST_PAIRS, MOST_PAIRS));
-}
+enum { MOST_RANK = 64, MOST_ROWS_IN_BATCH = 5000 };
 
 static bool has_key(const Method *method, const char *key) {
     for (size_t i = 0; method->tables[i]; i++)
@@ -23,6 +16,6 @@ void append_own_method(GString *config, const Method *method, const Dataset *dat
         rank = MOST_RANK;
     if (rank)
         g_string_append_printf(config, "rank = %zu\n", rank);
-    if (has_key(method, "solver"))
+    if (has_key(method, "solver") && dataset->rows > MOST_ROWS_IN_BATCH)
         g_string_append(config, "solver = online\n");
 }

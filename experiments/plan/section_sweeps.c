@@ -1,5 +1,6 @@
 #include "plan/section_sweeps.h"
 
+#include "common/text.h"
 #include "plan/sections.h"
 
 bool add_problem_keys(Sweep *sweep, const IniFile *file, const Kind *kind, const char *name,
@@ -19,6 +20,17 @@ bool add_variant_keys(Sweep *sweep, const IniFile *file, const Kind *kind,
         if (!sweep_add_keys(sweep, tables->pdata[t], file, "method", section->name, error))
             return false;
     const IniEntry *tune = inherited_entry(file, "method", section->name, "tune");
-    return !tune || method->is_identity || g_ascii_strcasecmp(tune->value, "none") == 0 ||
-           sweep_tune(sweep, tune, error);
+    if (!tune || method->is_identity || g_ascii_strcasecmp(tune->value, "none") == 0)
+        return true;
+    /* The unnamed section's keys are for the methods that have them. */
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    add_key_names(names, tables);
+    g_auto(GStrv) keys = split_list(tune->value);
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (char **key = keys; *key; key++)
+        if (ini_section_find(section, "tune") || names_include(names, *key) ||
+            !ini_section_find(ini_file_find(file, "method", ""), *key))
+            g_string_append_printf(known, "%s%s", known->len ? "," : "", *key);
+    return known->len == 0 ||
+           sweep_tune(sweep, &(IniEntry){tune->key, known->str, tune->origin}, error);
 }

@@ -47,8 +47,7 @@ static bool apply_setting(IniFile *file, const Method *method, const char *text,
 
 static IniFile *config_of(const MetricRequest *request, const Method *method,
                           const Dataset *dataset, GError **error) {
-    g_autoptr(GString) text = g_string_new("[data]\n");
-    append_own_constraints(text, dataset);
+    g_autoptr(GString) text = g_string_new("[data]\n[constraints]\n");
     append_own_method(text, method, dataset, 0);
     g_autoptr(IniFile) file = ini_file_parse(request->name, text->str, NULL);
     g_autofree char *quoted = g_strdelimit(g_strdup(request->name), ",\"", '_');

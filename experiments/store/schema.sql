@@ -139,7 +139,9 @@ FROM (
                FROM slots CROSS JOIN measurements AS m USING (trial)
                WHERE slots.cell = means.cell AND m.metric = means.metric) END AS sd
     FROM (
-        SELECT experiment, cell, metric, count(value) AS n, sum(status <> 'ok') AS failed,
+        SELECT experiment, cell, metric, count(value) AS n,
+               (SELECT count(*) FROM slots CROSS JOIN trials ON trials.id = slots.trial
+                WHERE slots.cell = latest_trials.cell AND trials.status <> 'ok') AS failed,
                iif(min(value) = max(value), min(value), avg(value)) AS mean
         FROM latest_trials CROSS JOIN measurements USING (trial)
         GROUP BY experiment, cell, metric

@@ -6,10 +6,16 @@
 enum { DIM = 6, RANK = 2, COUNT = 400, SIZE = DIM * RANK };
 
 #define FOR_EACH_SOLVER(options)                                                                   \
-    for (psdlab_fit_options options = psdlab_fit_defaults(); (options).solver <= PSDLAB_LBFGS;     \
+    for (psdlab_fit_options options = batch_options(); (options).solver <= PSDLAB_LBFGS;           \
          (options).solver++)                                                                       \
         for ((options).geometry = PSDLAB_FLAT; (options).geometry <= PSDLAB_POLAR;                 \
              (options).geometry++)
+
+static psdlab_fit_options batch_options(void) {
+    psdlab_fit_options options = psdlab_fit_defaults();
+    options.solver = PSDLAB_BATCH;
+    return options;
+}
 
 typedef struct {
     psdlab_observations data;
@@ -61,7 +67,7 @@ static void a_known_w_is_recovered(void **state) {
 }
 
 static void full_rank_is_recovered_in_every_geometry(void **state) {
-    psdlab_fit_options options = psdlab_fit_defaults();
+    psdlab_fit_options options = batch_options();
     for (int choice = 0; choice < 14; choice++) { /* the 15th is log-Euclidean L-BFGS */
         options.geometry = (psdlab_geometry)(choice / 3);
         options.solver = (psdlab_solver)(choice % 3);
@@ -152,7 +158,7 @@ static double *literal_descent(psd_arena *arena, const Problem *problem,
 }
 
 static void the_step_search_takes_the_papers_steps(void **state) {
-    psdlab_fit_options options = psdlab_fit_defaults();
+    psdlab_fit_options options = batch_options();
     options.paper_rules = true;
     options.tolerance = 0;
     options.max_iterations = 25;
@@ -177,7 +183,7 @@ static double cost_after(const Problem *problem, const psdlab_fit_options *optio
 static void the_online_search_picks_the_best_of_the_49(void **state) {
     PSD_ARENA(arena);
     Problem problem = random_problem(&arena, PSDLAB_VECTORS, RANK, false);
-    psdlab_fit_options options = psdlab_fit_defaults();
+    psdlab_fit_options options = batch_options();
     options.solver = PSDLAB_ONLINE;
     options.batch_size = 8;
     options.epochs = 1;
@@ -201,7 +207,7 @@ static void lambda_zero_keeps_the_subspace_and_one_the_spectrum(void **state) {
     psdlab_random random = psdlab_random_stream(0, "frame", 0);
     psdlab_random_frame(&random, DIM, RANK, problem.start);
     const double *projector = naive_w(&arena, problem.start, DIM, RANK);
-    psdlab_fit_options options = psdlab_fit_defaults();
+    psdlab_fit_options options = batch_options();
     options.geometry = PSDLAB_POLAR;
     options.lambda = 0;
     const double *factor = fitted(&arena, &problem, &options, RANK, &(psdlab_fit_report){0});
@@ -233,7 +239,7 @@ static void satisfied_or_absent_constraints_end_normally(void **state) {
 static void too_large_a_step_is_reported_as_divergence(void **state) {
     PSD_ARENA(arena);
     Problem problem = random_problem(&arena, PSDLAB_VECTORS, RANK, false);
-    psdlab_fit_options options = psdlab_fit_defaults();
+    psdlab_fit_options options = batch_options();
     options.solver = PSDLAB_ONLINE;
     options.step_choice = PSDLAB_STEP_GIVEN;
     options.schedule.c = 1e4;

@@ -175,3 +175,23 @@ def test_sparse_and_dense_files_give_the_same_curves(lab):
         lab.run(SGD + f"source = {name}\nscale = none\n[method sgd]\naverage = all\nradius = 9\n")
         curves.append([value for value, in lab.rows("SELECT value FROM curves")])
     assert curves[0] == pytest.approx(curves[1], rel=1e-6)
+
+
+@pytest.mark.parametrize("shape", ["plain", "offset", "skewed"])
+def test_regression_with_no_keys_reaches_the_least_squares_fit(lab, shape):
+    random = np.random.default_rng(7)
+    inputs = random.normal(size=(1200, 6))
+    inputs = {"plain": inputs, "offset": inputs + 10, "skewed": np.exp(inputs)}[shape]
+    targets = ((inputs @ random.normal(size=(6, 6))) ** 2).sum(1) + random.normal(0, 1, 1200)
+    save(lab, "mine.csv", inputs, targets)
+    lab.run("[experiment]\nkind = regression\n[data]\nsource = mine.csv\n"
+            "[method flat]\n[method polar]\n", "-j2")
+    assert all(error < 2 for error in lab.means("test_mse").values())
+    assert set(lab.means("converged").values()) == {1}
+
+
+def test_a_finite_blow_up_is_divergence(lab):
+    lab.run("[experiment]\nkind = sgd\n[data]\nproblem = quadratic\nsteps = 100\n"
+            "[method sgd]\nalpha = 0\nc = 1, 3\n")
+    assert lab.rows("SELECT status FROM results WHERE metric = 'excess'") == [
+        ("ok",), ("diverged",)]
