@@ -4,16 +4,20 @@
 # make test       unit and end-to-end tests, plain and under ASan and UBSan
 # make lint       formatting and static checks
 # make bench      speed beside the peers
+# make install    into PREFIX (/usr/local), under DESTDIR; make uninstall undoes it
+# make dist       a tarball of the source, in build/
 #
 # Each of these first installs the packages that it lacks (scripts/deps.sh), so the work itself
 # is in build.mk, which is read only once they are there.
 
+PREFIX ?= /usr/local
+export PREFIX DESTDIR
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 BUILD = $(MAKE) --no-print-directory -f build.mk $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 EXPERIMENTS = configs/meyer2011 configs/bach2011 configs/beyond
 
 .NOTPARALLEL:
-.PHONY: all reproduce data test lint format bench clean
+.PHONY: install uninstall dist all reproduce data test lint format bench clean
 
 all:
 	@scripts/deps.sh build
@@ -28,7 +32,7 @@ data:
 
 test:
 	@scripts/deps.sh build test
-	@+$(BUILD) program unit-tests
+	@+$(BUILD) program libraries unit-tests
 	@+$(BUILD) program unit-tests SANITIZE=1
 	@scripts/run_tests.sh
 
@@ -40,6 +44,14 @@ bench:
 	@scripts/deps.sh build bench
 	@+$(BUILD) program bench-programs
 	@scripts/bench/run.sh
+
+install:
+	@scripts/deps.sh build
+	@+$(BUILD) program libraries
+	@scripts/install.sh install
+
+uninstall dist:
+	@scripts/install.sh $@
 
 clean:
 	rm -rf build

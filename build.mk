@@ -47,12 +47,15 @@ ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
 CORE_OBJECTS += $(patsubst %.c,$(OUT)/%.avx2.o,$(VECTOR_SOURCES))
 endif
 VECTOR_FLAGS = $(if $(SANITIZE),,-O3) -ffp-contract=fast
+LIBRARY_FLAGS = -fPIC -fvisibility=hidden
 $(call objects,$(VECTOR_SOURCES)): EXTRA_FLAGS = $(VECTOR_FLAGS)
 
-.PHONY: program unit-tests bench-programs lint format always
+.PHONY: program libraries unit-tests bench-programs lint format always
 .SECONDARY:
 .DELETE_ON_ERROR:
 program: $(PROGRAM)
+	@:
+libraries: build/libpsdlab.so build/libpsdlab.a
 	@:
 unit-tests: $(UNIT_TESTS)
 	@:
@@ -62,9 +65,9 @@ bench-programs: $(patsubst %.c,$(OUT)/%,$(BENCH_SOURCES))
 say = @mkdir -p $(@D); echo '  $(1) $@';
 
 $(OUT)/core/%.o: core/%.c build.mk
-	$(call say,CC) $(COMPILE) $(CORE_FLAGS) $(WARNINGS) $(EXTRA_FLAGS) -c $< -o $@
+	$(call say,CC) $(COMPILE) $(CORE_FLAGS) $(LIBRARY_FLAGS) $(WARNINGS) $(EXTRA_FLAGS) -c $< -o $@
 $(OUT)/core/%.avx2.o: core/%.c build.mk
-	$(call say,CC) $(COMPILE) $(CORE_FLAGS) $(WARNINGS) $(VECTOR_FLAGS) -mavx2 -mfma \
+	$(call say,CC) $(COMPILE) $(CORE_FLAGS) $(LIBRARY_FLAGS) $(WARNINGS) $(VECTOR_FLAGS) -mavx2 -mfma \
 	    -DPSD_VARIANT=avx2 -c $< -o $@
 $(OUT)/tests/%.o: tests/%.c build.mk
 	$(call say,CC) $(COMPILE) $(TEST_FLAGS) $(TEST_WARNINGS) -c $< -o $@
@@ -76,6 +79,13 @@ $(OUT)/libpsdlab.a: $(CORE_OBJECTS)
 $(OUT)/librunner.a: $(APP_OBJECTS)
 	$(call say,AR) rm -f $@; $(AR) qcs $@ $^
 ARCHIVES = $(OUT)/librunner.a $(OUT)/libpsdlab.a
+
+# The libraries that are installed show only what psdlab.h declares.
+build/libpsdlab.so: $(CORE_OBJECTS)
+	$(call say,LD) $(LINK) -shared -Wl,-soname,libpsdlab.so.0 -Wl,--no-undefined $^ $(CORE_LIBS) -o $@
+build/libpsdlab.a: $(CORE_OBJECTS)
+	$(call say,AR) $(LD) -r $^ -o $(OUT)/psdlab.o && objcopy --localize-hidden $(OUT)/psdlab.o && \
+	    rm -f $@ && $(AR) qcs $@ $(OUT)/psdlab.o
 
 $(PROGRAM): $(MAIN_OBJECT) $(ARCHIVES)
 	$(call say,LD) $(LINK) $^ $(APP_LIBS) -o $@
@@ -95,7 +105,7 @@ $(OUT)/generated/source.inc: always
 	@scripts/source_version.sh build.mk $(CORE_SOURCES) $(APP_SOURCES) $(SQL_SOURCES) $(HEADERS) >$@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
-C_SOURCES := $(CORE_SOURCES) $(APP_SOURCES) $(BENCH_SOURCES) $(TEST_SOURCES)
+C_SOURCES := $(CORE_SOURCES) $(APP_SOURCES) $(BENCH_SOURCES) $(TEST_SOURCES) $(call find,docs,*.c)
 ALL_HEADERS := $(HEADERS) $(call find,tests scripts,*.h)
 PYTHON_SCRIPTS := $(call find,scripts configs,*.py)
 
@@ -105,7 +115,7 @@ build/tidy/%.ok: %.c $(ALL_HEADERS) .clang-tidy | $(GENERATED) $(OUT)/generated/
 
 lint: $(patsubst %.c,build/tidy/%.ok,$(C_SOURCES))
 	@clang-format --dry-run --Werror $(C_SOURCES) $(ALL_HEADERS)
-	shellcheck .ci/run $(call find,scripts tests,*.sh)
+	shellcheck .ci/run $(call find,scripts tests,*.sh) $(call find,scripts,*.bash)
 	flake8 scripts tests configs
 	mypy $(PYTHON_SCRIPTS)
 

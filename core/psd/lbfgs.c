@@ -81,9 +81,13 @@ static void find_direction(psd_lbfgs *l) {
     }
     /* Without a history, the step that would cancel the cost if it were linear. */
     size_t last = (l->remembered + MEMORY - 1) % MEMORY;
-    const double *y = count ? psd_column(l->changes, last) : q;
+    const double *y = count ? psd_column(l->changes, last) : l->here.gradient;
     double scale = count ? l->curvatures[last] : l->here.cost != 0 ? fabs(l->here.cost) : 1;
-    psd_scale(q, scale / inner(l, y, y), size);
+    double *evened = l->trial.gradient; /* free until the search */
+    psd_copy(psd_view(evened, size, 1), psd_view(y, size, 1));
+    if (l->space->geometry->precondition)
+        l->space->geometry->precondition((double *[]){q, evened}, 2, l->space, l->here.point);
+    psd_scale(q, scale / inner(l, y, evened), size);
     for (size_t age = count; age-- > 0;) {
         size_t i = (l->remembered - 1 - age) % MEMORY;
         double weight = inner(l, psd_column(l->changes, i), q) / l->curvatures[i];
@@ -97,7 +101,11 @@ static void find_direction(psd_lbfgs *l) {
  * or 0. Bisection also copes with the kinks of a hinge loss (Lewis and Overton, 2013). */
 static double search_step(psd_lbfgs *l) {
     double rate = inner(l, l->here.gradient, l->direction);
-    double step = 1, low = 0, high = INFINITY;
+    /* A curved geometry's steps multiply W's eigenvalues, and a long one can crush some past
+     * recovery. Its tangents have no units, so one limit suits all data. */
+    double longest =
+        l->space->geometry->is_flat ? INFINITY : 1 / sqrt(inner(l, l->direction, l->direction));
+    double step = fmin(1, longest), low = 0, high = INFINITY;
     for (int trials = 0; trials < MOST_TRIALS && rate > 0; trials++) {
         bool reached = l->space->geometry->retract(l->trial.point, l->space, l->here.point, step,
                                                    l->direction) &&
@@ -105,14 +113,14 @@ static double search_step(psd_lbfgs *l) {
         if (reached && l->trial.cost < l->here.cost - 1e-4 * step * rate) {
             low = step;
             swap_places(&l->best, &l->trial);
-            if (inner(l, l->best.gradient, l->direction) <= 0.9 * rate)
+            if (inner(l, l->best.gradient, l->direction) <= 0.9 * rate || step == longest)
                 break;
         } else {
             high = step;
         }
         if (high - low < 0.01 * low)
             break;
-        step = isinf(high) ? 4 * step : low > 0 ? (low + high) / 2 : high / 3;
+        step = isinf(high) ? fmin(4 * step, longest) : low > 0 ? (low + high) / 2 : high / 3;
     }
     return low;
 }

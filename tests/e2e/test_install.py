@@ -1,0 +1,79 @@
+"""Installed from a tarball, with no checkout in reach."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from conftest import ROOT, full_size
+
+pytestmark = [full_size, pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs git")]
+
+
+def shell(command, folder, **variables):
+    clean = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
+    return subprocess.run(["bash", "-ec", command], cwd=folder, env={**clean, **variables},
+                          check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("install")
+    tarball = ROOT / shell("make -s dist", ROOT).strip()
+    shell(f"tar xzf {tarball} && cd psdlab-* && export CFLAGS=-O1 && make -s install PREFIX=../usr"
+          " && make -s install PREFIX=/opt/p DESTDIR=../stage && test -x ../stage/opt/p/bin/psdlab"
+          " && grep -qx prefix=/opt/p ../stage/opt/p/lib/pkgconfig/psdlab.pc"
+          " && make -s uninstall PREFIX=/opt/p DESTDIR=../stage", folder)
+    [source] = folder.glob("psdlab-*")
+    shutil.rmtree(source)
+    return folder / "usr"
+
+
+def test_uninstall_leaves_no_file(prefix):
+    assert all(path.is_dir() for path in (prefix.parent / "stage").rglob("*"))
+
+
+def test_it_reproduces_from_any_folder(prefix, tmp_path):
+    out = shell(f"{prefix}/bin/psdlab reproduce meyer2011-fig3 meyer2011-fig8 --only dataset=iris",
+                tmp_path)
+    assert re.search(r"meyer2011-fig3 +subspace +reproduced", out) and "iris" in out
+    assert (tmp_path / "results/figures/meyer2011-fig8-error.pdf").exists()
+    assert "unknown" not in shell(f"{prefix}/bin/psdlab --version", tmp_path)
+
+
+@pytest.mark.parametrize("linking", [
+    "$(pkg-config --cflags --libs psdlab)",
+    "$(pkg-config --cflags --libs --static psdlab | sed 's/-lpsdlab/-l:libpsdlab.a/')"])
+def test_the_example_builds_against_the_installed_copy(prefix, tmp_path, linking):
+    out = shell(f"cc -std=c99 -pedantic -Wall -Wextra -Werror {prefix}/share/doc/psdlab/docs/example.c"
+                f" {linking} && ./a.out", tmp_path, PKG_CONFIG_PATH=f"{prefix}/lib/pkgconfig")
+    assert out.startswith("converged") and float(out.split()[-1]) < 1e-6
+
+
+def test_the_library_exports_its_header_and_never_prints_or_exits(prefix):
+    declared = set(re.findall(r"\b(psdlab_\w+)\(", (prefix / "include/psdlab.h").read_text()))
+    for listing in "nm -D lib/libpsdlab.so", "nm -g lib/libpsdlab.a":
+        symbols = [line.split()[-2:] for line in shell(listing, prefix).splitlines() if " " in line]
+        assert {name for kind, name in symbols if kind not in "Uw"} == declared
+        assert not [name for _, name in symbols
+                    if re.match(r"_*(v?f?printf|f?puts|fwrite|perror|exit|abort|assert)", name)]
+
+
+def test_the_man_page_and_the_completion_know_every_command(prefix):
+    commands = re.findall(r"^  ([a-z]+) ", shell("bin/psdlab --help", prefix), re.M)
+    manual = (prefix / "share/man/man1/psdlab.1").read_text().replace("\\-", "-")
+    for command in commands:
+        assert f"\n.SS {command}" in manual
+        for option in re.findall(r"--[a-z-]+", shell(f"bin/psdlab {command} --help", prefix)):
+            assert option in manual
+
+    def complete(*words):
+        return shell(". share/bash-completion/completions/psdlab;"
+                     f"COMP_WORDS=(bin/psdlab {' '.join(words)}); COMP_CWORD={len(words)};"
+                     '_psdlab; echo "${COMPREPLY[@]}"', prefix).split()
+
+    assert complete("''") == commands
+    assert complete("run", "--dry") == ["--dry-run"]
+    assert complete("fit", "--method", "po") == ["polar", "pola"]
