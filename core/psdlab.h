@@ -39,6 +39,10 @@ const char *psdlab_last_error(void);
 
 /* ---- Memory ---- */
 
+/* The most bytes of working memory that this thread's calls have held at once since the last call
+ * of this function. LAPACK's own workspaces are not counted. */
+size_t psdlab_peak_memory(void);
+
 /* Rows that are visited in random order are faster to reach in huge pages. Call this on a large
  * array before filling it, as NumPy does on its own. */
 void psdlab_prefer_huge_pages(void *array, size_t bytes);

@@ -155,11 +155,12 @@ const Kind kernel_kind = {
                {"constraints", .params = pair_params},
                {"constraints", .params = margin_params},
                {"score", .params = kernel_score_params},
+               {"score", .params = memory_params},
                {"method", .params = rank_params},
                {"method", .params = method_params, .for_fitting = true},
                {"method", .params = tuning_params}},
     .metrics = {"nmi", "error", "iterations", "seconds"},
-    .extra_metrics = {"converged", "tuning_seconds"},
+    .extra_metrics = {"converged", "memory", "tuning_seconds"},
     .check = check,
     .run = run,
 };

@@ -225,11 +225,12 @@ const Kind metric_kind = {
                {"constraints", .params = pair_params},
                {"constraints", .params = constraint_params},
                {"score", .params = score_params},
+               {"score", .params = memory_params},
                {"method", .params = rank_params},
                {"method", .params = method_params, .for_fitting = true},
                {"method", .params = tuning_params}},
     .metrics = {"error", "iterations", "seconds"},
-    .extra_metrics = {"converged", "tuning_seconds", "identical_pairs"},
+    .extra_metrics = {"converged", "memory", "tuning_seconds", "identical_pairs"},
     .check = check,
     .run = run,
 };

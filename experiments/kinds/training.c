@@ -2,6 +2,12 @@
 
 #include <time.h>
 
+const Param memory_params[] = {
+    {"memory", PARAM_WORD, "no",
+     .help = "record the bytes of the first fit's data and working arrays", .words = "no|yes"},
+    {0},
+};
+
 typedef struct {
     CurveScorer scorer;
     Outcome *outcome;
@@ -33,6 +39,12 @@ static bool watch(void *context, size_t step, const double *factor) {
         recorder->resumed_at = processor_seconds();
     }
     return true;
+}
+
+static size_t observed_bytes(const psdlab_observations *data) {
+    size_t rows = data->form == PSDLAB_VECTORS ? data->count : data->point_count;
+    return sizeof(double) * (rows * data->dim + data->count) +
+           (data->pairs ? (sizeof(psdlab_pair) + 1) * data->count : 0);
 }
 
 static bool delegate(const Trial *trial, Task task, double *factor, Tally *tally, GError **error) {
@@ -68,11 +80,15 @@ bool train(const Trial *trial, Task task, double *factor, CurveScorer scorer, Ta
         task.monitor = (psdlab_monitor){watch, &recorder};
 
     psdlab_fit_report report = {0};
+    psdlab_peak_memory();
     recorder.resumed_at = processor_seconds();
     if (!library_ok(trial->method->fit(&task, factor, &report), error))
         return false;
     recorder.seconds += processor_seconds() - recorder.resumed_at;
 
+    if (tally->fits == 0 && settings_is(trial->problem, "memory", "yes"))
+        outcome_add_metric(outcome, "memory",
+                           (double)(psdlab_peak_memory() + observed_bytes(&task.observations)));
     outcome_add_remark(outcome, psdlab_ending_name(report.ending));
     if (report.ending == PSDLAB_DIVERGED)
         outcome->status = TRIAL_DIVERGED;

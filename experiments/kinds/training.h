@@ -3,6 +3,8 @@
 
 #include "kinds/kind.h"
 
+extern const Param memory_params[];
+
 /* log: every step up to 20, then steps about 12% apart, and the last. */
 #define CURVE_WORDS "log|all|none"
 

@@ -4,7 +4,7 @@
 
 static const Param solver_params[] = {
     {"solver", PARAM_WORD, "auto",
-     .help = "Armijo descent, stochastic steps, or L-BFGS, which auto is where it can be",
+     .help = "Armijo descent, stochastic steps or L-BFGS; auto is L-BFGS where that fits",
      .words = "auto|batch|online|lbfgs"},
     {"tol", PARAM_REAL, "1e-5", .help = "stop when the cost or the factor changes by this fraction",
      .min = 0, .max = 1, .when = "solver!=online"},
@@ -65,6 +65,16 @@ static void read_online_options(psdlab_fit_options *options, const Task *task) {
         options->schedule.delay = 0;
 }
 
+/* L-BFGS holds some thirty copies of the factor, and Armijo descent seven. */
+static psdlab_solver batch_solver(psdlab_geometry geometry, const Task *task) {
+    enum { MOST_NUMBERS = 4 << 20 };
+    bool suits =
+        geometry != PSDLAB_LOG_EUCLIDEAN && task->observations.dim * task->rank <= MOST_NUMBERS;
+    bool is_auto = settings_is(task->settings, "solver", "auto");
+    return settings_is(task->settings, "solver", "lbfgs") || (is_auto && suits) ? PSDLAB_LBFGS
+                                                                                : PSDLAB_BATCH;
+}
+
 static psdlab_status fit_on(psdlab_geometry geometry, const Task *task, double *factor,
                             psdlab_fit_report *report) {
     const Settings *settings = task->settings;
@@ -76,10 +86,7 @@ static psdlab_status fit_on(psdlab_geometry geometry, const Task *task, double *
     if (settings_is(settings, "solver", "online")) {
         read_online_options(&options, task);
     } else {
-        options.solver =
-            settings_is(settings, "solver", "batch") || geometry == PSDLAB_LOG_EUCLIDEAN
-                ? PSDLAB_BATCH
-                : PSDLAB_LBFGS;
+        options.solver = batch_solver(geometry, task);
         options.tolerance = settings_real(settings, "tol");
         options.max_iterations = settings_size(settings, "max_iterations");
         options.paper_rules = settings_is(settings, "rules", "paper");

@@ -14,6 +14,8 @@ const Param claim_params[] = {
     {"only", PARAM_TEXT, NULL, .help = "KEY=VALUE, ...: narrows both sides"},
     {"this", PARAM_TEXT, NULL, .help = "KEY=VALUE, ...: the settings that the claim is about"},
     {"sql", PARAM_TEXT, NULL, .help = "in place of 'this': a query with a number for each repeat"},
+    {"slope_over", PARAM_TEXT, NULL,
+     .help = "a swept key: the claim is on the metric's log-log slope against it"},
     {"below", PARAM_TEXT, NULL, .help = "other settings, a number, another metric, or 'published'"},
     {"above", PARAM_TEXT, NULL, .help = "the same"},
     {"near", PARAM_TEXT, NULL, .help = "the same; needs a margin"},
@@ -47,8 +49,9 @@ static char *checked_reference(const Claim *claim, const IniEntry *entry, GError
     g_autofree char *lowered = g_ascii_strdown(entry->value, -1);
     if (is_number(lowered, -INFINITY))
         return g_steal_pointer(&lowered);
-    if (entry_of(claim, "sql")) {
-        fail_input(error, "%s: the rows of 'sql' are compared with a number", entry->origin);
+    if (entry_of(claim, "sql") || entry_of(claim, "slope_over")) {
+        fail_input(error, "%s: the rows of 'sql', and slopes, are compared with a number",
+                   entry->origin);
         return NULL;
     }
     if (g_str_equal(lowered, "published") || names_include(claim->vocabulary->metrics, lowered))
@@ -69,6 +72,9 @@ static char *checked_value(const Claim *claim, const IniEntry *entry, GError **e
     if (words_include("metric|under", key))
         ok = names_include(claim->vocabulary->metrics, lowered) ||
              refuse_name(entry->origin, "metric", lowered, claim->vocabulary->metrics, error);
+    else if (g_str_equal(key, "slope_over"))
+        ok = names_include(claim->vocabulary->numeric_keys, lowered) ||
+             refuse_name(entry->origin, "key", lowered, claim->vocabulary->numeric_keys, error);
     else if (g_str_equal(key, "between"))
         ok = check_interval(entry, error);
     else if (g_str_equal(key, "margin"))
@@ -102,6 +108,8 @@ static bool check_combination(const Claim *claim, GError **error) {
                           origin);
     if (entry_of(claim, "margin") && entry_of(claim, "between"))
         return fail_input(error, "%s: 'between' takes no margin", origin);
+    if (entry_of(claim, "slope_over") && (entry_of(claim, "sql") || entry_of(claim, "under")))
+        return fail_input(error, "%s: 'slope_over' goes with neither 'sql' nor 'under'", origin);
     if (entry_of(claim, "sql") && (entry_of(claim, "this") || entry_of(claim, "under")))
         return fail_input(error, "%s: 'sql' goes with neither 'this' nor 'under'", origin);
     return true;

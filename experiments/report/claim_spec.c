@@ -73,6 +73,7 @@ static void interpret(ClaimSpec *spec) {
     spec->text = key_of(spec, "text");
     spec->metric = key_of(spec, "metric");
     spec->sql = key_of(spec, "sql");
+    spec->slope_over = key_of(spec, "slope_over");
     spec->only = filter_of(key_of(spec, "only"));
     spec->ours = filter_of(key_of(spec, "this"));
     read_reference(spec, reference);

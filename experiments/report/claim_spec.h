@@ -13,8 +13,8 @@ typedef enum {
 
 typedef struct {
     char *experiment, *name;
-    const char *text, *metric, *sql; /* sql may be NULL */
-    GStrv only, ours, theirs;        /* filters; `theirs` only against cells */
+    const char *text, *metric, *sql, *slope_over; /* the last two may be NULL */
+    GStrv only, ours, theirs;                     /* filters; `theirs` only against cells */
     Reference reference;
     const char *other; /* the name of the other metric or curve */
     double number;

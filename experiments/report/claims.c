@@ -51,7 +51,9 @@ static Judgement *judge(Database *database, const ClaimSpec *spec, const GPtrArr
                     .estimate = NAN,
                     .ci_low = NAN,
                     .ci_high = NAN,
-                    .wanted = demand_describe(spec->demand, spec->sql ? "mean" : spec->metric)};
+                    .wanted = demand_describe(spec->demand, spec->sql          ? "mean"
+                                                            : spec->slope_over ? "slope"
+                                                                               : spec->metric)};
     g_auto(Case) gathered = gather_evidence(database, spec, cells, published);
     if (gathered.lacking)
         judgement->detail = g_steal_pointer(&gathered.lacking);

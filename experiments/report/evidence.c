@@ -2,6 +2,7 @@
 
 #include "report/labels.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
 
@@ -171,6 +172,50 @@ static void add_curve(Inquiry *inquiry, const StoredCell *cell) {
     }
 }
 
+static bool differ_only_in(const StoredCell *first, const StoredCell *second, const char *key) {
+    for (guint i = 0; i < first->values->len; i++) {
+        const CellValue *value = first->values->pdata[i];
+        if (value->given && !g_str_equal(value->key, key) &&
+            !cells_agree(first, second, value->key))
+            return false;
+    }
+    return cells_agree(first, second, "method") && cells_agree(first, second, "dataset") &&
+           cell_value(second, key) && cell_value(second, key)->number > 0;
+}
+
+/* For each repeat, the least-squares slope along the sweep that starts at the given cell. */
+static void add_slopes(Inquiry *inquiry, const GPtrArray *cells, guint index) {
+    const char *key = inquiry->spec->slope_over;
+    const StoredCell *first = cells->pdata[index];
+    g_autoptr(GArray) logs =
+        g_array_new(false, false, sizeof(double)); /* of x, then of each repeat's y */
+    size_t count = 0, stride = (size_t)first->planned + 1;
+    for (guint i = 0; i < cells->len; i++) {
+        const StoredCell *cell = cells->pdata[i];
+        if (!differ_only_in(first, cell, key))
+            continue;
+        if (i < index || !is_finished(inquiry, cell))
+            return;
+        g_autoptr(GArray) values = values_of(inquiry, cell, inquiry->spec->metric);
+        g_array_prepend_val(values, cell_value(cell, key)->number);
+        for (guint v = 0; v < values->len; v++)
+            g_array_append_vals(logs, &(double){log(g_array_index(values, double, v))}, 1);
+        count++;
+    }
+    if (count < 2)
+        return;
+    GString *label = g_string_new(NULL);
+    describe(label, first, inquiry->cells);
+    GArray *samples =
+        add_evidence(inquiry, g_string_free(g_string_append(label, " and on"), false));
+    const double *x = &g_array_index(logs, double, 0);
+    for (size_t repeat = 1; repeat < stride; repeat++) {
+        double slope = gsl_stats_covariance(x, stride, x + repeat, stride, count) /
+                       gsl_stats_variance(x, stride, count);
+        g_array_append_vals(samples, &(Sample){slope, 0}, 1);
+    }
+}
+
 static void add_cell(Inquiry *inquiry, const StoredCell *cell, const GPtrArray *published) {
     const ClaimSpec *spec = inquiry->spec;
     const Published *paper = published_for(published, cell, spec->metric);
@@ -238,10 +283,17 @@ Case gather_evidence(Database *database, const ClaimSpec *spec, const GPtrArray 
     g_autoptr(GPtrArray) selected = cells_select(cells, spec->only);
     if (spec->sql)
         add_queries(&inquiry, selected);
+    g_autoptr(GPtrArray) ours = g_ptr_array_new();
     for (guint i = 0; !spec->sql && i < selected->len; i++)
         if (cell_meets(selected->pdata[i], spec->ours) &&
             cell_has_keys(selected->pdata[i], spec->ours))
-            add_cell(&inquiry, selected->pdata[i], published);
+            g_ptr_array_add(ours, selected->pdata[i]);
+    for (guint i = 0; i < ours->len; i++) {
+        if (spec->slope_over)
+            add_slopes(&inquiry, ours, i);
+        else
+            add_cell(&inquiry, ours->pdata[i], published);
+    }
     if (inquiry.gathered.items->len == 0 && !inquiry.gathered.lacking)
         lacks(&inquiry, g_strdup(selected->len ? "the run has no trials to compare"
                                                : "its data set is not installed"));

@@ -28,6 +28,8 @@ static const Wording quantities[] = {
     {"theorem2", "Theorem 2's recursion"},
     {"theorem3", "Theorem 3's limit"},
     {"slope", "Slope of log(f − f*) against log n"},
+    {"memory", "Memory (bytes)"},
+    {"train", "Observations"},
     {"tol", "Tolerance"},
     {NULL, NULL},
 };

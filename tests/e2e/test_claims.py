@@ -82,6 +82,14 @@ def test_a_curve_is_held_to_its_bound_at_every_step(lab):
         ("bound", "reproduced"), ("limit", "not reproduced")]
 
 
+def test_a_slope_over_a_swept_key(lab):
+    """Without noise, SGD shrinks theta by the same factor from any start."""
+    lab.run("[experiment]\nkind = sgd\nrepeats = 2\n[data]\nproblem = quadratic\nsteps = 9, 99\n"
+            "noise = 0\ntheta0 = 1, 3, 10\n[method sgd]\nc = 0.5\n"
+            "[claim square]\ntext = Words.\nslope_over = theta0\nbetween = 1.999:2.001\n")
+    assert lab.rows("SELECT verdict, estimate FROM claims") == [("reproduced", pytest.approx(2))]
+
+
 def test_a_stand_in_says_so_and_does_not_count(lab):
     out = lab.run("[experiment]\nkind = metric\nrepeats = 3\n[data usps]\nsource = usps\n"
                   "[data iris]\nsource = iris\nstands_in_for = USPS\n[method euclidean]\n"
