@@ -12,7 +12,7 @@ packages_of() {
             fonts-dejavu-core
         ;;
     data) echo python3 gzip ca-certificates ;;
-    test) echo libcmocka-dev python3-pytest python3-numpy python3-sklearn sqlite3 ;;
+    test) echo libcmocka-dev python3-pytest python3-numpy python3-sklearn sqlite3 locales ;;
     lint) echo clang-format clang-tidy shellcheck flake8 mypy ;;
     bench) echo python3-numpy python3-scipy python3-sklearn ;;
     *)

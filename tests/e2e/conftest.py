@@ -29,6 +29,7 @@ class Lab:
 
     def __init__(self, folder):
         self.folder = folder
+        self.program = PROGRAM
         self.env = dict(os.environ, PSDLAB_DATA="", XDG_CACHE_HOME=str(folder / "cache"))
 
     def write(self, name, text):
@@ -39,8 +40,8 @@ class Lab:
 
     def start(self, *arguments, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-        return subprocess.Popen([PROGRAM, *map(str, arguments)], cwd=self.folder, env=self.env,
-                                text=True, **options)
+        return subprocess.Popen([self.program, *map(str, arguments)], cwd=self.folder,
+                                env=self.env, text=True, **options)
 
     def call(self, *arguments, status=0, **options):
         process = self.start(*arguments, **options)
