@@ -165,6 +165,16 @@ static double mean_squared_distance(const Fold *points) {
     return sum > 0 ? sum : 1;
 }
 
+/* Of the centred points: centring the kernel afterwards would lose the digits of an offset twice. */
+static psdlab_status linear_kernel(double *kernel, const Fold *points) {
+    size_t n = points->train.rows, dim = points->dim;
+    g_auto(Scaling) scaling = scaling_learn(points->train.features, n, dim, "none");
+    g_autofree double *centred = g_memdup2(points->train.features, n * dim * sizeof(double));
+    memcpy(scaling.shift, scaling.mean, dim * sizeof(double));
+    scaling_apply(&scaling, centred, n);
+    return psdlab_embed(centred, n, dim, n, centred, kernel);
+}
+
 psdlab_status fill_kernel(double *kernel, const Trial *trial, const Fold *points) {
     const double *features = points->train.features;
     size_t n = points->train.rows;
@@ -173,7 +183,7 @@ psdlab_status fill_kernel(double *kernel, const Trial *trial, const Fold *points
         return PSDLAB_OK;
     }
     if (settings_is(trial->problem, "kernel", "linear"))
-        return psdlab_embed(features, n, points->dim, n, features, kernel);
+        return linear_kernel(kernel, points);
     double gamma =
         settings_real_or(trial->problem, "kernel_gamma", 1 / mean_squared_distance(points));
     return psdlab_gaussian_kernel(features, n, points->dim, gamma, kernel);

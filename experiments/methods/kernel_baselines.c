@@ -19,6 +19,10 @@ static const Param ksr_params[] = {
 static psdlab_status fit_ksr(const Task *task, double *factor, psdlab_fit_report *report) {
     psdlab_ksr_options options = {settings_size(task->settings, "links"),
                                   settings_real(task->settings, "ridge")};
+    /* Below the kernel's rounding errors, a ridge would not make it positive definite. */
+    size_t n = task->observations.dim;
+    for (size_t i = 0; i < n; i++)
+        options.ridge = fmax(options.ridge, 1e-9 * task->kernel[i * n + i]);
     report->ending = PSDLAB_CONVERGED;
     return psdlab_ksr(task->kernel, &task->observations, &options, task->rank, factor);
 }

@@ -81,7 +81,7 @@ def test_regression_fits_exact_targets(lab):
 @pytest.mark.parametrize("kind", ["metric", "kernel"])
 def test_degenerate_sets_end_without_a_failure(lab, kind):
     names = [f"class {row}" for row in range(ROWS)]
-    save(lab, "lonely", FEATURES, [*names[:12], *CLASSES[12:]])
+    save(lab, "lonely", FEATURES, [*names[:12], *np.array(["a", "b"])[CLASSES[12:]]])
     save(lab, "one-point", np.ones((ROWS, 3)), CLASSES)
     save(lab, "zero-rows", FEATURES * (np.arange(ROWS) % 3 > 0)[:, None], CLASSES)
     save(lab, "all-lonely", FEATURES, names)
@@ -99,7 +99,7 @@ def test_infinity_is_refused_with_its_line(lab, kind):
 @full_size
 @pytest.mark.skipif(not shutil.which("localedef"), reason="needs localedef")
 def test_the_locale_changes_nothing(lab):
-    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", lab.folder / "de_DE.UTF-8"], check=True)
+    subprocess.check_call(["localedef", "-i", "de_DE", "-f", "UTF-8", lab.folder / "de_DE.UTF-8"])
     save(lab, "data", FEATURES, CLASSES)
     seen = []
     for name in "C", "de_DE.UTF-8":
