@@ -29,7 +29,7 @@ find = $(sort $(shell find $(1) -name '$(2)'))
 objects = $(patsubst %.c,$(OUT)/%.o,$(1))
 CORE_SOURCES := $(call find,core,*.c)
 APP_SOURCES := $(call find,experiments,*.c)
-SQL_SOURCES := $(call find,experiments,*.sql)
+EMBEDDED := $(call find,experiments,*.sql) $(call find,experiments,*.css)
 HEADERS := $(call find,core experiments,*.h)
 BENCH_SOURCES := $(call find,scripts,*.c)
 TEST_SOURCES := $(call find,tests,*.c)
@@ -39,7 +39,7 @@ MAIN_OBJECT := $(OUT)/experiments/cli/main.o
 APP_OBJECTS := $(filter-out $(MAIN_OBJECT),$(call objects,$(APP_SOURCES)))
 SUPPORT_OBJECTS := $(call objects,$(filter tests/support/%,$(TEST_SOURCES)))
 UNIT_TESTS := $(patsubst %.c,$(OUT)/%,$(call find,tests,test_*.c))
-GENERATED := $(patsubst %,$(OUT)/generated/%.inc,$(notdir $(SQL_SOURCES)))
+GENERATED := $(patsubst %,$(OUT)/generated/%.inc,$(notdir $(EMBEDDED)))
 
 # The vector kernels are compiled once for each instruction set; base/kernels.c picks at run time.
 VECTOR_SOURCES := $(filter core/base/vector/%,$(CORE_SOURCES))
@@ -84,15 +84,16 @@ $(UNIT_TESTS): %: %.o $(SUPPORT_OBJECTS) $(ARCHIVES)
 $(OUT)/scripts/%: $(OUT)/scripts/%.o $(ARCHIVES)
 	$(call say,LD) $(LINK) $^ $(APP_LIBS) -o $@
 
-# SQL files become C string literals.
-vpath %.sql $(sort $(dir $(SQL_SOURCES)))
-$(OUT)/generated/%.sql.inc: %.sql
+# SQL and CSS files become C string literals.
+vpath %.sql $(sort $(dir $(EMBEDDED)))
+vpath %.css $(sort $(dir $(EMBEDDED)))
+$(OUT)/generated/%.inc: %
 	$(call say,GEN) sed -e 's/[\\"]/\\&/g' -e 's/.*/"&\\n"/' $< >$@
 
 # Rewritten only when it changes, so that an unchanged source relinks nothing.
 $(OUT)/generated/source.inc: always
 	@mkdir -p $(@D)
-	@scripts/source_version.sh build.mk $(CORE_SOURCES) $(APP_SOURCES) $(SQL_SOURCES) $(HEADERS) >$@.new
+	@scripts/source_version.sh build.mk $(CORE_SOURCES) $(APP_SOURCES) $(EMBEDDED) $(HEADERS) >$@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 C_SOURCES := $(CORE_SOURCES) $(APP_SOURCES) $(BENCH_SOURCES) $(TEST_SOURCES)

@@ -9,6 +9,7 @@
 #define COMMANDS(COMMAND)                                                                          \
     COMMAND(run)                                                                                   \
     COMMAND(claims)                                                                                \
+    COMMAND(report)                                                                                \
     COMMAND(query)                                                                                 \
     COMMAND(list)
 #define DECLARE(name) extern const Command name##_command;

@@ -4,8 +4,8 @@
 static char *format_name;
 
 static const GOptionEntry options[] = {
-    {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name, "table (the default), csv or json",
-     "FORMAT"},
+    {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name,
+     "table (the default), csv, json, latex or markdown", "FORMAT"},
     {0},
 };
 

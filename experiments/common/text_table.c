@@ -45,39 +45,66 @@ static int width_of(const char *text) {
     return width;
 }
 
+guint text_table_rows(const TextTable *table) {
+    return table->columns ? table->cells->len / table->columns - 1 : 0;
+}
+
+guint text_table_columns(const TextTable *table) {
+    return table->columns;
+}
+
+const char *text_table_cell(const TextTable *table, guint row, guint column) {
+    return table->cells->pdata[row * table->columns + column];
+}
+
+bool text_table_is_numeric(const TextTable *table, guint column) {
+    for (guint row = 1; row <= text_table_rows(table); row++) {
+        const char *cell = text_table_cell(table, row, column);
+        if (*cell && !number_parse(cell, &(double){0}))
+            return false;
+    }
+    return true;
+}
+
 typedef struct {
     int width;
-    bool has_text;
+    bool numeric;
 } Column;
 
-static void print_row(char *const *cells, const Column *columns, guint count, FILE *stream) {
+static void append_row(GString *out, char *const *cells, const Column *columns, guint count) {
     g_autoptr(GString) line = g_string_new(NULL);
     for (guint c = 0; c < count; c++) {
         int padding = columns[c].width - width_of(cells[c]);
-        int before = columns[c].has_text ? 0 : padding;
+        int before = columns[c].numeric ? padding : 0;
         g_string_append_printf(line, "%*s%s%*s", before, "", cells[c], padding - before + 2, "");
     }
-    fprintf(stream, "%s\n", g_strchomp(line->str));
+    g_string_append_printf(out, "%s\n", g_strchomp(line->str));
+}
+
+char *text_table_aligned(const TextTable *table) {
+    guint count = table->columns;
+    if (count == 0)
+        return g_strdup("");
+    char *const *cells = (char *const *)table->cells->pdata;
+    g_autofree Column *columns = g_new0(Column, count);
+    for (guint i = 0; i < table->cells->len; i++)
+        columns[i % count].width = MAX(columns[i % count].width, width_of(cells[i]));
+    g_auto(GStrv) rules = g_new0(char *, count + 1);
+    for (guint c = 0; c < count; c++) {
+        columns[c].numeric = text_table_is_numeric(table, c);
+        rules[c] = g_strnfill((gsize)columns[c].width, '-');
+    }
+    GString *out = g_string_new(NULL);
+    append_row(out, cells, columns, count);
+    append_row(out, rules, columns, count);
+    for (guint i = count; i + count <= table->cells->len; i += count)
+        append_row(out, cells + i, columns, count);
+    return g_string_free(out, false);
 }
 
 void text_table_print(const TextTable *table, FILE *stream) {
-    guint count = table->columns;
-    if (count == 0)
-        return;
-    char *const *cells = (char *const *)table->cells->pdata;
-    g_autofree Column *columns = g_new0(Column, count);
-    for (guint i = 0; i < table->cells->len; i++) {
-        Column *column = &columns[i % count];
-        column->width = MAX(column->width, width_of(cells[i]));
-        column->has_text |= i >= count && *cells[i] && !number_parse(cells[i], &(double){0});
-    }
-    g_auto(GStrv) rules = g_new0(char *, count + 1);
-    for (guint c = 0; c < count; c++)
-        rules[c] = g_strnfill((gsize)columns[c].width, '-');
-    print_row(cells, columns, count, stream);
-    print_row(rules, columns, count, stream);
-    for (guint i = count; i + count <= table->cells->len; i += count)
-        print_row(cells + i, columns, count, stream);
+    g_autofree char *text = text_table_aligned(table);
+    fputs(text, stream);
 }
 
 TextTable *text_table_with(const char *const *header) {

@@ -17,4 +17,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TextTable, text_table_free)
 void text_table_add(TextTable *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void text_table_end_row(TextTable *table);
 
+/* Row 0 is the header, and is not counted. */
+guint text_table_rows(const TextTable *table);
+guint text_table_columns(const TextTable *table);
+const char *text_table_cell(const TextTable *table, guint row, guint column);
+bool text_table_is_numeric(const TextTable *table, guint column);
+
+char *text_table_aligned(const TextTable *table);
 void text_table_print(const TextTable *table, FILE *stream);

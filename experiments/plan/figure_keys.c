@@ -24,6 +24,8 @@ const Param figure_params[] = {
     {"yrange", PARAM_TEXT, NULL, .help = "the same for y"},
     {"percent", PARAM_WORD, NULL, .help = "show y times 100", .words = "no|yes"},
     {"legend", PARAM_WORD, NULL, .help = "whether to draw one", .words = "auto|none"},
+    {"published", PARAM_WORD, NULL, .help = "whether to draw the [published] values",
+     .words = "yes|no"},
     {"title", PARAM_TEXT, NULL, .help = "above the plot"},
     {"xlabel", PARAM_TEXT, NULL, .help = "in place of x's name"},
     {"ylabel", PARAM_TEXT, NULL, .help = "in place of y's name"},

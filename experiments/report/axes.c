@@ -74,16 +74,19 @@ static void include_traces(Axes *axes, const FigureSpec *spec, const Panel *pane
             continue;
         for (guint j = 0; j < trace->points->len; j++) {
             const Point *point = trace_point(trace, j);
-            if (!plot_shows_point(spec, trace, point))
+            Point published = plot_published_point(spec, point);
+            if (!plot_shows_point(spec, trace, point) && !plot_shows_point(spec, trace, &published))
                 continue;
             axes->empty = false;
             if (trace->mark == MARK_LINE &&
                 (point->x < spec->x_axis.low || point->x > spec->x_axis.high))
                 continue;
-            if (!references)
+            if (!references) {
                 include_measured(axes, point);
-            else if (is_near(&measured, point->y))
+                include_measured(axes, &published);
+            } else if (is_near(&measured, point->y)) {
                 include(&axes->y, point->y);
+            }
         }
     }
 }

@@ -111,8 +111,8 @@ void canvas_pen(GString *script, const Style *style, double width) {
 }
 
 void canvas_marker(GString *script, const Style *style, double size) {
-    /* Circle, square, two triangles and diamond; filled, then open. */
-    static const int point_types[] = {7, 5, 9, 11, 13, 6, 4, 8, 10, 12};
+    /* Circle, square, two triangles, diamond and pentagon, in the order that styles.h gives. */
+    static const int point_types[] = {7, 5, 9, 11, 13, 15, 6, 4, 8, 10, 12, 14, 1, 2};
     int type = point_types[MAX(style->marker, 0) % (int)G_N_ELEMENTS(point_types)];
     canvas_numbers(script, " pt # ps #*dot", type, size);
 }

@@ -79,21 +79,6 @@ static void set_area(GString *script, Box area) {
                    area.top + area.height);
 }
 
-static char *x_label(const FigureSpec *spec) {
-    if (spec->x_axis.label)
-        return g_strdup(spec->x_axis.label);
-    return spec->type == FIGURE_SHAPES ? g_strdup("Coordinate 1") : label_of_quantity(spec->x);
-}
-
-static char *y_label(const FigureSpec *spec) {
-    if (spec->y_axis.label)
-        return g_strdup(spec->y_axis.label);
-    if (spec->type == FIGURE_SHAPES)
-        return g_strdup("Coordinate 2");
-    g_autofree char *metric = label_of_quantity(spec->y[0]);
-    return g_strconcat(metric, spec->percent ? " (%)" : "", NULL);
-}
-
 static double draw_categories(GString *script, const Panel *panel, Box area) {
     double height = 0, width = area.width / panel->categories->len;
     for (guint i = 0; i < panel->categories->len; i++) {
@@ -123,7 +108,7 @@ static double frame_plane(Page *page, const FigureSpec *spec, const Panel *panel
              x_ticks ? ticks_that_fit(&axes->x, MIN(most_x, 8), area->width) : 0);
     double tick_width = set_axis(page->plots, 'y', &axes->y, axes->empty ? 0 : most_y);
 
-    g_autofree char *x_text = x_label(spec), *y_text = y_label(spec);
+    g_autofree char *x_text = label_of_x_axis(spec), *y_text = label_of_y_axis(spec);
     double needed = canvas_text_height(y_text, FONT_LABEL, area->height) + tick_width + TICK_LENGTH;
     double shortfall = fmax(0, needed - LEFT_MARGIN);
     area->left += shortfall;
@@ -161,7 +146,7 @@ static double frame_space(Page *page, const FigureSpec *spec, const Panel *panel
     canvas_numbers(page->plots, "set view #, #; set xyplane 0\n", camera.tilt, camera.turn);
     g_string_append(page->plots, "set border 31; set grid xtics ytics ztics\n"
                                  "set xtics offset 0, -0.2; set ytics offset 0, -0.2\n");
-    g_autofree char *x_text = x_label(spec), *y_text = y_label(spec);
+    g_autofree char *x_text = label_of_x_axis(spec), *y_text = label_of_y_axis(spec);
     label_in_space(page->plots, 'x', x_text, "rotate parallel offset 0, -0.4");
     label_in_space(page->plots, 'y', y_text, "rotate parallel offset 0, -0.4");
     label_in_space(page->plots, 'z', "Coordinate 3", "rotate by 90 offset 1, 0");

@@ -1,5 +1,7 @@
 #include "report/gnuplot.h"
 
+#include "report/files.h"
+
 #include <errno.h>
 #include <gio/gio.h>
 #include <glib/gstdio.h>
@@ -39,9 +41,7 @@ static bool remove_pictures(const char *base, GError **error) {
 static bool write_file(const char *base, const char *extension, const void *content, size_t size,
                        GError **error) {
     g_autofree char *path = path_of(base, extension);
-    g_autoptr(GError) cause = NULL;
-    return g_file_set_contents(path, content, (gssize)size, &cause) ||
-           fail_work(error, "cannot write %s: %s", path, cause->message);
+    return file_write(path, content, size, error);
 }
 
 /* The picture comes through a pipe, because gnuplot does not notice when a write fails. */
@@ -97,8 +97,8 @@ bool gnuplot_draw(const char *folder, const char *stem, const char *csv, const c
     g_autofree char *base = g_build_filename(folder, stem, NULL);
     if (has_pictures(base) && holds(base, "csv", csv) && holds(base, "gp", script))
         return true;
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return fail_work(error, "cannot create the folder %s: %s", folder, g_strerror(errno));
+    if (!folder_create(folder, error))
+        return false;
     /* The old pictures go first, so that they never lie beside new numbers. */
     return remove_pictures(base, error) && write_file(base, "csv", csv, strlen(csv), error) &&
            write_file(base, "gp", script, strlen(script), error) &&

@@ -49,6 +49,21 @@ char *label_of_quantity(const char *name) {
     return label;
 }
 
+char *label_of_x_axis(const FigureSpec *spec) {
+    if (spec->x_axis.label)
+        return g_strdup(spec->x_axis.label);
+    return spec->type == FIGURE_SHAPES ? g_strdup("Coordinate 1") : label_of_quantity(spec->x);
+}
+
+char *label_of_y_axis(const FigureSpec *spec) {
+    if (spec->y_axis.label)
+        return g_strdup(spec->y_axis.label);
+    if (spec->type == FIGURE_SHAPES)
+        return g_strdup("Coordinate 2");
+    g_autofree char *metric = label_of_quantity(spec->y[0]);
+    return g_strconcat(metric, spec->percent ? " (%)" : "", NULL);
+}
+
 const char *label_of_key(const char *key) {
     const char *symbol = look_up(symbols, key);
     return symbol ? symbol : key;

@@ -2,9 +2,13 @@
 #pragma once
 
 #include "report/cells.h"
+#include "report/figure_spec.h"
 
 /* "Test mean squared error" for test_mse. */
 char *label_of_quantity(const char *name);
+
+char *label_of_x_axis(const FigureSpec *spec);
+char *label_of_y_axis(const FigureSpec *spec);
 
 /* "λ" for lambda. Most keys stand for themselves. */
 const char *label_of_key(const char *key);

@@ -7,6 +7,9 @@
 
 enum { SAMPLE_WIDTH = 26, SAMPLE_HEIGHT = 8, SAMPLE_GAP = 5, COLUMN_GAP = 14 };
 
+/* The entry for published values counts as the last of the references. */
+enum { PUBLISHED = G_MAXINT };
+
 typedef struct {
     char *text;
     Trace sample;
@@ -22,6 +25,8 @@ static Entry entry_of(const Trace *trace) {
         /* One entry speaks for the metric in all the series. */
         entry.text = label_of_quantity(trace->quantity);
         entry.sample.style.colour = STYLE_GREY;
+    } else if (trace->label) {
+        entry.text = g_strdup(trace->label);
     } else if (trace->mark == MARK_DOTS || trace->mark == MARK_OUTLINE) {
         entry.text = g_strconcat(trace->quantity, *trace->series ? ": " : "", trace->series, NULL);
     } else {
@@ -34,7 +39,8 @@ static void add_entry(GArray *entries, Entry entry) {
     guint place = 0;
     for (guint i = 0; i < entries->len; i++) {
         const Entry *other = &g_array_index(entries, Entry, i);
-        if (g_str_equal(other->text, entry.text)) {
+        if (g_str_equal(other->text, entry.text) &&
+            other->sample.reference == entry.sample.reference) {
             entry_clear(&entry);
             return;
         }
@@ -48,9 +54,14 @@ static GArray *entries_of(const Plot *plot, guint first, guint count) {
     g_array_set_clear_func(entries, entry_clear);
     for (guint i = first; i < first + count; i++) {
         const Panel *panel = plot->panels->pdata[i];
-        for (guint j = 0; j < panel->traces->len; j++)
-            if (plot_count_shown(plot->spec, panel->traces->pdata[j]))
-                add_entry(entries, entry_of(panel->traces->pdata[j]));
+        for (guint j = 0; j < panel->traces->len; j++) {
+            const Trace *trace = panel->traces->pdata[j];
+            bool published = plot_shows_published(plot->spec, trace);
+            if (published || plot_count_shown(plot->spec, trace))
+                add_entry(entries, entry_of(trace));
+            if (published)
+                add_entry(entries, (Entry){g_strdup("Published"), {.reference = PUBLISHED}});
+        }
     }
     return entries;
 }
@@ -99,8 +110,11 @@ double legend_draw(GString *script, const Plot *plot, guint first, guint count, 
             depth = 0;
         }
         const Entry *entry = &g_array_index(entries, Entry, i);
-        marks_sample(script, &entry->sample,
-                     (Box){left, box.top + depth + inset, SAMPLE_WIDTH, SAMPLE_HEIGHT});
+        Box sample = {left, box.top + depth + inset, SAMPLE_WIDTH, SAMPLE_HEIGHT};
+        if (entry->sample.reference == PUBLISHED)
+            marks_published_sample(script, sample);
+        else
+            marks_sample(script, &entry->sample, sample);
         double indent = SAMPLE_WIDTH + SAMPLE_GAP;
         depth += canvas_text(script, entry->text, FONT_NORMAL, TEXT_LEFT,
                              (Box){left + indent, box.top + depth, box.width - indent, 0});

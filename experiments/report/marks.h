@@ -11,3 +11,4 @@ guint marks_plot(GString *script, const FigureSpec *spec, const Panel *panel, co
 
 /* Appends the commands that draw a sample of the trace in `box`. */
 void marks_sample(GString *script, const Trace *trace, Box box);
+void marks_published_sample(GString *script, Box box);

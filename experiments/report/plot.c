@@ -3,12 +3,14 @@
 #include "report/bars.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct {
     Database *database;
     const FigureSpec *spec;
     const Grouping *grouping;
     const Style *styles;
+    const GPtrArray *published;
     GPtrArray *means; /* a table from points_read_means() for each metric of y */
 } Reader;
 
@@ -122,6 +124,8 @@ static void read_means(const Reader *reader, Trace *trace) {
         Point point = *mean;
         point.x = x ? x->number : NAN;
         point.cell = cell;
+        if (reader->spec->published && !trace->reference)
+            point.published = published_for(reader->published, cell, trace->quantity);
         g_array_append_val(trace->points, point);
     }
     if (trace->mark == MARK_LINE)
@@ -146,6 +150,10 @@ static void level_if_constant(Trace *trace) {
     }
 }
 
+static double y_scale(const FigureSpec *spec) {
+    return spec->percent ? 100 : 1;
+}
+
 static void read_metric(const Reader *reader, Trace *trace) {
     const FigureSpec *spec = reader->spec;
     if (spec->type == FIGURE_CURVES)
@@ -153,7 +161,7 @@ static void read_metric(const Reader *reader, Trace *trace) {
                           g_str_equal(spec->x, "seconds"), trace->points);
     if (!trace->points->len)
         read_means(reader, trace);
-    double scale = spec->percent ? 100 : 1;
+    double scale = y_scale(spec);
     for (guint i = 0; i < trace->points->len; i++) {
         Point *point = trace_point(trace, i);
         point->y *= scale;
@@ -178,6 +186,25 @@ static void add_metrics(const Reader *reader, const Group *group, Panel *panel) 
     }
 }
 
+/* A label has the same style in every panel, unless series share the panel. */
+static void add_labelled_dots(const Reader *reader, const Group *group, Panel *panel,
+                              const char *shape) {
+    g_autoptr(GPtrArray) names =
+        points_labelled_shapes(reader->database, reader->spec->experiment, shape);
+    for (guint i = 0; i < names->len; i++) {
+        GPtrArray *traces = traces_new(reader, group, names->pdata[i]);
+        for (guint j = 0; j < traces->len; j++) {
+            Trace *trace = traces->pdata[j];
+            trace->mark = MARK_DOTS;
+            trace->label = traces->len > 1 ? NULL : trace->quantity + strlen(shape) + strlen(": ");
+            trace->style = style_of_label(i + j * names->len);
+            points_read_shape(reader->database, trace->cells->pdata[0], trace->quantity,
+                              trace->points);
+        }
+        g_ptr_array_extend_and_steal(panel->traces, traces);
+    }
+}
+
 static void add_shapes(const Reader *reader, const Group *group, Panel *panel, Mark mark) {
     GStrv shapes = mark == MARK_DOTS ? reader->spec->dots : reader->spec->outlines;
     for (int i = 0; shapes[i]; i++) {
@@ -196,6 +223,8 @@ static void add_shapes(const Reader *reader, const Group *group, Panel *panel, M
         Style neutral = {mark == MARK_DOTS ? STYLE_GREY : STYLE_BLACK, i ? i + 1 : 0, i};
         merge_if_identical(reader->spec, traces, neutral);
         g_ptr_array_extend_and_steal(panel->traces, traces);
+        if (mark == MARK_DOTS)
+            add_labelled_dots(reader, group, panel, shapes[i]);
     }
 }
 
@@ -203,14 +232,15 @@ Plot *plot_read(Database *database, const FigureSpec *spec, const GPtrArray *cel
                 GError **error) {
     g_autoptr(Plot) plot = g_new(Plot, 1);
     *plot =
-        (Plot){spec, cells_select(cells, spec->only), g_ptr_array_new_with_free_func(panel_free)};
+        (Plot){spec, cells_select(cells, spec->only), g_ptr_array_new_with_free_func(panel_free),
+               published_read(database, spec->experiment)};
     g_autoptr(Grouping) grouping = grouping_new(spec, plot->cells);
     g_autofree Style *styles = styles_choose(spec, grouping);
     g_autoptr(GPtrArray) means = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
     for (guint i = 0; spec->y[i] && (i == 0 || spec->type != FIGURE_BARS); i++)
         g_ptr_array_add(means, points_read_means(database, spec->experiment, spec->y[i]));
 
-    Reader reader = {database, spec, grouping, styles, means};
+    Reader reader = {database, spec, grouping, styles, plot->published, means};
     for (guint i = 0; i < grouping->panels->len; i++) {
         const Group *group = grouping->panels->pdata[i];
         Panel *panel = add_panel(plot, group->name);
@@ -231,6 +261,7 @@ Plot *plot_read(Database *database, const FigureSpec *spec, const GPtrArray *cel
 void plot_free(Plot *plot) {
     g_ptr_array_unref(plot->cells);
     g_ptr_array_unref(plot->panels);
+    g_ptr_array_unref(plot->published);
     g_free(plot);
 }
 
@@ -248,4 +279,20 @@ guint plot_count_shown(const FigureSpec *spec, const Trace *trace) {
     for (guint i = 0; i < trace->points->len; i++)
         shown += plot_shows_point(spec, trace, trace_point(trace, i));
     return shown;
+}
+
+Point plot_published_point(const FigureSpec *spec, const Point *point) {
+    const Published *published = point->published;
+    double value = published ? y_scale(spec) * published->value : NAN;
+    double error_bar = published ? y_scale(spec) * published->error_bar : NAN;
+    return (Point){point->x, value, NAN, value - error_bar, value + error_bar, .cell = point->cell};
+}
+
+bool plot_shows_published(const FigureSpec *spec, const Trace *trace) {
+    for (guint i = 0; i < trace->points->len; i++) {
+        Point published = plot_published_point(spec, trace_point(trace, i));
+        if (plot_shows_point(spec, trace, &published))
+            return true;
+    }
+    return false;
 }

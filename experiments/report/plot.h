@@ -16,6 +16,7 @@ typedef struct {
     Mark mark;
     char *series;         /* "" if all the series have it in common */
     const char *quantity; /* a metric or a shape */
+    const char *label;    /* of the shape "SHAPE: LABEL", or NULL */
     int reference;        /* 0 for what is measured; from 1 for the later metrics of y */
     Style style;
     GArray *points;   /* Point */
@@ -31,8 +32,9 @@ typedef struct {
 
 typedef struct {
     const FigureSpec *spec;
-    GPtrArray *cells;  /* the selected ones */
-    GPtrArray *panels; /* Panel; at least one */
+    GPtrArray *cells;     /* the selected ones */
+    GPtrArray *panels;    /* Panel; at least one */
+    GPtrArray *published; /* which the points borrow */
 } Plot;
 
 /* The plot borrows the spec and the experiment's cells. */
@@ -48,3 +50,8 @@ static inline Point *trace_point(const Trace *trace, guint index) {
 bool plot_can_show(const AxisSpec *axis, double value);
 bool plot_shows_point(const FigureSpec *spec, const Trace *trace, const Point *point);
 guint plot_count_shown(const FigureSpec *spec, const Trace *trace);
+
+/* The paper's value at the place of `point`, in the figure's units, with its error bar from low to
+ * high. Its y is NaN if there is none. */
+Point plot_published_point(const FigureSpec *spec, const Point *point);
+bool plot_shows_published(const FigureSpec *spec, const Trace *trace);

@@ -6,8 +6,11 @@
 
 #include <math.h>
 
-static void append_row(GString *csv, const Panel *panel, const Trace *trace, const Point *point) {
-    const double numbers[] = {point->x, point->y, point->z, point->low, point->high};
+static void append_row(GString *csv, const FigureSpec *spec, const Panel *panel, const Trace *trace,
+                       const Point *point) {
+    Point paper = plot_published_point(spec, point);
+    const double numbers[] = {point->x,    point->y, point->z,  point->low,
+                              point->high, paper.y,  paper.low, paper.high};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
         if (isfinite(numbers[i]))
             g_string_append(csv, number_rounded(numbers[i], 17).text);
@@ -36,14 +39,14 @@ static void append_row(GString *csv, const Panel *panel, const Trace *trace, con
 }
 
 char *plot_csv(const Plot *plot) {
-    GString *csv = g_string_new(
-        "x,y,z,ci_low,ci_high,n,failed,quantity,panel,series,category,dataset,method,params\n");
+    GString *csv = g_string_new("x,y,z,ci_low,ci_high,published,published_low,published_high,"
+                                "n,failed,quantity,panel,series,category,dataset,method,params\n");
     for (guint i = 0; i < plot->panels->len; i++) {
         const Panel *panel = plot->panels->pdata[i];
         for (guint j = 0; j < panel->traces->len; j++) {
             const Trace *trace = panel->traces->pdata[j];
             for (guint k = 0; k < trace->points->len; k++)
-                append_row(csv, panel, trace, trace_point(trace, k));
+                append_row(csv, plot->spec, panel, trace, trace_point(trace, k));
         }
     }
     return g_string_free(csv, false);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 GHashTable *points_read_means(Database *database, const char *experiment, const char *metric) {
     static const char sql[] = "SELECT cell, mean, ci_low, ci_high, n FROM cell_summary"
@@ -27,10 +28,32 @@ void points_read_shape(Database *database, const StoredCell *cell, const char *s
                               " WHERE cell = ? AND repeat = 1 AND shape = ? ORDER BY position";
     for (sqlite3_stmt *row = database_query(database, sql, "is", cell->id, shape);
          database_next(database, row);) {
-        Point point = {
-            column_number(row, 0), column_number(row, 1), column_number(row, 2), NAN, NAN, 1, cell};
+        Point point = {column_number(row, 0),
+                       column_number(row, 1),
+                       column_number(row, 2),
+                       NAN,
+                       NAN,
+                       1,
+                       cell,
+                       NULL};
         g_array_append_val(points, point);
     }
+}
+
+static int compare_naturally(const void *first, const void *second) {
+    return strverscmp(*(char *const *)first, *(char *const *)second);
+}
+
+GPtrArray *points_labelled_shapes(Database *database, const char *experiment, const char *shape) {
+    static const char sql[] =
+        "SELECT DISTINCT shape FROM latest_trials CROSS JOIN shape_points USING (trial)"
+        " WHERE experiment = ? AND repeat = 1 AND instr(shape, ? || ': ') = 1";
+    GPtrArray *names = g_ptr_array_new();
+    for (sqlite3_stmt *row = database_query(database, sql, "ss", experiment, shape);
+         database_next(database, row);)
+        g_ptr_array_add(names, (char *)g_intern_string(column_text(row, 0)));
+    g_ptr_array_sort(names, compare_naturally);
+    return names;
 }
 
 typedef struct {

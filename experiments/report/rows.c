@@ -2,18 +2,19 @@
 
 #include "common/csv_write.h"
 #include "common/text.h"
-#include "common/text_table.h"
+#include "report/table_markup.h"
 
 #include <math.h>
 
 bool row_format_parse(const char *name, RowFormat *format, GError **error) {
-    static const char *const names[] = {"table", "csv", "json"};
+    static const char *const names[] = {"table", "csv", "json", "latex", "markdown"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (g_ascii_strcasecmp(name, names[i]) == 0) {
             *format = (RowFormat)i;
             return true;
         }
-    return fail_input(error, "unknown format '%s'; the formats are table, csv and json", name);
+    return fail_input(
+        error, "unknown format '%s'; the formats are table, csv, json, latex and markdown", name);
 }
 
 static void append_value(GString *out, sqlite3_stmt *row, int column, RowFormat format) {
@@ -36,16 +37,20 @@ static void append_value(GString *out, sqlite3_stmt *row, int column, RowFormat 
         json_append_string(out, text);
 }
 
-static void write_table(GString *out, Database *database, sqlite3_stmt *row, TextTable *table) {
+static char *as_table(Database *database, sqlite3_stmt *row, RowFormat format) {
+    g_autoptr(TextTable) table = text_table_new();
+    g_autoptr(GString) value = g_string_new(NULL);
     for (int c = 0; c < sqlite3_column_count(row); c++)
         text_table_add(table, "%s", sqlite3_column_name(row, c));
     text_table_end_row(table);
     while (database_next(database, row))
         for (int c = 0; c < sqlite3_column_count(row); c++) {
-            append_value(out, row, c, ROWS_TABLE);
-            text_table_add(table, "%s", out->str);
-            g_string_truncate(out, 0);
+            append_value(g_string_truncate(value, 0), row, c, ROWS_TABLE);
+            text_table_add(table, "%s", value->str);
         }
+    if (format == ROWS_TABLE)
+        return text_table_aligned(table);
+    return table_markup(table, format == ROWS_LATEX ? MARKUP_LATEX : MARKUP_MARKDOWN, G_MAXUINT);
 }
 
 static void write_csv(GString *out, Database *database, sqlite3_stmt *row) {
@@ -76,23 +81,26 @@ static void write_json(GString *out, Database *database, sqlite3_stmt *row) {
     g_string_append(out, "]\n");
 }
 
-bool rows_print(Database *database, const char *sql, RowFormat format, FILE *stream,
-                GError **error) {
+char *rows_text(Database *database, const char *sql, RowFormat format, GError **error) {
     g_autoptr(sqlite3_stmt) statement = database_prepare_reading(database, sql, error);
     if (!statement)
-        return false;
-    /* All is read before any is printed, so that a pager never holds the database's lock. */
-    g_autoptr(GString) out = g_string_new(NULL);
-    g_autoptr(TextTable) table = text_table_new();
-    if (format == ROWS_TABLE)
-        write_table(out, database, statement, table);
-    else if (format == ROWS_CSV)
-        write_csv(out, database, statement);
-    else
-        write_json(out, database, statement);
-    if (!database_check(database, error))
-        return false;
-    text_table_print(table, stream);
-    fwrite(out->str, 1, out->len, stream);
-    return true;
+        return NULL;
+    g_autofree char *text = NULL;
+    if (format == ROWS_CSV || format == ROWS_JSON) {
+        GString *out = g_string_new(NULL);
+        (format == ROWS_CSV ? write_csv : write_json)(out, database, statement);
+        text = g_string_free(out, false);
+    } else {
+        text = as_table(database, statement, format);
+    }
+    return database_check(database, error) ? g_steal_pointer(&text) : NULL;
+}
+
+/* All is read before any is printed, so that a pager never holds the database's lock. */
+bool rows_print(Database *database, const char *sql, RowFormat format, FILE *stream,
+                GError **error) {
+    g_autofree char *text = rows_text(database, sql, format, error);
+    if (text)
+        fputs(text, stream);
+    return text != NULL;
 }

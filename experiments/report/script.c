@@ -91,15 +91,15 @@ static const char preamble[] =
     "set grid back lt 1 lw 0.5 lc rgb '#e4e4e4'\n"
     "set multiplot\n";
 
-char *script_of_plot(const Plot *plot, const char *stem) {
+char *script_of_plot(const Plot *plot, const char *stem, Box *size) {
     g_autoptr(GString) plots = g_string_new(NULL);
     g_autoptr(GString) lettering = g_string_new(NULL);
-    Box page = draw_page(&(Page){plots, lettering, 0}, plot);
+    *size = draw_page(&(Page){plots, lettering, 0}, plot);
 
     GString *script = g_string_new("# Run gnuplot on this file, in its folder, to draw the figure"
                                    " again from its CSV.\n");
     g_string_append_printf(script, "stem = './%s'\n", stem);
-    canvas_numbers(script, "width = #; height = #\n", page.width, page.height);
+    canvas_numbers(script, "width = #; height = #\n", size->width, size->height);
     g_string_append_printf(script,
                            "%s%s\nunset border; unset tics; unset grid; unset logscale\n"
                            "%splot [0:1] [0:1] NaN\nunset multiplot\nunset output\n}\n",

@@ -1,8 +1,9 @@
 /* The gnuplot script of a plot: the page, and what goes where on it. */
 #pragma once
 
+#include "report/canvas.h"
 #include "report/plot.h"
 
 /* The script reads STEM.csv and writes STEM.svg, .png and .pdf. If the variable `piped` names
  * one of these formats, it writes that one to stdout instead. `stem` has no quotes. */
-char *script_of_plot(const Plot *plot, const char *stem);
+char *script_of_plot(const Plot *plot, const char *stem, Box *size);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { BLACK = 0x000000, WHITE = 0xffffff };
+enum { BLACK = 0x000000 };
 
 static double channel(unsigned colour, int shift) {
     return (colour >> shift) & 0xff;
@@ -14,6 +14,10 @@ static unsigned blend(unsigned from, unsigned to, double share) {
         blended |= (unsigned)lround((1 - share) * channel(from, shift) + share * channel(to, shift))
                    << shift;
     return blended;
+}
+
+unsigned style_darker(unsigned colour) {
+    return blend(colour, BLACK, 0.45);
 }
 
 static double lightness(unsigned colour) {
@@ -33,13 +37,15 @@ static unsigned shade(unsigned colour, int index, int count) {
     if (index == nearest)
         return colour;
     return wanted < own ? blend(colour, BLACK, 1 - wanted / own)
-                        : blend(colour, WHITE, (wanted - own) / (1 - own));
+                        : blend(colour, STYLE_WHITE, (wanted - own) / (1 - own));
 }
 
-/* Okabe and Ito's colours while they last, and otherwise a ramp from blue to orange. */
+/* Okabe and Ito's colours, which colour-blind readers can tell apart. */
+static const unsigned palette[] = {0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7,
+                                   0xe69f00, 0x56b4e9, 0x000000};
+
+/* Those while they last, and otherwise a ramp from blue to orange. */
 static unsigned palette_colour(int index, int count) {
-    static const unsigned palette[] = {0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7,
-                                       0xe69f00, 0x56b4e9, 0x000000};
     return count <= (int)G_N_ELEMENTS(palette) ? palette[index]
                                                : blend(0x003a8c, 0xf5b000, index / (count - 1.0));
 }
@@ -47,7 +53,7 @@ static unsigned palette_colour(int index, int count) {
 static unsigned own_colour(const StoredCell *cell) {
     guint64 colour = STYLE_BLACK;
     if (cell->colour[0] == '#')
-        g_ascii_string_to_unsigned(cell->colour + 1, 16, 0, WHITE, &colour, NULL);
+        g_ascii_string_to_unsigned(cell->colour + 1, 16, 0, STYLE_WHITE, &colour, NULL);
     return (unsigned)colour;
 }
 
@@ -73,7 +79,7 @@ static Style style_by_algorithm(const Grouping *grouping, guint index) {
             siblings++;
         }
     }
-    return (Style){shade(own_colour(cell), before, siblings), before, (int)index};
+    return (Style){shade(own_colour(cell), before, siblings), before, (int)index % STYLE_SHAPES};
 }
 
 static char *uncoloured_values(const FigureSpec *spec, const Grouping *grouping,
@@ -105,7 +111,7 @@ static void style_by_key(const FigureSpec *spec, const Grouping *grouping, Style
         style->colour = hue_of[i] < 0 ? STYLE_GREY : palette_colour(hue_of[i], (int)hues->len);
         /* Solid against dashed is clear without markers, which crowd a bundle of curves. */
         bool plain = spec->type == FIGURE_CURVES && variants->len <= 2;
-        style->marker = plain ? STYLE_NO_MARKER : style->dash;
+        style->marker = plain ? STYLE_NO_MARKER : style->dash % STYLE_SHAPES;
         if (spec->type == FIGURE_BARS)
             style->colour = shade(style->colour, style->dash, (int)variants->len);
     }
@@ -119,4 +125,12 @@ Style *styles_choose(const FigureSpec *spec, const Grouping *grouping) {
         for (guint i = 0; i < grouping->series->len; i++)
             styles[i] = style_by_algorithm(grouping, i);
     return styles;
+}
+
+/* Seven colours and eight markers go round at different paces. */
+Style style_of_label(guint index) {
+    static const int markers[] = {
+        0, 2, STYLE_SHAPES + 1, STYLE_PLUS, 4, STYLE_SHAPES, STYLE_CROSS, STYLE_SHAPES + 3};
+    return (Style){palette[index % G_N_ELEMENTS(palette)], 0,
+                   markers[index % G_N_ELEMENTS(markers)]};
 }

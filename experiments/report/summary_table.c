@@ -1,7 +1,6 @@
 #include "report/summary_table.h"
 
 #include "common/text.h"
-#include "common/text_table.h"
 
 #include <math.h>
 
@@ -35,20 +34,23 @@ static void add_param(TextTable *table, Database *database, const char *params, 
     text_table_add(table, "%s", text ? text : "");
 }
 
-static void add_metric(TextTable *table, Database *database, int64_t cell, const char *metric) {
-    sqlite3_stmt *row =
-        database_query(database, "SELECT mean, sd FROM cell_summary WHERE cell = ? AND metric = ?",
-                       "is", cell, metric);
-    double mean = NAN, sd = NAN;
-    while (database_next(database, row)) {
-        mean = column_number(row, 0);
-        sd = column_number(row, 1);
-    }
+static char *mean_and_sd(double mean, double sd) {
     if (sd > 0)
-        text_table_add(table, "%s ± %s", number_rounded(mean, 4).text,
-                       number_rounded(sd, sd < 10 || sd > 1e4 ? 2 : 4).text);
-    else
-        text_table_add(table, "%s", isnan(mean) ? "-" : number_rounded(mean, 4).text);
+        return g_strdup_printf("%s ± %s", number_rounded(mean, 4).text,
+                               number_rounded(sd, sd < 10 || sd > 1e4 ? 2 : 4).text);
+    return g_strdup(isnan(mean) ? "-" : number_rounded(mean, 4).text);
+}
+
+/* From the id of each cell that has the metric to its text. */
+static GHashTable *read_column(Database *database, const char *experiment, const char *metric) {
+    static const char sql[] =
+        "SELECT cell, mean, sd FROM cell_summary WHERE experiment = ? AND metric = ?";
+    GHashTable *column = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (sqlite3_stmt *row = database_query(database, sql, "ss", experiment, metric);
+         database_next(database, row);)
+        g_hash_table_insert(column, g_strdup(column_text(row, 0)),
+                            mean_and_sd(column_number(row, 1), column_number(row, 2)));
+    return column;
 }
 
 static void add_header(TextTable *table, const GPtrArray *keys, const GPtrArray *metrics) {
@@ -63,16 +65,20 @@ static void add_header(TextTable *table, const GPtrArray *keys, const GPtrArray 
     text_table_end_row(table);
 }
 
-bool summary_table_print(Database *database, const char *experiment, const GPtrArray *metrics,
-                         FILE *stream, GError **error) {
+TextTable *summary_table(Database *database, const char *experiment, const GPtrArray *metrics,
+                         int64_t most_rows) {
     g_autoptr(GPtrArray) keys = varying_keys(database, experiment);
-    g_autoptr(TextTable) table = text_table_new();
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
-    for (guint m = 0; m < metrics->len; m++)
-        if (database_integer(database,
-                             "SELECT 1 FROM results WHERE experiment = ? AND metric = ? LIMIT 1",
-                             "ss", experiment, metrics->pdata[m]))
+    g_autoptr(GPtrArray) columns =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
+    for (guint m = 0; m < metrics->len; m++) {
+        g_autoptr(GHashTable) column = read_column(database, experiment, metrics->pdata[m]);
+        if (g_hash_table_size(column)) {
             g_ptr_array_add(shown, metrics->pdata[m]);
+            g_ptr_array_add(columns, g_steal_pointer(&column));
+        }
+    }
+    TextTable *table = text_table_new();
     add_header(table, keys, shown);
     sqlite3_stmt *row = database_query(
         database,
@@ -81,7 +87,7 @@ bool summary_table_print(Database *database, const char *experiment, const GPtrA
         "       method, params, total(status = 'ok'), total(status <> 'ok')"
         " FROM (SELECT * FROM " CELLS " ORDER BY id LIMIT ?2) AS c"
         " JOIN slots ON cell = c.id LEFT JOIN trials ON trials.id = trial GROUP BY c.id",
-        "si", experiment, (int64_t)MOST_ROWS);
+        "si", experiment, most_rows);
     while (database_next(database, row)) {
         text_table_add(table, "%s", column_text(row, 1));
         text_table_add(table, "%s", column_text(row, 2));
@@ -89,9 +95,17 @@ bool summary_table_print(Database *database, const char *experiment, const GPtrA
             add_param(table, database, column_text(row, 3), keys->pdata[k]);
         text_table_add(table, "%d", sqlite3_column_int(row, 4));
         text_table_add(table, "%d", sqlite3_column_int(row, 5));
-        for (guint m = 0; m < shown->len; m++)
-            add_metric(table, database, sqlite3_column_int64(row, 0), shown->pdata[m]);
+        for (guint m = 0; m < columns->len; m++) {
+            const char *text = g_hash_table_lookup(columns->pdata[m], column_text(row, 0));
+            text_table_add(table, "%s", text ? text : "-");
+        }
     }
+    return table;
+}
+
+bool summary_table_print(Database *database, const char *experiment, const GPtrArray *metrics,
+                         FILE *stream, GError **error) {
+    g_autoptr(TextTable) table = summary_table(database, experiment, metrics, MOST_ROWS);
     int64_t cells = database_integer(database, "SELECT count(*) FROM " CELLS, "s", experiment);
     if (!database_check(database, error))
         return false;

@@ -1,0 +1,34 @@
+#include "report/report.h"
+#include "cli/command.h"
+
+#include <stdio.h>
+
+static char *out;
+
+static const GOptionEntry options[] = {
+    {"out", 0, 0, G_OPTION_ARG_FILENAME, &out, "The folder to write in (default: the database's)",
+     "DIR"},
+    {0},
+};
+
+static bool run(char **arguments, const char *database_path, GError **error) {
+    (void)arguments;
+    if (out && !*out)
+        return fail_input(error, "--out needs the name of a folder");
+    g_autofree char *folder = out ? g_strdup(out) : g_path_get_dirname(database_path);
+    g_autoptr(Database) database = database_open(database_path, DATABASE_READ, error);
+    if (!database || !report_write(database, folder, error))
+        return false;
+    g_autofree char *page = g_build_filename(folder, "index.html", NULL);
+    puts(page);
+    return true;
+}
+
+const Command report_command = {
+    .name = "report",
+    .usage = "",
+    .summary = "Write the verdicts, figures and tables as one HTML page",
+    .options = options,
+    .takes_database = true,
+    .run = run,
+};

@@ -1,0 +1,81 @@
+#include "report/report.h"
+
+#include "report/claims.h"
+#include "report/files.h"
+#include "report/page_experiment.h"
+#include "report/page_verdicts.h"
+
+#include <string.h>
+
+static const char style_sheet[] =
+#include "report.css.inc"
+    ;
+
+/* In the order of their first runs, so that running one again does not move it. */
+static GPtrArray *experiments_of(Database *database) {
+    static const char sql[] = "SELECT experiment FROM runs GROUP BY experiment ORDER BY min(id)";
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (sqlite3_stmt *row = database_query(database, sql, ""); database_next(database, row);)
+        g_ptr_array_add(names, g_strdup(column_text(row, 0)));
+    return names;
+}
+
+static void add_head(Report *report, guint experiments) {
+    g_autofree char *file = g_filename_display_basename(database_path(report->database));
+    long trials =
+        (long)database_integer(report->database, "SELECT count(*) FROM latest_trials", "");
+    html_add(report,
+             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+             "<title>psdlab report: %s</title>\n<style>\n",
+             file);
+    g_string_append(report->html, style_sheet);
+    html_add(report,
+             "</style>\n</head>\n<body>\n<header>\n<h1>psdlab report</h1>\n"
+             "<p class=\"aside\">%u %s and %ld %s in <code>%s</code></p>\n</header>\n<main>\n",
+             experiments, experiments == 1 ? "experiment" : "experiments", trials,
+             trials == 1 ? "trial" : "trials", file);
+}
+
+static void add_contents(Report *report, const GPtrArray *experiments,
+                         const GPtrArray *judgements) {
+    html_add(report, "<nav aria-label=\"Contents\">\n");
+    if (judgements->len)
+        html_add(report, "<a href=\"#verdicts\"><b>Verdicts</b></a>\n");
+    for (guint i = 0; i < experiments->len; i++) {
+        const char *experiment = experiments->pdata[i];
+        g_autofree char *anchor = experiment_anchor(experiment);
+        g_autofree char *title = experiment_title(report->database, experiment);
+        html_add(report, "<a href=\"#%s\"><b>%s</b> ", anchor, experiment);
+        page_verdict_marks(report, judgements, experiment);
+        html_add(report, "<span>%s</span></a>\n", title);
+    }
+    html_add(report, "</nav>\n");
+}
+
+bool report_write(Database *database, const char *folder, GError **error) {
+    g_autoptr(GPtrArray) experiments = experiments_of(database);
+    g_autoptr(GPtrArray) judgements = claims_judge(database, NULL, error);
+    if (!judgements || !folder_create(folder, error))
+        return false;
+    g_autoptr(GString) html = g_string_new(NULL);
+    Report report = {database, folder, html, NULL, NULL};
+    add_head(&report, experiments->len);
+    page_verdicts(&report, judgements, experiments);
+    if (experiments->len > 1)
+        add_contents(&report, experiments, judgements);
+    for (guint i = 0; i < experiments->len && !report.failure; i++)
+        page_experiment(&report, experiments->pdata[i]);
+    html_add(&report, "</main>\n</body>\n</html>\n");
+
+    g_autoptr(GError) not_drawn = report.not_drawn;
+    if (report.failure) {
+        g_propagate_error(error, report.failure);
+        return false;
+    }
+    g_autofree char *path = g_build_filename(folder, "index.html", NULL);
+    g_autofree char *page = g_utf8_make_valid(html->str, -1);
+    return database_check(database, error) && file_write(path, page, strlen(page), error) &&
+           (!not_drawn || fail_work(error, "%s is written, but a figure is not drawn: %s", path,
+                                    not_drawn->message));
+}

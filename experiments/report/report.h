@@ -1,0 +1,8 @@
+/* One page on all that a database holds, which works offline and needs no script. */
+#pragma once
+
+#include "store/database.h"
+
+/* Writes FOLDER/index.html, with figures/ and tables/ beside it, and only reads the database. If a
+ * figure cannot be drawn, the page is written with its table, and then the call fails. */
+bool report_write(Database *database, const char *folder, GError **error);
