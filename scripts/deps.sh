@@ -12,7 +12,7 @@ packages_of() {
             fonts-dejavu-core
         ;;
     data) echo python3 gzip ca-certificates ;;
-    test) echo libcmocka-dev python3-pytest python3-numpy sqlite3 ;;
+    test) echo libcmocka-dev python3-pytest python3-numpy python3-sklearn sqlite3 ;;
     lint) echo clang-format clang-tidy shellcheck flake8 mypy ;;
     bench) echo python3-numpy python3-scipy python3-sklearn ;;
     *)
@@ -67,4 +67,4 @@ fi
 echo "Installing with apt-get: $*" >&2
 as_root apt-get update -qq >&2
 as_root env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "$@" >&2
+    apt-get -o DPkg::Lock::Timeout=300 install -y -qq --no-install-recommends "$@" >&2
