@@ -24,6 +24,8 @@ const Param figure_params[] = {
     {"yrange", PARAM_TEXT, NULL, .help = "the same for y"},
     {"percent", PARAM_WORD, NULL, .help = "show y times 100", .words = "no|yes"},
     {"legend", PARAM_WORD, NULL, .help = "whether to draw one", .words = "auto|none"},
+    {"intervals", PARAM_WORD, NULL, .help = "whether to draw bands and error bars",
+     .words = "yes|no"},
     {"published", PARAM_WORD, NULL, .help = "whether to draw the [published] values",
      .words = "yes|no"},
     {"title", PARAM_TEXT, NULL, .help = "above the plot"},

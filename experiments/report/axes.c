@@ -55,37 +55,51 @@ static bool is_near(const Axis *measured, double value) {
                          : value >= measured->low - slack && value <= measured->high + slack;
 }
 
-static void include_measured(Axes *axes, const Point *point) {
-    include(&axes->x, point->x);
-    include(&axes->y, point->y);
-    include(&axes->z, point->z);
-    include(&axes->y, point->high);
+typedef enum { MEANS, INTERVALS, REFERENCES } Pass;
+
+/* An interval from a few repeats may be many times as long as all the differences between means,
+ * so a band is cut at some distance from them. A bar's error bar is whole. */
+static void include_interval(Axis *axis, const Axis *means, const Point *point, bool whole) {
+    const double share = 0.15;
+    double low = position(means, means->low), high = position(means, means->high);
+    double reach = whole || low == high ? INFINITY : share * (high - low);
+    if (point->high > point->y)
+        include(axis, fmin(point->high, value_at(means, high + reach)));
     /* On a log axis an interval that nearly reaches zero would take up most of the room. */
-    if (!axes->y.log || point->low > point->y / 10)
-        include(&axes->y, point->low);
+    if (point->low < point->y && (!axis->log || point->low > point->y / 10))
+        include(axis, fmax(point->low, value_at(means, low - reach)));
 }
 
-static void include_traces(Axes *axes, const FigureSpec *spec, const Panel *panel,
-                           bool references) {
-    const Axis measured = axes->y;
+static void include_point(Axes *axes, const Axis *before, const Trace *trace, const Point *point,
+                          Pass pass) {
+    if (pass == MEANS) {
+        include(&axes->x, point->x);
+        include(&axes->y, point->y);
+        include(&axes->z, point->z);
+    } else if (pass == INTERVALS) {
+        include_interval(&axes->y, before, point, trace->mark == MARK_BARS);
+    } else if (is_near(before, point->y)) {
+        include(&axes->y, point->y);
+    }
+}
+
+static void include_traces(Axes *axes, const FigureSpec *spec, const Panel *panel, Pass pass) {
+    const Axis before = axes->y;
     for (guint i = 0; i < panel->traces->len; i++) {
         const Trace *trace = panel->traces->pdata[i];
-        if ((trace->reference > 0) != references)
+        if ((trace->reference > 0) != (pass == REFERENCES))
             continue;
         for (guint j = 0; j < trace->points->len; j++) {
-            const Point *point = trace_point(trace, j);
-            Point published = plot_published_point(spec, point);
-            if (!plot_shows_point(spec, trace, point) && !plot_shows_point(spec, trace, &published))
-                continue;
-            axes->empty = false;
-            if (trace->mark == MARK_LINE &&
-                (point->x < spec->x_axis.low || point->x > spec->x_axis.high))
-                continue;
-            if (!references) {
-                include_measured(axes, point);
-                include_measured(axes, &published);
-            } else if (is_near(&measured, point->y)) {
-                include(&axes->y, point->y);
+            const Point *ours = trace_point(trace, j);
+            const Point both[] = {*ours, plot_published_point(spec, ours)};
+            bool cut_off = trace->mark == MARK_LINE &&
+                           (ours->x < spec->x_axis.low || ours->x > spec->x_axis.high);
+            for (size_t k = 0; k < G_N_ELEMENTS(both); k++) {
+                if (!plot_shows_point(spec, trace, &both[k]))
+                    continue;
+                axes->empty = false;
+                if (!cut_off)
+                    include_point(axes, &before, trace, &both[k], pass);
             }
         }
     }
@@ -110,8 +124,10 @@ Axes axes_of_panel(const FigureSpec *spec, const Panel *panel) {
                  .y = {INFINITY, -INFINITY, spec->y_axis.log},
                  .z = {INFINITY, -INFINITY, false},
                  .empty = true};
-    include_traces(&axes, spec, panel, false);
-    include_traces(&axes, spec, panel, true);
+    include_traces(&axes, spec, panel, MEANS);
+    if (spec->intervals)
+        include_traces(&axes, spec, panel, INTERVALS);
+    include_traces(&axes, spec, panel, REFERENCES);
     axes.spatial = !is_unset(&axes.z);
 
     AxisSpec x = spec->x_axis, y = spec->y_axis;

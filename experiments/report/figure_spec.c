@@ -71,6 +71,7 @@ static bool interpret_keys(FigureSpec *spec) {
     spec->y_axis = axis_of(spec, 'y', "ylabel", "yrange");
     spec->percent = g_ascii_strcasecmp(text_of(spec, "percent"), "yes") == 0;
     spec->legend = g_ascii_strcasecmp(text_of(spec, "legend"), "none") != 0;
+    spec->intervals = g_ascii_strcasecmp(text_of(spec, "intervals"), "no") != 0;
     spec->published = (spec->type == FIGURE_LINES || spec->type == FIGURE_BARS) &&
                       g_ascii_strcasecmp(text_of(spec, "published"), "no") != 0;
     return spec->type == FIGURE_SHAPES || (*spec->x && spec->y[0]);

@@ -18,7 +18,7 @@ typedef struct {
     const char *x, *colour, *title;
     GStrv y, series, panel, only, dots, outlines;
     AxisSpec x_axis, y_axis;
-    bool percent, legend, published;
+    bool percent, legend, intervals, published;
     GHashTable *keys; /* owns the plain strings above */
 } FigureSpec;
 

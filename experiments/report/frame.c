@@ -11,7 +11,7 @@
 enum { LEFT_MARGIN = 48, RIGHT_MARGIN = 12, GAP = 4, TICK_LABEL_HEIGHT = 17 };
 
 double frame_least_width(const Panel *panel) {
-    enum { BAR_ROOM = 8, MOST_FOR_A_WORD = 90 };
+    enum { BAR_ROOM = 12, MOST_FOR_A_WORD = 90 };
     if (!panel->categories->len)
         return 0;
     double group = BAR_ROOM / panel->bar_width;

@@ -1,5 +1,6 @@
 #include "report/grouping.h"
 
+#include "common/text.h"
 #include "report/labels.h"
 
 #include <math.h>
@@ -85,8 +86,7 @@ static bool needs_dataset_panels(const FigureSpec *spec, const GPtrArray *cells,
 static void append_setting(GString *name, const StoredCell *cell, const char *key,
                            const GPtrArray *cells) {
     g_autofree char *value = label_of_value(cell, key, cells);
-    bool speaks_for_itself =
-        g_str_equal(key, "dataset") || g_str_equal(key, "method") || g_str_equal(key, "algorithm");
+    bool speaks_for_itself = words_include("dataset|method|algorithm|solver|retraction", key);
     label_append(name, speaks_for_itself ? value : label_of_key(key));
     if (!speaks_for_itself)
         g_string_append_printf(name, " = %s", value);
@@ -163,9 +163,22 @@ static char *series_name(const Grouping *grouping, const FigureSpec *spec, const
         if (!shared && grouping_series_text(spec, cell, key) && !g_str_equal(key, "algorithm"))
             append_setting(name, cell, key, cells);
     }
-    if (!name->len)
-        g_string_append(name, cell_text(cell, "method"));
     return g_string_free(name, false);
+}
+
+/* False if some series has no setting to be named by, and takes the name of its method. */
+static bool find_series(Grouping *grouping, const FigureSpec *spec, const GPtrArray *cells) {
+    g_ptr_array_set_size(grouping->series, 0);
+    for (guint i = 0; i < cells->len; i++)
+        g_ptr_array_add(series_for(grouping, spec, cells->pdata[i])->cells, cells->pdata[i]);
+    bool all_named = true;
+    for (guint i = 0; i < grouping->series->len; i++) {
+        Group *series = grouping->series->pdata[i];
+        g_autofree char *name = series_name(grouping, spec, series->cells->pdata[0], cells);
+        series->name = g_strdup(*name ? name : cell_text(series->cells->pdata[0], "method"));
+        all_named &= *name != '\0';
+    }
+    return all_named;
 }
 
 Grouping *grouping_new(const FigureSpec *spec, const GPtrArray *cells) {
@@ -179,12 +192,15 @@ Grouping *grouping_new(const FigureSpec *spec, const GPtrArray *cells) {
     add_swept_keys(grouping->series_keys, cells, panel_keys);
 
     find_panels(grouping, cells, panel_keys);
-    for (guint i = 0; i < cells->len; i++)
-        g_ptr_array_add(series_for(grouping, spec, cells->pdata[i])->cells, cells->pdata[i]);
-    for (guint i = 0; i < grouping->series->len; i++) {
-        Group *series = grouping->series->pdata[i];
-        series->name = series_name(grouping, spec, series->cells->pdata[0], cells);
+    /* Where each method has a panel, like settings are one series across them. */
+    if (has_key(panel_keys, "method")) {
+        g_ptr_array_remove_index(grouping->series_keys, 0);
+        grouping->across_methods = find_series(grouping, spec, cells);
+        if (!grouping->across_methods)
+            g_ptr_array_insert(grouping->series_keys, 0, g_strdup("method"));
     }
+    if (!grouping->across_methods)
+        find_series(grouping, spec, cells);
     return grouping;
 }
 

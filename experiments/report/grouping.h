@@ -14,6 +14,7 @@ typedef struct {
     GPtrArray *panels;      /* Group; a cell is in all the panels of a key that it lacks */
     GPtrArray *series;      /* Group; each cell is in one */
     GPtrArray *series_keys; /* char * */
+    bool across_methods;    /* whether a series may have cells of several methods */
 } Grouping;
 
 Grouping *grouping_new(const FigureSpec *spec, const GPtrArray *cells);

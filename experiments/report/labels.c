@@ -27,7 +27,7 @@ static const Wording quantities[] = {
     {"theorem1", "Theorem 1's bound"},
     {"theorem2", "Theorem 2's recursion"},
     {"theorem3", "Theorem 3's limit"},
-    {"slope", "Slope of log(f − f*) against log n"},
+    {"slope", "Log-log slope of f − f*"},
     {"tol", "Tolerance"},
     {NULL, NULL},
 };

@@ -24,7 +24,7 @@ static Entry entry_of(const Trace *trace) {
     if (trace->reference) {
         /* One entry speaks for the metric in all the series. */
         entry.text = label_of_quantity(trace->quantity);
-        entry.sample.style.colour = STYLE_GREY;
+        entry.sample.style.colour = STYLE_BLACK;
     } else if (trace->label) {
         entry.text = g_strdup(trace->label);
     } else if (trace->mark == MARK_DOTS || trace->mark == MARK_OUTLINE) {

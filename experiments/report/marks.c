@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const double LINE_WIDTH = 1.4, REFERENCE_WIDTH = 0.7, MARKER_SIZE = 0.5, DOT_SIZE = 0.3;
+static const double LINE_WIDTH = 1.4, REFERENCE_WIDTH = 0.8, MARKER_SIZE = 0.5, DOT_SIZE = 0.3;
 static const double PUBLISHED_SIZE = 0.75, PUBLISHED_WIDTH = 0.7, LABELLED_DOT_SIZE = 0.36;
 
 /* One trace within a plot command. */
@@ -18,9 +18,10 @@ typedef struct {
 
 static void append_pen(GString *script, const Trace *trace) {
     Style style = trace->style;
-    /* Dashes tell the metrics of references apart, and colours their series. */
+    /* Dashes tell the metrics of references apart, and colours their series. They start after
+     * the patterns that most series have. */
     if (trace->reference)
-        style.dash = trace->reference - 1;
+        style.dash = trace->reference + 2;
     canvas_pen(script, &style, trace->reference ? REFERENCE_WIDTH : LINE_WIDTH);
 }
 
@@ -35,8 +36,9 @@ static void start_element(const Layer *layer, const char *using_and_style) {
                            using_and_style);
 }
 
-static bool has_intervals(const Trace *trace) {
-    for (guint i = 0; i < trace->points->len; i++)
+static bool has_intervals(const Layer *layer) {
+    const Trace *trace = layer->trace;
+    for (guint i = 0; layer->spec->intervals && i < trace->points->len; i++)
         if (trace_point(trace, i)->high > trace_point(trace, i)->low)
             return true;
     return false;
@@ -44,17 +46,17 @@ static bool has_intervals(const Trace *trace) {
 
 static void draw_fill(const Layer *layer) {
     const Trace *trace = layer->trace;
-    const char *fill = " fs transparent solid 0.16 noborder";
+    const char *fill = " fs transparent solid 0.13 noborder";
     if (trace->mark == MARK_BARS) {
         start_element(layer, "(x(0)):(cut(y(0))):(x(0)-bar):(x(0)+bar):(cut(0)):(cut(y(0)))"
                              " with boxxyerror");
         fill = " fs solid 1 noborder";
-    } else if (trace->mark == MARK_LINE && has_intervals(trace) && trace->points->len > 1) {
+    } else if (trace->mark == MARK_LINE && has_intervals(layer) && trace->points->len > 1) {
         start_element(layer, "(x(0)):(low(0)):(high(0)) with filledcurves");
-    } else if (trace->mark == MARK_LEVEL && has_intervals(trace)) {
+    } else if (trace->mark == MARK_LEVEL && has_intervals(layer)) {
         start_element(layer,
                       "(left):(cut(y(0))):(left):(right):(low(0)):(high(0)) with boxxyerror");
-    } else if (trace->mark == MARK_OUTLINE && layer->axes->spatial) {
+    } else if (trace->mark == MARK_OUTLINE && layer->axes->spatial && *trace->series) {
         start_element(layer, "(x(0)):(y(0)):(z(0)) with polygons");
     } else {
         return;
@@ -71,7 +73,7 @@ static void draw_intervals(const Layer *layer, const char *using, unsigned colou
 }
 
 static void draw_error_bars(const Layer *layer, unsigned colour) {
-    if (has_intervals(layer->trace))
+    if (has_intervals(layer))
         draw_intervals(layer, "(x(0)-aside):(low(0)):(0):(high(0)-low(0))", colour);
 }
 
@@ -96,7 +98,7 @@ static void draw_published(const Layer *layer) {
         return;
     bool on_bar = trace->mark == MARK_BARS;
     Style style = on_bar ? (Style){style_darker(trace->style.colour), 0, 0} : trace->style;
-    double size = on_bar ? MARKER_SIZE : PUBLISHED_SIZE;
+    double size = on_bar ? 0.8 * PUBLISHED_SIZE : PUBLISHED_SIZE;
     const char *x = trace->mark == MARK_LEVEL ? "right" : "x(0)+aside";
     g_autofree char *place = g_strdup_printf("(%s):(paper(0)) with points", x);
     g_autofree char *interval =
@@ -106,7 +108,7 @@ static void draw_published(const Layer *layer) {
         Point published = plot_published_point(layer->spec, trace_point(trace, i));
         has_error_bars |= published.high > published.low;
     }
-    if (has_error_bars)
+    if (has_error_bars && layer->spec->intervals)
         draw_intervals(layer, interval, style.colour);
     if (on_bar) {
         start_element(layer, place);

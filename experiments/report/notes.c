@@ -5,7 +5,7 @@
 #include <math.h>
 
 typedef struct {
-    guint shown, not_finite, not_positive;
+    guint shown, not_finite, not_positive, outside;
 } Tally;
 
 /* "wine, polar: 12 of 20 failed (λ = 0, 1)." counts the trials of the cells that it names. */
@@ -39,10 +39,18 @@ static void note_failures(const Plot *plot, const Panel *panel, const Trace *tra
         g_ptr_array_add(notes, g_strdup(note->str));
 }
 
+static bool is_outside(const AxisSpec *axis, double value) {
+    return value < axis->low || value > axis->high;
+}
+
 static void tally_points(const FigureSpec *spec, const Trace *trace, Tally *tally) {
     for (guint i = 0; i < trace->points->len; i++) {
         const Point *point = trace_point(trace, i);
         bool already_noted_as_failed = point->n == 0 && point->cell->failed;
+        /* A line shows where it leaves the panel; a dot does not. */
+        tally->outside +=
+            trace->mark == MARK_DOTS && isnan(point->z) &&
+            (is_outside(&spec->x_axis, point->x) || is_outside(&spec->y_axis, point->y));
         if (plot_shows_point(spec, trace, point))
             tally->shown++;
         else if (isfinite(point->y))
@@ -71,6 +79,7 @@ GPtrArray *notes_on_plot(const Plot *plot) {
     }
     note_left_out(notes, tally.not_finite, "not finite");
     note_left_out(notes, tally.not_positive, "zero or negative on a log axis");
+    note_left_out(notes, tally.outside, "outside the ranges");
     int planned = 0, ended = 0;
     for (guint i = 0; i < plot->cells->len; i++) {
         const StoredCell *cell = plot->cells->pdata[i];

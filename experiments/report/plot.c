@@ -181,7 +181,7 @@ static void add_metrics(const Reader *reader, const Group *group, Panel *panel) 
             read_metric(reader, trace);
         }
         if (i > 0)
-            merge_if_identical(reader->spec, traces, (Style){STYLE_GREY, 0, STYLE_NO_MARKER});
+            merge_if_identical(reader->spec, traces, (Style){STYLE_BLACK, 0, STYLE_NO_MARKER});
         g_ptr_array_extend_and_steal(panel->traces, traces);
     }
 }

@@ -16,9 +16,8 @@ typedef struct {
 static Grid choose_grid(const Plot *plot) {
     guint count = plot->panels->len;
     Grid grid = {.columns = count <= 3 ? count : (guint)ceil(sqrt(count))};
-    grid.width = grid.columns == 1 ? 350 : grid.columns == 2 ? 260 : 220;
-    grid.area_height =
-        plot->spec->type == FIGURE_SHAPES ? grid.width * 0.7 : 40 + grid.width * 0.48;
+    grid.width = grid.columns == 1 ? 350 : grid.columns == 2 ? 270 : 230;
+    grid.area_height = plot->spec->type == FIGURE_SHAPES ? grid.width * 0.7 : 45 + grid.width * 0.5;
     for (guint i = 0; i < count; i++)
         grid.width = fmax(grid.width, ceil(frame_least_width(plot->panels->pdata[i])));
     return grid;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { BLACK = 0x000000 };
+enum { BLACK = 0x000000, SERIES_DASHES = 3 };
 
 static double channel(unsigned colour, int shift) {
     return (colour >> shift) & 0xff;
@@ -27,7 +27,7 @@ static double lightness(unsigned colour) {
 
 /* Shades run from dark to light, and the one nearest to `colour` is `colour` itself. */
 static unsigned shade(unsigned colour, int index, int count) {
-    const double darkest = 0.2, lightest = 0.7;
+    const double darkest = 0.26, lightest = 0.7;
     if (count == 1)
         return colour;
     double own = lightness(colour);
@@ -79,7 +79,11 @@ static Style style_by_algorithm(const Grouping *grouping, guint index) {
             siblings++;
         }
     }
-    return (Style){shade(own_colour(cell), before, siblings), before, (int)index % STYLE_SHAPES};
+    /* With no other algorithm to be mistaken for, hues tell series apart better than shades. */
+    int count = (int)grouping->series->len, marker = (int)index % STYLE_SHAPES;
+    if (grouping->across_methods || (count > 1 && siblings == count))
+        return (Style){palette_colour((int)index, count), (int)index % SERIES_DASHES, marker};
+    return (Style){shade(own_colour(cell), before, siblings), before, marker};
 }
 
 static char *uncoloured_values(const FigureSpec *spec, const Grouping *grouping,

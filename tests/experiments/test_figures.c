@@ -183,6 +183,98 @@ static void a_shape_common_to_all_cells_is_drawn_once(void **state) {
     assert_null(strstr(figure_words(f), "Coordinate 3"));
 }
 
+static void add_published(Fixture *f, const char *filter, const char *value) {
+    database_execute(f->database, "INSERT INTO section_keys VALUES (?, 'published', ?, 'error', ?)",
+                     "iss", f->run, filter, value);
+}
+
+static int count_in(const char *text, const char *piece) {
+    int count = 0;
+    for (; (text = strstr(text, piece)); text++)
+        count++;
+    return count;
+}
+
+static void published_values_stand_beside_ours(void **state) {
+    Fixture *f = *state;
+    add_published(f, "method=polar, lambda=0", "0.5 0.125");
+    add_published(f, "method=flat, lambda=1", "4");
+    add_result(f, "wine", "polar", "{\"lambda\": 0}", 0.25);
+    add_result(f, "wine", "polar", "{\"lambda\": 1}", 0.25);
+    add_result(f, "wine", "flat", "{\"lambda\": 1}", NAN);
+    add_result(f, "iris", "polar", "{\"lambda\": 0, \"stands_in_for\": \"wine\"}", 0.25);
+    const char *figures[] = {LINES "|percent=yes", "type=bars"};
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
+        add_figure(f, "f", figures[i]);
+        draw(f);
+        assert_string_equal(figure_column(f, "published"), "50||400|");
+        assert_string_equal(figure_column(f, "published_low"), "37.5|||");
+        assert_string_equal(figure_column(f, "published_high"), "62.5|||");
+        assert_int_equal(count_in(figure_words(f), "|Published|"), 1);
+        assert_contains(figure_words(f), "|400|"); /* the axis reaches it, though ours failed */
+        /* Hollow circles: both values on bars, the first on lines, and the legend's. */
+        assert_int_equal(count_in(figure_file(f, "svg"), "href='#gpPt5' transform"), i ? 3 : 2);
+    }
+    add_figure(f, "f", "published=no");
+    draw(f);
+    assert_string_equal(figure_column(f, "published"), "|||");
+    assert_null(strstr(figure_words(f), "Published"));
+}
+
+static void labelled_dots_get_a_style_and_an_entry_each(void **state) {
+    enum { CLASSES = 26 };
+    Fixture *f = *state;
+    add_figure(f, "f", "type=shapes|dots=class|panel=method");
+    for (int method = 0; method < 2; method++) {
+        add_result(f, "wine", method ? "polar" : "flat", "{}", 0);
+        add_shape_point(f, "classy: other", 0, 0, NAN);
+        for (int label = CLASSES; label > method; label--) {
+            g_autofree char *shape = g_strdup_printf("class: c%d", label);
+            add_shape_point(f, shape, label, method, NAN);
+        }
+    }
+    draw(f);
+    assert_contains(figure_words(f), "|c1|c2|c3|c4|c5|c6|c7|c8|c9|c10|c11|");
+    assert_int_equal(count_in(figure_words(f), "|c26|"), 1);
+    assert_null(strstr(figure_file(f, "csv"), "classy"));
+    /* As many styles as classes, so the second panel, which lacks one, keeps the first's. */
+    g_autoptr(GHashTable) styles = g_hash_table_new(g_str_hash, g_str_equal);
+    g_auto(GStrv) pieces = g_strsplit(figure_file(f, "gp"), "with points", -1);
+    for (char **piece = pieces + 1; *piece; piece++)
+        g_hash_table_add(styles, g_strdelimit(*piece, "*", '\0'));
+    assert_int_equal(g_strv_length(pieces) - 1, 2 * CLASSES - 1);
+    assert_int_equal(g_hash_table_size(styles), CLASSES);
+    assert_string_equal(pieces[CLASSES], pieces[2 * CLASSES - 1]);
+}
+
+static void panels_by_method_share_their_series(void **state) {
+    Fixture *f = *state;
+    add_figure(f, "f", LINES "|panel=method");
+    for (int i = 0; i < 4; i++)
+        add_result(f, "wine", i < 2 ? "flat" : "polar",
+                   i % 2 ? "{\"lambda\": 0, \"tol\": 2}" : "{\"lambda\": 0, \"tol\": 1}", i);
+    draw(f);
+    assert_string_equal(figure_column(f, "series"), "tol = 1|tol = 2|tol = 1|tol = 2");
+    add_result(f, "wine", "pca", "{}", 1);
+    draw(f);
+    assert_contains(figure_column(f, "series"), "|polar, tol = 2|pca");
+}
+
+static void a_wide_band_is_cut_and_can_be_left_out(void **state) {
+    Fixture *f = *state;
+    add_figure(f, "f", LINES);
+    add_result(f, "wine", "polar", "{\"lambda\": 0}", 100);
+    add_trial(f, 300); /* 200 ± 1271 */
+    add_result(f, "wine", "polar", "{\"lambda\": 1}", 700);
+    draw(f);
+    assert_contains(figure_words(f), "|200|300|400|500|600|700|");
+    assert_contains(figure_file(f, "gp"), "filledcurves");
+    add_figure(f, "f", "intervals=no");
+    draw(f);
+    assert_null(strstr(figure_file(f, "gp"), "filledcurves"));
+    assert_near(figure_number(f, "ci_high", 0), 200 + 100 * tan(0.475 * G_PI), 1e-6);
+}
+
 static void what_cannot_be_shown_is_told(void **state) {
     Fixture *f = *state;
     add_figure(f, "f", LINES "|log=y");
@@ -328,6 +420,10 @@ int main(void) {
         figure_test(references_merge_if_equal_and_do_not_stretch_the_axis),
         figure_test(bars_stand_side_by_side_and_failures_leave_a_gap),
         figure_test(a_shape_common_to_all_cells_is_drawn_once),
+        figure_test(published_values_stand_beside_ours),
+        figure_test(labelled_dots_get_a_style_and_an_entry_each),
+        figure_test(panels_by_method_share_their_series),
+        figure_test(a_wide_band_is_cut_and_can_be_left_out),
         figure_test(what_cannot_be_shown_is_told),
         figure_test(awkward_numbers_and_ranges_still_draw),
         figure_test(text_stays_text),
