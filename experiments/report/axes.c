@@ -144,8 +144,10 @@ Axes axes_of_panel(const FigureSpec *spec, const Panel *panel) {
         if (isnan(y.low) && axes.y.low == 0)
             y.low = 0;
     }
-    settle(&axes.x, &x, spec->type == FIGURE_SHAPES ? y_margin : x_margin);
-    settle(&axes.y, &y, y_margin);
-    settle(&axes.z, &(AxisSpec){.low = NAN, .high = NAN}, y_margin);
+    /* In space, a wide margin keeps the ticks of two axes from meeting at a corner. */
+    double margin = axes.spatial ? 2 * y_margin : y_margin;
+    settle(&axes.x, &x, spec->type == FIGURE_SHAPES ? margin : x_margin);
+    settle(&axes.y, &y, margin);
+    settle(&axes.z, &(AxisSpec){.low = NAN, .high = NAN}, margin);
     return axes;
 }

@@ -52,7 +52,8 @@ static void add_figure(Report *report, const Plot *plot) {
 
     guint points = 0;
     g_autoptr(TextTable) table = plot_table(plot, HTML_MOST_ROWS, &points);
-    html_add(report, "<figcaption class=\"files\"><b>%s</b>\n", plot->spec->name);
+    html_add(report, "<figcaption class=\"files\"><span>Figure <code>%s</code></span>\n",
+             plot->spec->name);
     if (drawn) {
         html_link(report, base, "svg", "SVG");
         html_link(report, base, "png", "PNG");
@@ -82,13 +83,13 @@ static guint add_figures(Report *report, const char *experiment) {
     return specs ? specs->len : 0;
 }
 
-/* What the figures measure comes first, and costs last. */
+/* What the figures measure comes first; then what all trials have, with costs last. */
 static GPtrArray *metrics_of(Database *database, const char *experiment) {
     static const char sql[] =
-        "SELECT metric FROM (SELECT DISTINCT metric FROM results WHERE experiment = ?1)"
-        " ORDER BY metric = 'iterations' OR metric LIKE '%seconds', NOT EXISTS ("
+        "SELECT metric FROM results WHERE experiment = ?1 GROUP BY metric ORDER BY NOT EXISTS ("
         "  SELECT 1 FROM latest_runs JOIN section_keys ON run = id WHERE experiment = ?1"
-        "  AND type = 'figure' AND key = 'y' AND instr(value, metric) = 1), metric";
+        "  AND type = 'figure' AND key = 'y' AND instr(value, metric) = 1),"
+        " count(*) DESC, metric IN ('iterations', 'seconds'), metric";
     GPtrArray *metrics = g_ptr_array_new_with_free_func(g_free);
     for (sqlite3_stmt *row = database_query(database, sql, "s", experiment);
          database_next(database, row);)

@@ -105,8 +105,8 @@ void page_verdicts(Report *report, const GPtrArray *judgements, const GPtrArray 
     html_add(report,
              "<section id=\"stand-ins\">\n<h2>Verdicts on stand-in data</h2>\n"
              "<p>These do not count as reproducing the paper, whose data they replace.</p>\n"
-             "<details>\n<summary>%s</summary>\n",
-             count);
+             "<details%s>\n<summary>%s</summary>\n",
+             counting->len ? "" : " open", count);
     add_claims(report, judgements, experiments, true);
     attach_table(report, stand_ins, "tables/verdicts/stand-ins");
     html_add(report, "</details>\n</section>\n");

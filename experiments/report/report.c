@@ -39,7 +39,7 @@ static void add_head(Report *report, guint experiments) {
 
 static void add_contents(Report *report, const GPtrArray *experiments,
                          const GPtrArray *judgements) {
-    html_add(report, "<nav aria-label=\"Contents\">\n");
+    html_add(report, "<nav id=\"contents\" aria-label=\"Contents\">\n");
     if (judgements->len)
         html_add(report, "<a href=\"#verdicts\"><b>Verdicts</b></a>\n");
     for (guint i = 0; i < experiments->len; i++) {
@@ -61,6 +61,8 @@ bool report_write(Database *database, const char *folder, GError **error) {
     g_autoptr(GString) html = g_string_new(NULL);
     Report report = {database, folder, html, NULL, NULL};
     add_head(&report, experiments->len);
+    if (experiments->len > 1 && judgements->len)
+        html_add(&report, "<a class=\"skip\" href=\"#contents\">Skip to the experiments</a>\n");
     page_verdicts(&report, judgements, experiments);
     if (experiments->len > 1)
         add_contents(&report, experiments, judgements);

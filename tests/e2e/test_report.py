@@ -122,11 +122,11 @@ def test_verdicts_come_first_and_stand_ins_are_not_counted(lab):
         text = Better than a coin.
         note = A low bar.
         sql = SELECT value FROM results WHERE metric = 'error' AND dataset = :dataset
-        within = :0.5
+        below = 0.5
         [claim perfect]
         text = Almost always wrong.
         sql = SELECT value FROM results WHERE metric = 'error' AND dataset = :dataset
-        within = 0.9:
+        above = 0.9
         """)
     text = report(lab).text
     order = ["1 reproduced\n1 not reproduced\n0 inconclusive\n0 not run", "Better than a coin.",
