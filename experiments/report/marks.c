@@ -235,6 +235,9 @@ void marks_sample(GString *script, const Trace *trace, Box box) {
     }
     if (trace->mark != MARK_DOTS && !has_markers(trace))
         return;
+    /* With no line to lead the eye, a dot keeps close to its text. */
+    if (trace->mark == MARK_DOTS)
+        box.left += box.width / 3;
     start_sample_point(script, box);
     if (trace->mark == MARK_DOTS) {
         append_dot(script, trace, 1.5);

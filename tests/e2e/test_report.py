@@ -143,7 +143,8 @@ def test_without_a_figure_the_table_and_the_failures_show(lab):
         WHERE id = (SELECT min(id) FROM trials);
         UPDATE measurements SET value = NULL WHERE trial = (SELECT min(id) FROM trials)""")
     page = report(lab)
-    assert [(row["method"], row["n"], row["failed"]) for row in page.rows(0)] == [("flat", "2", "1")]
+    [row] = page.rows(0)
+    assert (row["method"], row["n"], row["failed"]) == ("flat", "2", "1")
     assert "1 trial failed or diverged" in page.text
     assert page.rows(1)[0]["first message"] == "out of <memory>"
 
