@@ -30,6 +30,7 @@ static const Wording quantities[] = {
     {"slope", "Slope of log(f − f*) against log n"},
     {"memory", "Memory (bytes)"},
     {"train", "Observations"},
+    {"slope", "Log-log slope of f − f*"},
     {"tol", "Tolerance"},
     {NULL, NULL},
 };
@@ -49,6 +50,21 @@ char *label_of_quantity(const char *name) {
     char *label = g_strdelimit(g_strdup(name), "_", ' ');
     label[0] = g_ascii_toupper(label[0]);
     return label;
+}
+
+char *label_of_x_axis(const FigureSpec *spec) {
+    if (spec->x_axis.label)
+        return g_strdup(spec->x_axis.label);
+    return spec->type == FIGURE_SHAPES ? g_strdup("Coordinate 1") : label_of_quantity(spec->x);
+}
+
+char *label_of_y_axis(const FigureSpec *spec) {
+    if (spec->y_axis.label)
+        return g_strdup(spec->y_axis.label);
+    if (spec->type == FIGURE_SHAPES)
+        return g_strdup("Coordinate 2");
+    g_autofree char *metric = label_of_quantity(spec->y[0]);
+    return g_strconcat(metric, spec->percent ? " (%)" : "", NULL);
 }
 
 const char *label_of_key(const char *key) {
