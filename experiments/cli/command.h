@@ -3,6 +3,9 @@
 
 #include "common/error.h"
 
+/* What a command gets, by this very address, when --db is not given. */
+extern const char default_database[];
+
 typedef struct {
     const char *name, *usage, *summary;
     int least_arguments, most_arguments; /* -1 for any number */

@@ -1,7 +1,10 @@
 #include "cli/command.h"
 #include "common/text.h"
 #include "common/text_table.h"
+#include "data/catalogue.h"
+#include "data/folders.h"
 #include "plan/claim_keys.h"
+#include "plan/configs.h"
 #include "plan/figure_keys.h"
 #include "plan/published_keys.h"
 #include "plan/sections.h"
@@ -46,7 +49,54 @@ static void describe_method(const Method *method) {
     text_table_print(table, stdout);
 }
 
-static void list_all(void) {
+static bool list_datasets(GError **error) {
+    const Catalogue *catalogue = catalogue_get(error);
+    if (!catalogue)
+        return false;
+    g_autoptr(TextTable) table = text_table_with(
+        (const char *[]){"data set", "rows", "features", "installed", "what", NULL});
+    for (guint i = 0; i < catalogue->entries->len; i++) {
+        const CatalogueEntry *entry = catalogue->entries->pdata[i];
+        const char *installed = "yes";
+        for (guint p = 0; p < entry->parts->len; p++) {
+            const CatalogueEntry *part = entry->parts->pdata[p];
+            g_autofree char *path = catalogue_locate(catalogue, part);
+            if (!path)
+                installed = part->downloadable ? "no: make data" : "no";
+        }
+        text_table_add(table, "%s", entry->name);
+        text_table_add(table, "%zu", entry->rows);
+        text_table_add(table, "%zu", entry->dim);
+        text_table_add(table, "%s", installed);
+        text_table_add(table, "%s", entry->about);
+    }
+    putchar('\n');
+    text_table_print(table, stdout);
+    return true;
+}
+
+static bool list_experiments(GError **error) {
+    g_autofree char *folder = configs_folder(error);
+    g_autoptr(GPtrArray) paths = folder ? configs_in(folder, error) : NULL;
+    if (!paths)
+        return false;
+    g_autoptr(TextTable) table = text_table_with((const char *[]){"config", "kind", "title", NULL});
+    for (guint i = 0; i < paths->len; i++) {
+        g_autoptr(IniFile) file = ini_file_read(paths->pdata[i], error);
+        if (!file)
+            return false;
+        text_table_add(table, "%s", file->path + strlen(folder) + 1);
+        for (const char *const *key = (const char *[]){"kind", "title", NULL}; *key; key++) {
+            const IniEntry *entry = ini_section_find(ini_file_find(file, "experiment", ""), *key);
+            text_table_add(table, "%s", entry ? entry->value : "");
+        }
+    }
+    printf("\nExperiments in %s:\n\n", folder);
+    text_table_print(table, stdout);
+    return true;
+}
+
+static bool list_all(GError **error) {
     g_autoptr(TextTable) kinds = text_table_with((const char *[]){"kind", "task", NULL});
     for (const Kind *const *kind = all_kinds; *kind; kind++) {
         text_table_add(kinds, "%s", (*kind)->name);
@@ -62,16 +112,17 @@ static void list_all(void) {
     text_table_print(kinds, stdout);
     putchar('\n');
     text_table_print(methods, stdout);
+    if (!list_datasets(error) || !list_experiments(error))
+        return false;
     puts("\npsdlab list NAME gives the keys of a kind or a method.");
+    return true;
 }
 
 static bool run(char **arguments, const char *database_path, GError **error) {
     (void)database_path;
     const char *name = arguments[0];
-    if (!name) {
-        list_all();
-        return true;
-    }
+    if (!name)
+        return list_all(error);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     bool found = method_find(name) != NULL;
     for (const Kind *const *kind = all_kinds; *kind; kind++) {
@@ -91,7 +142,7 @@ static bool run(char **arguments, const char *database_path, GError **error) {
 const Command list_command = {
     .name = "list",
     .usage = "[KIND|METHOD]",
-    .summary = "List the kinds and methods, or the keys of one",
+    .summary = "List kinds, methods, data sets and experiments, or the keys of one",
     .most_arguments = 1,
     .run = run,
 };

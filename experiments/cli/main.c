@@ -9,6 +9,11 @@
 #define COMMANDS(COMMAND)                                                                          \
     COMMAND(run)                                                                                   \
     COMMAND(claims)                                                                                \
+    COMMAND(status) \
+    COMMAND(runs) \
+    COMMAND(rerun) \
+    COMMAND(merge) \
+    COMMAND(job) \
     COMMAND(query)                                                                                 \
     COMMAND(list)
 #define DECLARE(name) extern const Command name##_command;
@@ -17,6 +22,8 @@
 COMMANDS(DECLARE)
 
 static const Command *const commands[] = {COMMANDS(POINT_AT) NULL};
+
+const char default_database[] = "results/results.db";
 
 static void print_usage(FILE *stream) {
     fputs("Usage: psdlab COMMAND [OPTION...]\n\n", stream);
@@ -52,7 +59,7 @@ static bool run_with_options(const Command *command, char **argv, GError **error
         (command->most_arguments >= 0 && count > command->most_arguments))
         return fail_input(error, "usage: %s [OPTION...] %s", program, command->usage);
     return command->run(arguments ? arguments : (char *[]){NULL},
-                        database_path ? database_path : "results/results.db", error);
+                        database_path ? database_path : default_database, error);
 }
 
 static bool dispatch(char **argv, GError **error) {

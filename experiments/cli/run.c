@@ -1,48 +1,80 @@
 #include "cli/command.h"
+#include "cli/only.h"
+#include "cli/show.h"
+#include "cli/submit.h"
 #include "common/text_table.h"
 #include "plan/configs.h"
 #include "plan/identity.h"
 #include "plan/load.h"
-#include "plan/vocabulary.h"
 #include "report/claims.h"
-#include "report/figures.h"
-#include "report/summary_table.h"
 #include "run/execute.h"
 
 #include <glib/gstdio.h>
 
-enum { MAX_WORKERS = 1000 };
+enum { MAX_WORKERS = 1000, MAX_SHARDS = 100000, UNSET = G_MININT };
 
-static char **overrides;
-static int workers = G_MININT;
+static char **overrides, **filters, *shard, *partition, *wall_time, *memory;
+static int workers = UNSET, tasks = UNSET;
 static gboolean dry_run, force;
 
 static const GOptionEntry options[] = {
     {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &overrides,
      "Override a key, as in data.dim=20 or polar.tol=1e-3,1e-5", "SECTION.KEY=VALUE"},
-    {"jobs", 'j', 0, G_OPTION_ARG_INT, &workers, "Trials at a time (default: all cores)", "N"},
+    {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &filters,
+     "Run just the settings that match, as in method=polar,rank=5", "KEY=VALUE,..."},
+    {"jobs", 'j', 0, G_OPTION_ARG_INT, &workers,
+     "Trials at a time (default: all cores, or 1 in each Slurm task)", "N"},
     {"dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run, "Check and list the trials; write nothing",
      NULL},
     {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Redo finished trials too", NULL},
+    {"shard", 0, 0, G_OPTION_ARG_FILENAME, &shard,
+     "Run share I of N, by default into results/shards/I-of-N.db", "I/N"},
+    {"slurm", 0, 0, G_OPTION_ARG_INT, &tasks, "Submit N tasks and a job that merges them", "N"},
+    {"partition", 0, 0, G_OPTION_ARG_FILENAME, &partition, "For Slurm: the partition", "NAME"},
+    {"time", 0, 0, G_OPTION_ARG_FILENAME, &wall_time, "For Slurm: each job's time limit", "TIME"},
+    {"mem", 0, 0, G_OPTION_ARG_FILENAME, &memory, "For Slurm: each job's memory", "SIZE"},
     {0},
 };
 
-static bool prepare(Plan *plan, const GArray *jobs, GHashTable *datasets, GError **error) {
-    size_t pending = jobs_count_of(jobs, plan);
-    if ((pending || dry_run) && !plan_load(plan, datasets, error))
-        return false;
-    for (guint i = 0; i < plan->notes->len; i++)
-        fprintf(stderr, "%s\n", (char *)plan->notes->pdata[i]);
-    fprintf(dry_run ? stdout : stderr, "%s: %zu trials, %zu to run\n", plan->name,
-            plan_trial_count(plan), pending);
+static bool read_shard(RunScope *scope, GError **error) {
+    g_auto(GStrv) sides = g_strsplit(shard, "/", 0);
+    guint64 index = 0, count = 0;
+    if (g_strv_length(sides) != 2 ||
+        !g_ascii_string_to_unsigned(sides[1], 10, 1, MAX_SHARDS, &count, NULL) ||
+        !g_ascii_string_to_unsigned(sides[0], 10, 1, count, &index, NULL))
+        return fail_input(error, "--shard %s: expected I/N, with I from 1 to N and N at most %d",
+                          shard, MAX_SHARDS);
+    scope->shard = index;
+    scope->shards = count;
     return true;
 }
 
-static void print_cells(const Plan *plan) {
+static bool check_options(RunScope *scope, GError **error) {
+    if (workers == UNSET)
+        workers = tasks == UNSET ? (int)MIN(g_get_num_processors(), MAX_WORKERS) : 1;
+    if (workers < 1 || workers > MAX_WORKERS)
+        return fail_input(error, "-j must be between 1 and %d", MAX_WORKERS);
+    if (tasks == UNSET && (partition || wall_time || memory))
+        return fail_input(error, "--partition, --time and --mem need --slurm");
+    if (tasks == UNSET)
+        return !shard || read_shard(scope, error);
+    if (tasks < 1 || tasks > MAX_SHARDS)
+        return fail_input(error, "--slurm must be between 1 and %d", MAX_SHARDS);
+    if (shard)
+        return fail_input(error, "--slurm makes its own shards; leave out --shard");
+    if (force)
+        return fail_input(error, "--slurm cannot --force, as a merge never replaces a result; "
+                                 "use another --db, or `psdlab runs --delete`");
+    return dry_run || slurm_is_installed(error);
+}
+
+static void print_cells(const Plan *plan, GHashTable *wanted) {
     g_autoptr(TextTable) table =
         text_table_with((const char *[]){"dataset", "method", "repeats", "params", NULL});
     for (guint i = 0; i < plan->cells->len; i++) {
         const Cell *cell = plan_cell(plan, i);
+        if (wanted && !g_hash_table_contains(wanted, cell))
+            continue;
         g_autofree char *params = cell_params(cell);
         text_table_add(table, "%s", cell->problem->dataset_name);
         text_table_add(table, "%s", cell->variant->name);
@@ -53,73 +85,93 @@ static void print_cells(const Plan *plan) {
     putchar('\n');
 }
 
-static bool show_claims(const GPtrArray *plans, Database *database, GError **error) {
-    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)judgement_free);
+static bool prepare(const GPtrArray *plans, const GArray *jobs, GHashTable *wanted,
+                    GHashTable *datasets, GError **error) {
     for (guint p = 0; p < plans->len; p++) {
-        GPtrArray *judgements = claims_judge(database, ((Plan *)plans->pdata[p])->name, error);
-        if (!judgements)
+        Plan *plan = plans->pdata[p];
+        size_t pending = jobs_count_of(jobs, plan);
+        if ((pending || dry_run) && !plan_load(plan, datasets, error))
             return false;
-        g_ptr_array_extend_and_steal(all, judgements);
+        for (guint i = 0; i < plan->notes->len; i++)
+            fprintf(stderr, "%s\n", (char *)plan->notes->pdata[i]);
+        fprintf(dry_run ? stdout : stderr, "%s: %zu trials, %zu to run\n", plan->name,
+                plan_trial_count(plan), pending);
+        if (dry_run)
+            print_cells(plan, wanted);
     }
-    claims_print(all, stdout);
     return true;
 }
 
-static bool show_results(const GPtrArray *plans, Database *database, GError **error) {
-    for (guint p = 0; p < plans->len; p++) {
-        const Plan *plan = plans->pdata[p];
-        g_auto(Vocabulary) vocabulary = vocabulary_of(plan);
-        if (!summary_table_print(database, plan->name, vocabulary.metrics, stdout, error))
-            return false;
+/* A new database is created only once everything has been checked. */
+static bool drop_finished(GArray *jobs, const char *path, GError **error) {
+    GStatBuf file;
+    if (g_stat(path, &file) != 0 || file.st_size == 0)
+        return true;
+    g_autoptr(Database) database =
+        database_open(path, dry_run ? DATABASE_READ : DATABASE_WRITE, error);
+    return database && (force || jobs_drop_finished(jobs, database, error));
+}
+
+static bool run_here(const GPtrArray *plans, const GArray *jobs, const RunScope *scope,
+                     const char *path, GError **error) {
+    g_autoptr(Database) database = database_open(path, DATABASE_WRITE, error);
+    size_t failures = 0;
+    if (!database || !execute(plans, jobs, scope, database, (size_t)workers, &failures, error))
+        return false;
+    /* A shard's figures would be partial, and would overwrite its neighbours'. */
+    if (scope->shard) {
+        fprintf(stderr, "Shard: %s; `psdlab merge` joins it to the others\n", path);
+        return claims_refresh(database, error) && check_no_failures(failures, error);
     }
-    fflush(stdout);
-    g_autofree char *beside = g_path_get_dirname(database_path(database));
-    g_autofree char *folder = g_build_filename(beside, "figures", NULL);
-    g_autoptr(GPtrArray) drawn = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint p = 0; p < plans->len; p++)
-        if (!figures_draw(database, ((Plan *)plans->pdata[p])->name, folder, drawn, error)) {
-            g_prefix_error(error, "the results are stored, but a figure is not drawn: ");
-            return false;
-        }
-    fprintf(stderr, "\nResults: %s\n", database_path(database));
-    for (guint i = 0; i < drawn->len; i++)
-        fprintf(stderr, "Figure:  %s.{svg,png,pdf}\n", (char *)drawn->pdata[i]);
-    return true;
+        g_ptr_array_add(names, ((Plan *)plans->pdata[p])->name);
+    return show_results(database, names, error) && check_no_failures(failures, error);
+}
+
+static bool run_plans(const GPtrArray *plans, const RunScope *scope, const char *path,
+                      GError **error) {
+    g_autoptr(GHashTable) wanted = NULL;
+    g_autoptr(GHashTable) queued = NULL;
+    if ((scope->filter && !(wanted = only_cells(plans, scope->filter, error))) ||
+        (tasks != UNSET && !dry_run && !(queued = submit_catch_up(path, error))))
+        return false;
+    g_autoptr(GArray) jobs = jobs_planned(plans, wanted);
+    if (scope->shard)
+        jobs_keep_share(jobs, scope->shard, scope->shards);
+    if (!drop_finished(jobs, path, error))
+        return false;
+    guint lacking = jobs->len;
+    if (queued)
+        jobs_keep(jobs, queued, false);
+    g_autoptr(GHashTable) datasets = dataset_cache_new();
+    if (!prepare(plans, jobs, wanted, datasets, error))
+        return false;
+    if (dry_run)
+        return true;
+    if (queued && jobs->len) {
+        SlurmRequest request = {(size_t)tasks, (size_t)workers, partition, wall_time, memory};
+        return submit(plans, jobs, *scope, request, path, error);
+    }
+    if (lacking > jobs->len) {
+        fprintf(stderr, "Nothing is submitted: the %u missing trials are in the queue\n", lacking);
+        return true;
+    }
+    return run_here(plans, jobs, scope, path, error);
 }
 
 static bool run(char **arguments, const char *path, GError **error) {
-    if (workers == G_MININT)
-        workers = (int)MIN(g_get_num_processors(), MAX_WORKERS);
-    if (workers < 1 || workers > MAX_WORKERS)
-        return fail_input(error, "-j must be between 1 and %d", MAX_WORKERS);
-    g_autoptr(GPtrArray) plans = plans_read(arguments, overrides, error);
+    RunScope scope = {0};
+    g_autoptr(GPtrArray) plans =
+        check_options(&scope, error) ? plans_read(arguments, overrides, error) : NULL;
     if (!plans)
         return false;
-
-    /* A new database is created only once everything has been checked. */
-    GStatBuf file;
-    g_autoptr(Database) database = NULL;
-    if (g_stat(path, &file) == 0 && file.st_size > 0 &&
-        !(database = database_open(path, dry_run ? DATABASE_READ : DATABASE_WRITE, error)))
+    g_autofree char *given = filters ? g_strjoinv(",", filters) : NULL, *filter = NULL;
+    if (given && !(scope.filter = filter = only_checked(plans, given, error)))
         return false;
-    g_autoptr(GArray) jobs = jobs_pending(plans, force ? NULL : database, error);
-    g_autoptr(GHashTable) datasets = dataset_cache_new();
-    for (guint p = 0; jobs && p < plans->len; p++) {
-        if (!prepare(plans->pdata[p], jobs, datasets, error))
-            return false;
-        if (dry_run)
-            print_cells(plans->pdata[p]);
-    }
-    if (!jobs || dry_run)
-        return jobs != NULL;
-
-    size_t failures = 0;
-    return (database || (database = database_open(path, DATABASE_WRITE, error))) &&
-           execute(plans, jobs, database, (size_t)workers, &failures, error) &&
-           claims_refresh(database, error) && show_results(plans, database, error) &&
-           show_claims(plans, database, error) &&
-           (failures == 0 ||
-            fail_work(error, "%zu trials failed; the next run tries them again", failures));
+    /* Machines must not share a database. */
+    g_autofree char *own = g_strdup_printf("results/shards/%zu-of-%zu.db", scope.shard, scope.shards);
+    return run_plans(plans, &scope, shard && path == default_database ? own : path, error);
 }
 
 const Command run_command = {

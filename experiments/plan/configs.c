@@ -33,15 +33,24 @@ static bool add_folder(GPtrArray *paths, const char *folder, GError **error) {
     return true;
 }
 
-static bool add_files(GPtrArray *files, GHashTable *seen, const char *argument, GError **error) {
+GPtrArray *configs_in(const char *folder, GError **error) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    if (!g_file_test(argument, G_FILE_TEST_IS_DIR))
-        g_ptr_array_add(paths, g_strdup(argument));
-    else if (!add_folder(paths, argument, error))
+    if (!add_folder(paths, folder, error))
+        return NULL;
+    g_ptr_array_sort(paths, compare_names);
+    return g_steal_pointer(&paths);
+}
+
+static bool add_files(GPtrArray *files, GHashTable *seen, const char *argument, GError **error) {
+    bool is_folder = g_file_test(argument, G_FILE_TEST_IS_DIR);
+    g_autoptr(GPtrArray) paths =
+        is_folder ? configs_in(argument, error) : g_ptr_array_new_with_free_func(g_free);
+    if (!paths)
         return false;
+    if (!is_folder)
+        g_ptr_array_add(paths, g_strdup(argument));
     if (paths->len == 0)
         return fail_input(error, "%s: there is no .ini file in this folder", argument);
-    g_ptr_array_sort(paths, compare_names);
     for (guint i = 0; i < paths->len; i++) {
         if (!g_hash_table_add(seen, g_canonicalize_filename(paths->pdata[i], NULL)))
             continue;

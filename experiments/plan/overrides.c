@@ -79,3 +79,10 @@ bool overrides_apply(GPtrArray *files, char *const *overrides, GError **error) {
             return false;
     return true;
 }
+
+void overrides_apply_again(IniFile *file, char *const *overrides) {
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    g_ptr_array_add(files, file);
+    for (; *overrides; overrides++)
+        apply_to_all(files, *overrides, NULL);
+}

@@ -6,3 +6,6 @@
 
 /* Applies each to the files (of IniFile) that have its section; at least one must. */
 bool overrides_apply(GPtrArray *files, char *const *overrides, GError **error);
+
+/* For those of a stored run, which may have been meant for other configs of its command. */
+void overrides_apply_again(IniFile *file, char *const *overrides);

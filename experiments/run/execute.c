@@ -105,11 +105,11 @@ static void tick(void *context) {
     progress_show(&((Execution *)context)->progress);
 }
 
-bool execute(const GPtrArray *plans, const GArray *jobs, Database *database, size_t workers,
+bool execute(const GPtrArray *plans, const GArray *jobs, const RunScope *scope, Database *database, size_t workers,
              size_t *failures, GError **error) {
     g_autofree int64_t *runs = g_new(int64_t, plans->len);
     for (guint p = 0; p < plans->len; p++)
-        if (!(runs[p] = store_begin_run(database, plans->pdata[p], error)))
+        if (!(runs[p] = store_begin_run(database, plans->pdata[p], scope, error)))
             return false;
     g_autoptr(GArray) starts = g_array_new(false, false, sizeof(size_t));
     size_t start = 0;

@@ -3,6 +3,8 @@
 #include "plan/identity.h"
 #include "store/runs.h"
 
+#include <string.h>
+
 enum { USUAL_BATCH = 32, LARGEST_BATCH = 64 };
 
 /* Where trials go together, several repeats make one round, so that they fill a batch. */
@@ -18,26 +20,71 @@ static int compare_jobs(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-GArray *jobs_pending(const GPtrArray *plans, Database *database, GError **error) {
-    g_autoptr(GArray) jobs = g_array_new(false, false, sizeof(Job));
+GArray *jobs_planned(const GPtrArray *plans, GHashTable *wanted) {
+    GArray *jobs = g_array_new(false, false, sizeof(Job));
     /* Cells with one digest share their trials; this holds how many repeats are seen to. */
     g_autoptr(GHashTable) covered = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint p = 0; p < plans->len; p++) {
         const Plan *plan = plans->pdata[p];
         for (guint c = 0; c < plan->cells->len; c++) {
             const Cell *cell = plan_cell(plan, c);
+            if (wanted && !g_hash_table_contains(wanted, cell))
+                continue;
             size_t known = GPOINTER_TO_SIZE(g_hash_table_lookup(covered, cell->digest.text));
             for (size_t repeat = known + 1; repeat <= cell->problem->repeats; repeat++) {
                 Job job = {plan, cell, repeat, trial_id(cell, repeat), p};
-                if (!database || !store_is_finished(database, job.id.text))
-                    g_array_append_val(jobs, job);
+                g_array_append_val(jobs, job);
             }
             g_hash_table_insert(covered, (char *)cell->digest.text,
                                 GSIZE_TO_POINTER(MAX(known, cell->problem->repeats)));
         }
     }
     g_array_sort(jobs, compare_jobs); /* stable */
-    return !database || database_check(database, error) ? g_steal_pointer(&jobs) : NULL;
+    return jobs;
+}
+
+void jobs_keep(GArray *jobs, GHashTable *ids, bool are_in) {
+    Job *job = (Job *)jobs->data;
+    guint kept = 0;
+    for (guint i = 0; i < jobs->len; i++)
+        if ((bool)g_hash_table_contains(ids, job[i].id.text) == are_in)
+            job[kept++] = job[i];
+    g_array_set_size(jobs, kept);
+}
+
+/* `settings` has the text of each job's cell. */
+static int compare_settings(const void *a, const void *b, void *settings) {
+    const Job *first = a, *second = b;
+    int order = strcmp(g_hash_table_lookup(settings, first->cell),
+                       g_hash_table_lookup(settings, second->cell));
+    return order ? order : (first->repeat > second->repeat) - (first->repeat < second->repeat);
+}
+
+/* Sorting by settings puts trials of like cost side by side; they are then dealt like cards. */
+void jobs_keep_share(GArray *jobs, size_t shard, size_t shards) {
+    g_autoptr(GHashTable) settings = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GArray) sorted = g_array_copy(jobs);
+    for (guint i = 0; i < jobs->len; i++) {
+        const Job *job = &g_array_index(jobs, Job, i);
+        if (!g_hash_table_contains(settings, job->cell))
+            g_hash_table_insert(settings, (Cell *)job->cell, cell_settings(job->plan, job->cell));
+    }
+    g_array_sort_with_data(sorted, compare_settings, settings);
+    g_autoptr(GHashTable) share = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = shard - 1; i < sorted->len; i += shards)
+        g_hash_table_add(share, g_array_index(sorted, Job, i).id.text);
+    jobs_keep(jobs, share, true);
+}
+
+bool jobs_drop_finished(GArray *jobs, Database *database, GError **error) {
+    g_autoptr(GHashTable) finished = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < jobs->len; i++) {
+        const char *id = g_array_index(jobs, Job, i).id.text;
+        if (store_is_finished(database, id))
+            g_hash_table_add(finished, g_strdup(id));
+    }
+    jobs_keep(jobs, finished, false);
+    return database_check(database, error);
 }
 
 size_t jobs_batch_length(const GArray *jobs, size_t first) {

@@ -12,10 +12,19 @@ typedef struct {
     guint plan_index;
 } Job;
 
-/* Of Job: each trial once, unless `database` has its result. With NULL, all of them.
+/* Of Job: each trial once, of the cells in the set `wanted` or, with NULL, of all.
  * First repeats come first, across the plans: the time left is then easy to estimate, and an
  * interrupted run has something for every setting. */
-GArray *jobs_pending(const GPtrArray *plans, Database *database, GError **error);
+GArray *jobs_planned(const GPtrArray *plans, GHashTable *wanted);
+
+/* Keeps the jobs whose ids are in the set or, unless `are_in`, those that are not. */
+void jobs_keep(GArray *jobs, GHashTable *ids, bool are_in);
+
+/* Keeps share number `shard`, from 1. It depends on the set of trials alone, not on their order.
+ * The shares' sizes differ by at most one, and so do their parts of each method and setting. */
+void jobs_keep_share(GArray *jobs, size_t shard, size_t shards);
+
+bool jobs_drop_finished(GArray *jobs, Database *database, GError **error);
 
 /* How many jobs, from `first` on, go to a worker together. */
 size_t jobs_batch_length(const GArray *jobs, size_t first);

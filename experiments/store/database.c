@@ -1,6 +1,7 @@
 #include "store/database.h"
 
-#include <errno.h>
+#include "common/files.h"
+
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <stdarg.h>
@@ -108,6 +109,35 @@ int64_t database_integer(Database *database, const char *sql, const char *types,
     int64_t first = run_to_end(database, bind(database, sql, types, values));
     va_end(values);
     return first;
+}
+
+char *database_text(Database *database, const char *sql, const char *types, ...) {
+    va_list values;
+    va_start(values, types);
+    sqlite3_stmt *row = bind(database, sql, types, values);
+    va_end(values);
+    if (!database_next(database, row))
+        return NULL;
+    char *text = g_strdup((const char *)sqlite3_column_text(row, 0));
+    sqlite3_reset(row);
+    return text;
+}
+
+int64_t database_copy_row(Database *database, const char *sql, sqlite3_stmt *row) {
+    sqlite3_stmt *statement = database_query(database, sql, "");
+    for (int i = 0; statement && i < sqlite3_column_count(row); i++)
+        succeeded(database, sqlite3_bind_value(statement, i + 1, sqlite3_column_value(row, i)));
+    return run_to_end(database, statement);
+}
+
+/* A deferred transaction that later writes would fail at once if another run held the lock. */
+void database_begin(Database *database) {
+    database_execute(database, "BEGIN IMMEDIATE", "");
+}
+
+bool database_commit(Database *database, GError **error) {
+    database_execute(database, "COMMIT", "");
+    return database_check(database, error);
 }
 
 static bool check_reading(sqlite3_stmt **statement, sqlite3 *handle, const char *sql,
@@ -220,21 +250,31 @@ static bool check_path(const char *path, DatabaseMode mode, GError **error) {
     if (mode == DATABASE_READ && !g_file_test(path, G_FILE_TEST_EXISTS))
         return fail_input(error, "%s: no such database; `psdlab run` creates one", path);
     g_autofree char *folder = g_path_get_dirname(path);
-    if (mode == DATABASE_WRITE && g_mkdir_with_parents(folder, 0777) != 0)
-        return fail_work(error, "cannot create the folder %s: %s", folder, g_strerror(errno));
-    return true;
+    return mode == DATABASE_READ || folder_make(folder, error);
 }
 
 static void finalize_statement(void *statement) {
     sqlite3_finalize(statement);
 }
 
+static Database *database_new(const char *path) {
+    Database *database = g_new0(Database, 1);
+    database->path = g_strdup(path);
+    database->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);
+    return database;
+}
+
+Database *database_open_scratch(void) {
+    Database *database = database_new("the database in memory");
+    if (succeeded(database, sqlite3_open(":memory:", &database->handle)))
+        create_schema(database);
+    return database;
+}
+
 Database *database_open(const char *path, DatabaseMode mode, GError **error) {
     if (!check_path(path, mode, error))
         return NULL;
-    g_autoptr(Database) database = g_new0(Database, 1);
-    database->path = g_strdup(path);
-    database->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);
+    g_autoptr(Database) database = database_new(path);
     /* An absolute name is never taken for ":memory:" or a URI. */
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     int flags =

@@ -12,6 +12,8 @@ typedef enum { DATABASE_READ, DATABASE_WRITE } DatabaseMode;
 /* Writing creates the file and its folder. A file of another program or of a newer format is
  * refused untouched. */
 Database *database_open(const char *path, DatabaseMode mode, GError **error);
+/* An empty database in memory. */
+Database *database_open_scratch(void);
 void database_close(Database *database);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Database, database_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
@@ -33,6 +35,17 @@ bool database_next(Database *database, sqlite3_stmt *statement);
 
 /* The first column of the first row, or 0 if there is none. */
 int64_t database_integer(Database *database, const char *sql, const char *types, ...);
+
+/* The same as text to free, or NULL. */
+char *database_text(Database *database, const char *sql, const char *types, ...);
+
+/* As database_integer(), with the columns of `row`, which may be another database's, as the
+ * parameters. */
+int64_t database_copy_row(Database *database, const char *sql, sqlite3_stmt *row);
+
+/* A transaction that writes. Committing is also the check. */
+void database_begin(Database *database);
+bool database_commit(Database *database, GError **error);
 
 /* A user's SQL, which must be one statement that only reads. The caller finalises it. */
 sqlite3_stmt *database_prepare_reading(Database *database, const char *sql, GError **error);

@@ -1,20 +1,11 @@
 #include "store/runs.h"
 
+#include "common/files.h"
 #include "common/provenance.h"
 #include "common/text.h"
 #include "plan/identity.h"
 
-#define NOW "strftime('%Y-%m-%dT%H:%M:%SZ')"
-
-/* A deferred transaction that later writes would fail at once if another run held the lock. */
-static void begin(Database *database) {
-    database_execute(database, "BEGIN IMMEDIATE", "");
-}
-
-static bool commit(Database *database, GError **error) {
-    database_execute(database, "COMMIT", "");
-    return database_check(database, error);
-}
+#define NOW "strftime('%Y-%m-%dT%H:%M:%fZ')"
 
 static void insert_cell(Database *database, int64_t plan_id, const Plan *plan, const Cell *cell) {
     g_autofree char *params = cell_params(cell);
@@ -51,23 +42,25 @@ static char *json_array(char *const *items) {
     return g_string_free(g_string_append_c(json, ']'), false);
 }
 
-int64_t store_begin_run(Database *database, const Plan *plan, GError **error) {
+int64_t store_begin_run(Database *database, const Plan *plan, const RunScope *scope, GError **error) {
     g_autofree char *overrides = json_array(plan->overrides);
-    g_autofree char *path = g_canonicalize_filename(plan->file->path, NULL);
+    g_autofree char *path = path_absolute(plan->file->path);
+    g_autofree char *here = folder_absolute(".");
     g_autofree char *cpu = cpu_description();
-    begin(database);
+    database_begin(database);
     int64_t plan_id = find_or_insert_plan(database, plan);
     int64_t run = database_integer(
         database,
-        "INSERT INTO runs VALUES (NULL, ?, ?, ?, " NOW ", NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        "ssisssssss", plan->name, plan->kind->name, plan_id, path, plan->file->text, overrides,
-        source_version(), compiler_version(), blas_version(), cpu);
+        "INSERT INTO runs (" RUN_COLUMNS ", plan) VALUES (?, ?, " NOW ", ?, ?, ?, ?, ?, ?, ?, ?, ?,"
+        " nullif(?, 0), nullif(?, 0), ?, ?) RETURNING id",
+        "sssssssssssiisi", plan->name, plan->kind->name, path, plan->file->text, overrides,
+        source_version(), compiler_version(), blas_version(), cpu, scope->working_folder ? scope->working_folder : here, scope->filter, (int64_t)scope->shard, (int64_t)scope->shards, scope->submission, plan_id);
     for (guint i = 0; i < plan->section_keys->len; i++) {
         const SectionKey *key = &g_array_index(plan->section_keys, SectionKey, i);
         database_execute(database, "INSERT INTO section_keys VALUES (?, ?, ?, ?, ?)", "issss", run,
                          key->type, key->name, key->key, key->value);
     }
-    return commit(database, error) ? run : 0;
+    return database_commit(database, error) ? run : 0;
 }
 
 bool store_finish_run(Database *database, int64_t run, GError **error) {
@@ -95,13 +88,13 @@ static void insert_record(Database *database, const char *trial, const Record *r
 
 bool store_trial(Database *database, int64_t run, const char *trial, const Outcome *outcome,
                  GError **error) {
-    begin(database);
+    database_begin(database);
     database_execute(database, "DELETE FROM trials WHERE id = ?", "s", trial);
     database_execute(database, "INSERT INTO trials VALUES (?, ?, ?, ?)", "siss", trial, run,
                      trial_status_name(outcome->status), outcome->message->str);
     for (guint i = 0; i < outcome->records->len; i++)
         insert_record(database, trial, &g_array_index(outcome->records, Record, i));
-    return commit(database, error);
+    return database_commit(database, error);
 }
 
 bool store_is_finished(Database *database, const char *trial) {

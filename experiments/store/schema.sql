@@ -40,7 +40,15 @@ CREATE TABLE runs (
     source_version TEXT NOT NULL,
     compiler       TEXT NOT NULL,
     blas           TEXT NOT NULL,
-    cpu            TEXT NOT NULL
+    cpu            TEXT NOT NULL,
+    working_folder TEXT NOT NULL DEFAULT '',
+    filter         TEXT,    -- the --only option
+    shard          INTEGER, -- I and N of --shard or --slurm
+    shards         INTEGER,
+    submission     TEXT,    -- shared by a --slurm run and its tasks
+    part_of        INTEGER REFERENCES runs, -- for a merged shard: the run that stands for them all
+    token          TEXT NOT NULL UNIQUE DEFAULT (hex(randomblob(12))), -- the same in every database
+    deleted        INTEGER NOT NULL DEFAULT 0 -- if 1, it is kept as the provenance of some trials
 ) STRICT;
 CREATE INDEX runs_by_experiment ON runs (experiment, id);
 
@@ -62,6 +70,7 @@ CREATE TABLE trials (
     status  TEXT NOT NULL,                    -- ok, diverged or failed
     message TEXT NOT NULL                     -- how the solver ended, or what went wrong
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX trials_by_run ON trials (run);
 
 -- A trial that is not ok has its kind's metrics with NULL values, so that it stays in sight.
 CREATE TABLE measurements (
@@ -110,8 +119,12 @@ CREATE TABLE student_t (
     quantile REAL NOT NULL
 ) STRICT;
 
+CREATE VIEW listed_runs AS
+SELECT * FROM runs WHERE part_of IS NULL AND NOT deleted;
+
 CREATE VIEW latest_runs AS
-SELECT * FROM runs WHERE id = (SELECT max(id) FROM runs AS r WHERE r.experiment = runs.experiment);
+SELECT * FROM runs
+WHERE id = (SELECT max(id) FROM listed_runs AS r WHERE r.experiment = runs.experiment);
 
 -- CROSS JOIN fixes the order of the loops, and with it the order of every sum.
 CREATE VIEW latest_trials AS
@@ -120,6 +133,15 @@ FROM latest_runs
 CROSS JOIN cells ON cells.plan = latest_runs.plan
 CROSS JOIN slots ON slots.cell = cells.id
 CROSS JOIN trials ON trials.id = slots.trial;
+
+-- Every trial that the latest runs ask for, ended or not.
+CREATE VIEW planned AS
+SELECT trial, experiment, cell, dataset, method, params, repeat,
+       ifnull(status, 'pending') AS status, message
+FROM latest_runs
+CROSS JOIN cells ON cells.plan = latest_runs.plan
+CROSS JOIN slots ON slots.cell = cells.id
+LEFT JOIN trials ON trials.id = slots.trial;
 
 CREATE VIEW results AS
 SELECT trial, experiment, dataset, method, params, repeat, status, metric, value

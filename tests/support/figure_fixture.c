@@ -47,7 +47,9 @@ void add_experiment(Fixture *fixture, const char *name) {
     fixture->run++;
     database_execute(fixture->database, "INSERT INTO plans VALUES (?1, ?1)", "i", fixture->run);
     database_execute(fixture->database,
-                     "INSERT INTO runs VALUES (?1, ?2, '', ?1, '', '', '', '', '', '', '', '', '')",
+                     "INSERT INTO runs (id, experiment, kind, plan, started, finished, config_path,"
+" config_text, overrides, source_version, compiler, blas, cpu)"
+" VALUES (?1, ?2, '', ?1, '', '', '', '', '', '', '', '', '')",
                      "is", fixture->run, name);
 }
 

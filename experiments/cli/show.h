@@ -1,0 +1,21 @@
+/* What the commands that change a database show afterwards. */
+#pragma once
+
+#include "store/merge.h"
+
+#include <stdio.h>
+
+/* Draws the figures of the experiments (of char *) beside the database, and names them. */
+bool show_figures(Database *database, const GPtrArray *experiments, GError **error);
+
+/* Refreshes the verdicts, and then gives the summaries, the figures and the claims. */
+bool show_results(Database *database, const GPtrArray *experiments, GError **error);
+
+/* The same after a merge, and then what is missing, failed or in conflict, which is an error. */
+bool show_merge(Database *database, const Merge *merge, GError **error);
+
+/* The first few lines (of char *), indented, and how many more there are. */
+void show_some(const GPtrArray *lines, FILE *stream);
+
+/* An error unless `failures` is 0. */
+bool check_no_failures(size_t failures, GError **error);

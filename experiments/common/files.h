@@ -1,0 +1,21 @@
+/* Paths and files, with failures as the program's errors. */
+#pragma once
+
+#include "common/error.h"
+
+/* Without symbolic links, so that ".." can be resolved in the text. */
+char *folder_absolute(const char *folder);
+/* The same for the file's folder. */
+char *path_absolute(const char *path);
+
+bool folder_make(const char *folder, GError **error);
+
+/* Both make the folder too. */
+bool file_copy(const char *from, const char *to, GError **error);
+bool file_write(const char *path, const char *text, GError **error);
+
+/* The paths (of char *) of what is in a folder, by name; none if it cannot be read. */
+GPtrArray *folder_entries(const char *folder);
+
+/* Of one file, through any links. */
+bool paths_are_same(const char *first, const char *second);

@@ -1,0 +1,77 @@
+#include "run/again.h"
+
+#include "common/files.h"
+#include "plan/identity.h"
+#include "plan/load.h"
+#include "run/execute.h"
+#include "store/history.h"
+
+#include <unistd.h>
+
+static Plan *plan_again(Database *database, const char *trial, const char *folder, GError **error) {
+    int64_t id = database_integer(database, "SELECT run FROM trials WHERE id = ?", "s", trial);
+    g_autoptr(StoredRun) run = store_read_run(database, id, error);
+    if (!run)
+        return NULL;
+    g_autofree char *name = g_path_get_basename(run->config_path);
+    g_autofree char *moved = folder ? g_build_filename(folder, name, NULL) : NULL;
+    g_autofree char *path = path_absolute(moved ? moved : run->config_path);
+    /* Only the paths in overrides need it. */
+    if (!folder && chdir(run->working_folder) != 0)
+        fprintf(stderr, "The run's working folder %s is gone\n", run->working_folder);
+    Plan *plan = stored_run_plan(run, path, error);
+    if (!plan)
+        g_prefix_error(error, "the stored config no longer runs (if its files have moved, "
+                              "give --folder): ");
+    return plan;
+}
+
+/* By the names that the views show, since its digest changes with the program and the data. */
+static const Cell *find_cell(const Plan *plan, Database *database, const char *trial) {
+    g_autofree char *wanted = database_text(
+        database, "SELECT dataset || char(10) || method || char(10) || params" FROM_TRIAL, "s", trial);
+    for (guint i = 0; i < plan->cells->len; i++) {
+        const Cell *cell = plan_cell(plan, i);
+        g_autofree char *params = cell_params(cell);
+        g_autofree char *names =
+            g_strjoin("\n", cell->problem->dataset_name, cell->variant->name, params, NULL);
+        if (g_strcmp0(names, wanted) == 0)
+            return cell;
+    }
+    return NULL;
+}
+
+/* So that no other data set is read. */
+static const Cell *keep_one_cell(Plan *plan, Cell cell) {
+    guint index = (guint)(cell.problem - (Problem *)plan->problems->data);
+    g_array_set_size(plan->problems, index + 1);
+    g_array_remove_range(plan->problems, 0, index);
+    cell.problem = &g_array_index(plan->problems, Problem, 0);
+    g_array_append_val(g_array_set_size(plan->cells, 0), cell);
+    return plan_cell(plan, 0);
+}
+
+bool trial_run_again(Database *database, const char *trial, const char *folder, Database *scratch,
+                     Digest *id, GError **error) {
+    g_autoptr(Plan) plan = plan_again(database, trial, folder, error);
+    if (!plan)
+        return false;
+    const Cell *cell = find_cell(plan, database, trial);
+    size_t repeat = (size_t)database_integer(database, "SELECT repeat" FROM_TRIAL, "s", trial);
+    if (!database_check(database, error))
+        return false;
+    if (!cell) {
+        for (guint i = 0; i < plan->notes->len; i++)
+            fprintf(stderr, "%s\n", (char *)plan->notes->pdata[i]);
+        return fail_work(error, "the stored config no longer has the setting of trial %s", trial);
+    }
+    cell = keep_one_cell(plan, *cell);
+    *id = trial_id(cell, repeat);
+    g_autoptr(GPtrArray) plans = g_ptr_array_new();
+    g_ptr_array_add(plans, plan);
+    g_autoptr(GArray) jobs = g_array_new(false, false, sizeof(Job));
+    g_array_append_vals(jobs, &(Job){plan, cell, repeat, *id, 0}, 1);
+    g_autoptr(GHashTable) datasets = dataset_cache_new();
+    return plan_load(plan, datasets, error) &&
+           execute(plans, jobs, &(RunScope){0}, scratch, 1, &(size_t){0}, error);
+}

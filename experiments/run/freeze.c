@@ -1,0 +1,135 @@
+#include "run/freeze.h"
+
+#include "common/files.h"
+#include "data/catalogue.h"
+#include "plan/identity.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+static char *mirrored(const char *folder, const char *absolute) {
+    return g_build_filename(folder, "files", absolute, NULL);
+}
+
+/* `name` starts from the absolute `base`. */
+static bool freeze_file(const char *folder, const char *base, const char *name, GError **error) {
+    if (g_path_is_absolute(name))
+        return true;
+    g_autofree char *original = g_build_filename(base, name, NULL);
+    g_autofree char *plain = g_canonicalize_filename(original, NULL);
+    g_autofree char *copy = mirrored(folder, plain);
+    return g_file_test(copy, G_FILE_TEST_EXISTS) || file_copy(original, copy, error);
+}
+
+static bool make_mirror(const char *folder, const char *absolute, GError **error) {
+    g_autofree char *mirror = mirrored(folder, absolute);
+    return folder_make(mirror, error);
+}
+
+static char *config_folder_of(const Plan *plan) {
+    g_autofree char *given = g_path_get_dirname(plan->file->path);
+    return folder_absolute(given);
+}
+
+static bool freeze_plan(const Plan *plan, const char *folder, GError **error) {
+    g_autofree char *beside = config_folder_of(plan), *here = folder_absolute(".");
+    bool ok = make_mirror(folder, beside, error) && make_mirror(folder, here, error);
+    for (guint i = 0; ok && i < plan->problems->len; i++) {
+        const Problem *problem = &g_array_index(plan->problems, Problem, i);
+        const Value *source = settings_find(problem->settings, "source");
+        if (problem->source && !problem->source->entry)
+            ok = freeze_file(folder, g_str_has_prefix(source->origin, "--set ") ? here : beside,
+                             source->text, error);
+    }
+    for (guint i = 0; i < plan->variants->len; i++) {
+        const GPtrArray *files = g_array_index(plan->variants, Variant, i).files;
+        for (guint f = 0; ok && files && f < files->len; f++)
+            ok = freeze_file(folder, beside, files->pdata[f], error);
+    }
+    return ok;
+}
+
+/* A script may use more of its folder than it declares, such as a virtual environment. So what is
+ * not copied is linked. */
+static bool link_the_rest(const char *original, const char *mirror, GError **error) {
+    g_autoptr(GPtrArray) entries = folder_entries(original);
+    for (guint i = 0; i < entries->len; i++) {
+        const char *entry = entries->pdata[i];
+        g_autofree char *twin = g_build_filename(mirror, strrchr(entry, '/'), NULL);
+        if (g_file_test(twin, G_FILE_TEST_IS_SYMLINK) || g_str_has_suffix(entry, "/__pycache__"))
+            continue;
+        if (g_file_test(twin, G_FILE_TEST_IS_DIR)) {
+            if (!link_the_rest(entry, twin, error))
+                return false;
+        } else if (symlink(entry, twin) != 0 && errno != EEXIST) {
+            return fail_work(error, "cannot link %s: %s", twin, g_strerror(errno));
+        }
+    }
+    return true;
+}
+
+static bool freeze_program(const char *folder, GError **error) {
+    const Catalogue *catalogue = catalogue_get(error);
+    g_autofree char *program = g_build_filename(folder, "psdlab", NULL);
+    if (!catalogue || !file_copy("/proc/self/exe", program, error))
+        return false;
+    g_autoptr(GPtrArray) shipped = folder_entries(catalogue->folder);
+    for (guint i = 0; i < shipped->len; i++) {
+        const char *path = shipped->pdata[i];
+        g_autofree char *copy =
+            g_build_filename(folder, "configs", "datasets", strrchr(path, '/'), NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && !file_copy(path, copy, error))
+            return false;
+    }
+    return true;
+}
+
+bool plans_can_freeze(const GPtrArray *plans, GError **error) {
+    for (guint p = 0; p < plans->len; p++) {
+        const GArray *problems = ((Plan *)plans->pdata[p])->problems;
+        for (guint i = 0; i < problems->len; i++) {
+            const Problem *problem = &g_array_index(problems, Problem, i);
+            if (problem->source && problem->source->copy)
+                return fail_input(error, "%s: a job cannot read a pipe; save the data as a file",
+                                  settings_origin(problem->settings, "source", ""));
+        }
+    }
+    return true;
+}
+
+bool plans_freeze(const GPtrArray *plans, const char *folder, GError **error) {
+    bool ok = freeze_program(folder, error);
+    for (guint p = 0; ok && p < plans->len; p++)
+        ok = freeze_plan(plans->pdata[p], folder, error);
+    /* Links come last, so that no copy is taken for done, or written, through one. */
+    for (guint p = 0; ok && p < plans->len; p++) {
+        const Plan *plan = plans->pdata[p];
+        g_autofree char *beside = config_folder_of(plan), *mirror = mirrored(folder, beside);
+        ok = plan->scripts->len == 0 || link_the_rest(beside, mirror, error);
+    }
+    return ok;
+}
+
+Plan *plan_thaw(const StoredRun *run, const char *folder, GError **error) {
+    g_autofree char *here = mirrored(folder, run->working_folder);
+    g_autofree char *path = mirrored(folder, run->config_path);
+    if (chdir(here) != 0) {
+        fail_work(error, "%s: %s", here, g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(Plan) plan = stored_run_plan(run, path, error);
+    if (!plan)
+        return NULL;
+    if (!g_str_equal(plan_digest(plan).text, run->plan_digest)) {
+        fail_work(error,
+                  "%s: a data file or a script has changed since the submission, or cannot be "
+                  "found from this machine; submit again",
+                  plan->name);
+        return NULL;
+    }
+    /* The run's record names the original. */
+    g_free(plan->file->path);
+    plan->file->path = g_strdup(run->config_path);
+    return g_steal_pointer(&plan);
+}

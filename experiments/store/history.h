@@ -1,0 +1,27 @@
+/* Earlier runs: planning one again, and deleting one. */
+#pragma once
+
+#include "plan/plan.h"
+#include "store/database.h"
+
+/* The end of a query on the trial ?1, the run that computed it, and its cell and slot there. */
+#define FROM_TRIAL                                                                                  \
+    " FROM trials JOIN runs ON runs.id = run JOIN cells USING (plan)"                              \
+    " JOIN slots ON cell = cells.id AND trial = trials.id WHERE trials.id = ?1"
+
+typedef struct {
+    char *config_path, *config_text, *working_folder, *plan_digest;
+    char **overrides;
+    char *filter, *submission; /* or NULL */
+    size_t shards;
+} StoredRun;
+
+StoredRun *store_read_run(Database *database, int64_t run, GError **error);
+void stored_run_free(StoredRun *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoredRun, stored_run_free)
+
+/* From the stored text and overrides, as if the config were at `path`, and with today's data. */
+Plan *stored_run_plan(const StoredRun *run, const char *path, GError **error);
+
+/* Deletes a listed run, and the trials that no remaining run asks for; `trials` counts those. */
+bool store_delete_run(Database *database, int64_t run, size_t *trials, GError **error);

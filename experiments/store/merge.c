@@ -1,0 +1,203 @@
+#include "store/merge.h"
+
+#include "common/files.h"
+#include "store/compare.h"
+#include "store/runs.h"
+
+#include <string.h>
+
+typedef struct {
+    Database *from, *to;
+    Merge *merge;
+} Copy;
+
+Merge merge_new(void) {
+    return (Merge){.conflicts = g_ptr_array_new_with_free_func(g_free),
+                   .runs = g_array_new(false, false, sizeof(int64_t))};
+}
+
+void merge_clear(Merge *merge) {
+    g_ptr_array_unref(merge->conflicts);
+    g_array_unref(merge->runs);
+}
+
+/* `select` has a parent's id in the shard as ?1, and its id here as ?2. */
+static void copy_children(const Copy *copy, const char *select, const char *insert, int64_t there,
+                          int64_t here) {
+    for (sqlite3_stmt *row = database_query(copy->from, select, "ii", there, here);
+         database_next(copy->from, row);)
+        database_copy_row(copy->to, insert, row);
+}
+
+static int64_t copy_plan(const Copy *copy, int64_t there, const char *digest) {
+    static const char cells[] = "SELECT id, ?2, dataset, method, params, algorithm, colour,"
+                                " settings FROM cells WHERE plan = ?1 ORDER BY id";
+    int64_t here = database_integer(copy->to, "SELECT id FROM plans WHERE digest = ?", "s", digest);
+    if (here)
+        return here;
+    here = database_integer(copy->to, "INSERT INTO plans (digest) VALUES (?) RETURNING id", "s",
+                            digest);
+    for (sqlite3_stmt *row = database_query(copy->from, cells, "ii", there, here);
+         database_next(copy->from, row);) {
+        int64_t cell = database_copy_row(
+            copy->to, "INSERT INTO cells VALUES (NULL, ?2, ?3, ?4, ?5, ?6, ?7, ?8) RETURNING id",
+            row);
+        copy_children(copy, "SELECT ?2, repeat, trial FROM slots WHERE cell = ?1",
+                      "INSERT INTO slots VALUES (?, ?, ?)", sqlite3_column_int64(row, 0), cell);
+    }
+    return here;
+}
+
+/* A shard joins its Slurm submission, or else the run before it if that is a shard of the same
+ * command. */
+static void join_fellow_shards(Database *database, int64_t run) {
+    database_execute(
+        database,
+        "UPDATE runs SET part_of = (SELECT id FROM (SELECT * FROM runs AS r"
+        "  WHERE part_of IS NULL AND r.id < runs.id AND r.experiment = runs.experiment"
+        "  AND iif(runs.submission IS NULL, NOT deleted, r.submission = runs.submission)"
+        "  ORDER BY id DESC LIMIT 1) AS r"
+        " WHERE (r.plan, r.config_text, r.overrides, r.filter, r.shards, r.submission) IS"
+        "  (runs.plan, runs.config_text, runs.overrides, runs.filter, runs.shards,"
+        "   runs.submission))"
+        " WHERE id = ? AND shards IS NOT NULL AND NOT deleted",
+        "i", run);
+}
+
+static int64_t insert_run(const Copy *copy, int64_t there, int64_t plan) {
+    copy_children(copy, "SELECT " RUN_COLUMNS ", token, deleted, ?2 FROM runs WHERE id = ?1",
+                  "INSERT INTO runs (" RUN_COLUMNS ", token, deleted, plan)"
+                  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  there, plan);
+    int64_t here = sqlite3_last_insert_rowid(database_handle(copy->to));
+    copy_children(copy,
+                  "SELECT ?2, type, name, key, value FROM section_keys WHERE run = ?1"
+                  " ORDER BY rowid",
+                  "INSERT INTO section_keys VALUES (?, ?, ?, ?, ?)", there, here);
+    join_fellow_shards(copy->to, here);
+    return here;
+}
+
+static void copy_trial(const Copy *copy, const char *trial, sqlite3_stmt *its_row) {
+    static const char *const tables[][2] = {
+        {"SELECT * FROM measurements WHERE trial = ?", "INSERT INTO measurements VALUES (?, ?, ?)"},
+        {"SELECT * FROM curve_points WHERE trial = ?",
+         "INSERT INTO curve_points VALUES (?, ?, ?, ?, ?)"},
+        {"SELECT * FROM shape_points WHERE trial = ?",
+         "INSERT INTO shape_points VALUES (?, ?, ?, ?, ?, ?)"},
+    };
+    database_execute(copy->to, "DELETE FROM trials WHERE id = ?", "s", trial);
+    database_copy_row(copy->to, "INSERT INTO trials VALUES (?, ?, ?, ?)", its_row);
+    for (size_t t = 0; t < G_N_ELEMENTS(tables); t++)
+        for (sqlite3_stmt *row = database_query(copy->from, tables[t][0], "s", trial);
+             database_next(copy->from, row);)
+            database_copy_row(copy->to, tables[t][1], row);
+}
+
+static void note_conflict(const Copy *copy, const char *trial) {
+    g_autoptr(GPtrArray) differences =
+        trials_compare(copy->to, trial, copy->from, trial, &(size_t){0});
+    if (differences->len)
+        g_ptr_array_add(copy->merge->conflicts,
+                        g_strdup_printf("%s: %s in %s", trial, (char *)differences->pdata[0],
+                                        database_path(copy->from)));
+}
+
+/* Of two failures, the later run's is kept. */
+static bool has_later_failure(Database *database, const char *trial, int64_t run) {
+    return database_integer(database,
+                            "SELECT (a.started, a.token) >= (b.started, b.token) FROM trials"
+                            " JOIN runs AS a ON a.id = run JOIN runs AS b ON b.id = ?"
+                            " WHERE trials.id = ?",
+                            "is", run, trial);
+}
+
+static void merge_trials(const Copy *copy, int64_t there, int64_t here) {
+    static const char sql[] = "SELECT id, ?2, status, message FROM trials WHERE run = ?1";
+    for (sqlite3_stmt *row = database_query(copy->from, sql, "ii", there, here);
+         database_next(copy->from, row);) {
+        g_autofree char *trial = g_strdup(column_text(row, 0));
+        bool is_result = store_is_finished(copy->from, trial);
+        bool has_result = store_is_finished(copy->to, trial);
+        if (has_result && is_result)
+            note_conflict(copy, trial);
+        if (has_result || (!is_result && has_later_failure(copy->to, trial, here))) {
+            copy->merge->known++;
+            continue;
+        }
+        copy_trial(copy, trial, row);
+        copy->merge->added++;
+    }
+}
+
+static void add_once(GArray *runs, int64_t run) {
+    for (guint i = 0; i < runs->len; i++)
+        if (g_array_index(runs, int64_t, i) == run)
+            return;
+    g_array_append_val(runs, run);
+}
+
+static void merge_runs(const Copy *copy) {
+    static const char sql[] =
+        "SELECT runs.id, token, plan, digest, finished, deleted, runs.id IN"
+        " (SELECT id FROM latest_runs) FROM runs JOIN plans ON plans.id = plan ORDER BY runs.id";
+    Database *to = copy->to;
+    for (sqlite3_stmt *row = database_query(copy->from, sql, ""); database_next(copy->from, row);) {
+        int64_t there = sqlite3_column_int64(row, 0);
+        int64_t here =
+            database_integer(to, "SELECT id FROM runs WHERE token = ?", "s", column_text(row, 1));
+        if (!here)
+            here = insert_run(copy, there,
+                              copy_plan(copy, sqlite3_column_int64(row, 2), column_text(row, 3)));
+        database_execute(to, "UPDATE runs SET finished = ifnull(finished, ?) WHERE id = ?", "si",
+                         (const char *)sqlite3_column_text(row, 4), here);
+        int64_t listed =
+            database_integer(to, "SELECT ifnull(part_of, id) FROM runs WHERE id = ?", "i", here);
+        if (!sqlite3_column_int(row, 5)) /* merging again undoes a deletion */
+            database_execute(to, "UPDATE runs SET deleted = 0 WHERE deleted AND id IN (?, ?)", "ii",
+                             here, listed);
+        if (sqlite3_column_int(row, 6))
+            add_once(copy->merge->runs, listed);
+        merge_trials(copy, there, here);
+    }
+}
+
+bool store_merge(Database *database, Database *shard, Merge *merge, GError **error) {
+    database_execute(shard, "BEGIN", ""); /* one state of a shard that is still running */
+    database_begin(database);
+    merge_runs(&(Copy){shard, database, merge});
+    if (database_commit(shard, error))
+        return database_commit(database, error);
+    database_execute(database, "ROLLBACK", "");
+    return false;
+}
+
+static int compare_starts(const void *a, const void *b, void *starts) {
+    const char *first = *(char *const *)a, *second = *(char *const *)b;
+    int order = g_strcmp0(g_hash_table_lookup(starts, first), g_hash_table_lookup(starts, second));
+    return order ? order : strcmp(first, second);
+}
+
+GPtrArray *shards_in_order(char *const *shards, const char *target, GError **error) {
+    static const char sql[] = "SELECT max(started || token) FROM runs";
+    g_autoptr(GPtrArray) ordered = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) starts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    for (; *shards; shards++) {
+        char *path = *shards;
+        if (g_hash_table_contains(starts, path))
+            continue;
+        if (paths_are_same(path, target)) {
+            fail_input(error, "%s is both a shard and the database to merge into", path);
+            return NULL;
+        }
+        g_autoptr(Database) shard = database_open(path, DATABASE_READ, error);
+        if (!shard)
+            return NULL;
+        g_hash_table_insert(starts, path, database_text(shard, sql, ""));
+        if (!database_check(shard, error))
+            return NULL;
+        g_ptr_array_add(ordered, g_strdup(path));
+    }
+    g_ptr_array_sort_with_data(ordered, compare_starts, starts);
+    return g_steal_pointer(&ordered);
+}
