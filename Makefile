@@ -2,6 +2,7 @@
 # make reproduce  run the papers' experiments into results/
 # make data       download the large data sets
 # make test       unit and end-to-end tests, plain and under ASan and UBSan
+# make test-slurm the cluster commands, on a private one-node Slurm
 # make lint       formatting and static checks
 # make bench      speed beside the peers
 #
@@ -13,7 +14,7 @@ BUILD = $(MAKE) --no-print-directory -f build.mk $(if $(findstring -j,$(MAKEFLAG
 EXPERIMENTS = configs/meyer2011 configs/bach2011 configs/beyond
 
 .NOTPARALLEL:
-.PHONY: all reproduce data test lint format bench clean
+.PHONY: all reproduce data test test-slurm lint format bench clean
 
 all:
 	@scripts/deps.sh build
@@ -31,6 +32,11 @@ test:
 	@+$(BUILD) program unit-tests
 	@+$(BUILD) program unit-tests SANITIZE=1
 	@scripts/run_tests.sh
+
+test-slurm:
+	@scripts/deps.sh build test slurm
+	@+$(BUILD) program
+	@$$(command -v pytest-3 || echo pytest) -q tests/e2e/on_slurm.py
 
 lint format:
 	@scripts/deps.sh build test lint

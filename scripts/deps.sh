@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the Debian packages that the named groups lack, and says which.
-# Usage: scripts/deps.sh [--list] GROUP...      Groups: build data test lint bench
+# Usage: scripts/deps.sh [--list] GROUP...      Groups: build data test slurm lint bench
 # PSDLAB_NO_INSTALL=1 turns it off, for libraries that were installed some other way.
 set -eu
 
@@ -13,10 +13,11 @@ packages_of() {
         ;;
     data) echo python3 gzip ca-certificates ;;
     test) echo libcmocka-dev python3-pytest python3-numpy python3-sklearn sqlite3 ;;
+    slurm) echo slurmctld slurmd slurm-client munge ;;
     lint) echo clang-format clang-tidy shellcheck flake8 mypy ;;
     bench) echo python3-numpy python3-scipy python3-sklearn ;;
     *)
-        echo "deps.sh: unknown group '$1'; the groups are build, data, test, lint and bench" >&2
+        echo "deps.sh: unknown group '$1'; the groups are build, data, test, slurm, lint and bench" >&2
         exit 2
         ;;
     esac
@@ -66,5 +67,6 @@ if [ "$(id -u)" -ne 0 ] && ! command -v sudo >/dev/null; then
 fi
 echo "Installing with apt-get: $*" >&2
 as_root apt-get update -qq >&2
-as_root env DEBIAN_FRONTEND=noninteractive \
+# SYSTEMD_OFFLINE keeps Slurm's packages from starting their services.
+as_root env DEBIAN_FRONTEND=noninteractive SYSTEMD_OFFLINE=1 \
     apt-get -o DPkg::Lock::Timeout=300 install -y -qq --no-install-recommends "$@" >&2

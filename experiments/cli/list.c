@@ -8,6 +8,7 @@
 #include "plan/figure_keys.h"
 #include "plan/published_keys.h"
 #include "plan/sections.h"
+#include "plan/ties.h"
 
 static TextTable *key_table(void) {
     return text_table_with((const char *[]){"section", "key", "default", "meaning", NULL});
@@ -32,7 +33,9 @@ static void describe_kind(const Kind *kind) {
     add_keys(table, "experiment", experiment_params);
     for (const ParamGroup *group = kind->groups; group->section; group++)
         add_keys(table, group->section, group->params);
+    add_keys(table, "data", together_params);
     add_keys(table, "method", use_params);
+    add_keys(table, "method", together_params);
     add_keys(table, "figure", figure_params);
     add_keys(table, "claim", claim_params);
     add_keys(table, "published", published_params);

@@ -9,11 +9,11 @@
 #define COMMANDS(COMMAND)                                                                          \
     COMMAND(run)                                                                                   \
     COMMAND(claims)                                                                                \
-    COMMAND(status) \
-    COMMAND(runs) \
-    COMMAND(rerun) \
-    COMMAND(merge) \
-    COMMAND(job) \
+    COMMAND(status)                                                                                \
+    COMMAND(runs)                                                                                  \
+    COMMAND(rerun)                                                                                 \
+    COMMAND(merge)                                                                                 \
+    COMMAND(job)                                                                                   \
     COMMAND(query)                                                                                 \
     COMMAND(list)
 #define DECLARE(name) extern const Command name##_command;

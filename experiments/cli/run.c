@@ -170,7 +170,8 @@ static bool run(char **arguments, const char *path, GError **error) {
     if (given && !(scope.filter = filter = only_checked(plans, given, error)))
         return false;
     /* Machines must not share a database. */
-    g_autofree char *own = g_strdup_printf("results/shards/%zu-of-%zu.db", scope.shard, scope.shards);
+    g_autofree char *own =
+        g_strdup_printf("results/shards/%zu-of-%zu.db", scope.shard, scope.shards);
     return run_plans(plans, &scope, shard && path == default_database ? own : path, error);
 }
 

@@ -141,7 +141,8 @@ bool show_merge(Database *database, const Merge *merge, GError **error) {
     show_list("Failed trials; `psdlab status` says why", failures);
     show_list("Conflicting trials; the result that was there first stays", merge->conflicts);
     show_list("Notes", remarks);
-    return shown && (missing->len + failures->len + merge->conflicts->len == 0 ||
-                     fail_work(error, "merged, with %u missing, %u failed and %u conflicting trials",
-                               missing->len, failures->len, merge->conflicts->len));
+    return shown &&
+           (missing->len + failures->len + merge->conflicts->len == 0 ||
+            fail_work(error, "merged, with %u missing, %u failed and %u conflicting trials",
+                      missing->len, failures->len, merge->conflicts->len));
 }

@@ -2,6 +2,7 @@
 
 #include "cli/show.h"
 #include "common/files.h"
+#include "common/scratch.h"
 #include "report/claims.h"
 
 static bool merge_leftovers(const char *folder, const char *database_path, GError **error) {
@@ -47,7 +48,7 @@ bool submit(const GPtrArray *plans, const GArray *jobs, RunScope scope, SlurmReq
         return false;
     g_autofree char *tasks = slurm_submit_tasks(folder, &request, error);
     if (!tasks) {
-        folder_remove(folder);
+        scratch_remove(folder);
         return false;
     }
     printf("job %s: %u trials in %zu tasks\n", tasks, jobs->len, request.tasks);

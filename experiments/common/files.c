@@ -43,12 +43,16 @@ static int compare_names(const void *a, const void *b) {
     return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
+void paths_sort(GPtrArray *paths) {
+    g_ptr_array_sort(paths, compare_names);
+}
+
 GPtrArray *folder_entries(const char *folder) {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));)
         g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-    g_ptr_array_sort(paths, compare_names);
+    paths_sort(paths);
     return paths;
 }
 

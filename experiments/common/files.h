@@ -14,6 +14,9 @@ bool folder_make(const char *folder, GError **error);
 bool file_copy(const char *from, const char *to, GError **error);
 bool file_write(const char *path, const char *text, GError **error);
 
+/* Sorts paths (of char *) by name, with fig9 before fig10. */
+void paths_sort(GPtrArray *paths);
+
 /* The paths (of char *) of what is in a folder, by name; none if it cannot be read. */
 GPtrArray *folder_entries(const char *folder);
 

@@ -8,6 +8,13 @@ extern const Kind regression_kind, metric_kind, kernel_kind, sgd_kind;
 
 const Kind *const all_kinds[] = {&regression_kind, &metric_kind, &kernel_kind, &sgd_kind, NULL};
 
+void kind_add_metrics(const Kind *kind, GPtrArray *names) {
+    const char *const *lists[] = {kind->metrics, kind->extra_metrics};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (const char *const *name = lists[i]; *name; name++)
+            g_ptr_array_add(names, (char *)*name);
+}
+
 bool kind_check(const Kind *kind, const Trial *trial, GError **error) {
     g_autoptr(GArray) candidates = settings_candidates(trial->settings);
     Trial candidate = *trial;

@@ -40,6 +40,9 @@ typedef struct {
 /* Ends with NULL. */
 extern const Kind *const all_kinds[];
 
+/* Adds the names of all its metrics to `names`. */
+void kind_add_metrics(const Kind *kind, GPtrArray *names);
+
 /* Checks the trial with each candidate of its tuned keys. */
 bool kind_check(const Kind *kind, const Trial *trial, GError **error);
 

@@ -1,13 +1,9 @@
 #include "plan/configs.h"
 
+#include "common/files.h"
 #include "plan/overrides.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-static int compare_names(const void *a, const void *b) {
-    return strverscmp(*(char *const *)a, *(char *const *)b);
-}
 
 static bool is_config_name(const char *name) {
     const char *dot = strrchr(name, '.');
@@ -21,7 +17,7 @@ static bool add_folder(GPtrArray *paths, const char *folder, GError **error) {
         return fail_input(error, "%s", cause->message);
     for (const char *name; (name = g_dir_read_name(listing));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (name[0] == '.')
+        if (name[0] == '.' || g_str_has_suffix(name, ".slurm")) /* copies made for Slurm */
             continue;
         if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
             if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK) && !add_folder(paths, path, error))
@@ -37,7 +33,7 @@ GPtrArray *configs_in(const char *folder, GError **error) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     if (!add_folder(paths, folder, error))
         return NULL;
-    g_ptr_array_sort(paths, compare_names);
+    paths_sort(paths);
     return g_steal_pointer(&paths);
 }
 

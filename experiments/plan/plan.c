@@ -106,7 +106,11 @@ static bool add_data_branches(GArray *branches, Plan *plan, GError **error) {
     for (guint i = 0; i < MAX(sections->len, 1); i++) {
         const IniSection *section = sections->len ? sections->pdata[i] : NULL;
         Branch branch = {.sweep = add_sweep(plan), .name = section ? section->name : ""};
-        if (!add_problem_keys(branch.sweep, plan->file, plan->kind, branch.name, error))
+        for (const char *const *type = problem_sections; *type; type++)
+            if (!sweep_tie(branch.sweep, plan->file, *type, branch.name, error))
+                return false;
+        if (!add_problem_keys(branch.sweep, plan->file, plan->kind, branch.name, error) ||
+            !sweep_check_ties(branch.sweep, error))
             return false;
         g_array_append_val(branches, branch);
     }
@@ -133,7 +137,9 @@ static bool add_method_branches(GArray *branches, Plan *plan, GError **error) {
                          section->origin, method, NULL};
         if (method->delegate && !(branch.script = add_script(plan, section, error)))
             return false;
-        if (!add_variant_keys(branch.sweep, plan->file, plan->kind, section, error))
+        if (!sweep_tie(branch.sweep, plan->file, "method", section->name, error) ||
+            !add_variant_keys(branch.sweep, plan->file, plan->kind, section, error) ||
+            !sweep_check_ties(branch.sweep, error))
             return false;
         g_array_append_val(branches, branch);
     }

@@ -4,10 +4,13 @@
 #include "plan/claim_keys.h"
 #include "plan/figure_keys.h"
 #include "plan/published_keys.h"
+#include "plan/ties.h"
 #include "plan/values.h"
 
 const char *const section_types[] = {"experiment", "data",  "constraints", "score", "method",
                                      "figure",     "claim", "published",   NULL};
+
+const char *const problem_sections[] = {"data", "constraints", "score", NULL};
 
 const Param experiment_params[] = {
     {"name", PARAM_TEXT, NULL, .help = "in the database; the file's name by default"},
@@ -75,7 +78,8 @@ static Param *own_key(const char *key) {
 /* Any other is then refused as unknown. */
 static bool can_be_own_key(const char *key) {
     return g_regex_match_simple("^[a-z_][a-z0-9_]{0,28}$", key, 0, 0) &&
-           !words_include("use|kind|dataset|method|algorithm|step|seconds|stands_in_for", key);
+           !words_include("use|together|kind|dataset|method|algorithm|step|seconds|stands_in_for",
+                          key);
 }
 
 GPtrArray *method_tables(const IniSection *section, const Kind *kind, const Method *method) {
@@ -152,13 +156,27 @@ static bool add_method_keys(GPtrArray *names, const IniFile *file, const IniSect
     return true;
 }
 
+/* A problem's keys may go together across its sections. */
+static bool check_problem_ties(const IniSection *section, const Kind *kind, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const char *const *type = problem_sections; *type; type++) {
+        g_autoptr(GPtrArray) tables = section_tables(*type, kind);
+        add_key_names(names, tables);
+    }
+    return ties_check_names(section, names, error);
+}
+
 static bool check_section(const IniFile *file, const IniSection *section, const Kind *kind,
                           GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     const char *type = section->type;
-    if (g_str_equal(type, "method"))
+    bool is_method = g_str_equal(type, "method"),
+         is_problem = g_strv_contains(problem_sections, type);
+    if (is_method || is_problem)
+        g_ptr_array_add(names, (char *)together_params->name);
+    if (is_method)
         return add_method_keys(names, file, section, kind, error) &&
-               check_keys(section, names, error);
+               check_keys(section, names, error) && ties_check_names(section, names, error);
     g_autoptr(GPtrArray) tables = section_tables(type, kind);
     if (tables->len == 0)
         return fail_input(error, "%s: kind %s has no section [%s]", section->origin, kind->name,
@@ -173,7 +191,8 @@ static bool check_section(const IniFile *file, const IniSection *section, const 
         return fail_input(error, "%s: [%s %s] needs a section [data %s]", section->origin, type,
                           section->name, section->name);
     add_key_names(names, tables);
-    return check_keys(section, names, error);
+    return check_keys(section, names, error) &&
+           (!is_problem || check_problem_ties(section, kind, error));
 }
 
 static bool check_section_types(const IniFile *file, GError **error) {

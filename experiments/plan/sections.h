@@ -7,6 +7,9 @@
 /* Ends with NULL. */
 extern const char *const section_types[];
 
+/* Those whose keys make up a problem. */
+extern const char *const problem_sections[];
+
 extern const Param experiment_params[], use_params[];
 
 /* The kind that [experiment] names. */

@@ -1,6 +1,7 @@
 #include "plan/sweep.h"
 
 #include "common/text.h"
+#include "plan/ties.h"
 #include "plan/values.h"
 
 #include <math.h>
@@ -20,24 +21,28 @@ typedef struct {
     const IniEntry *own_entry; /* unless the value is inherited or a default */
     Value tuned;               /* stands for all the values, if it has candidates */
     Condition conditions[2];
+    guint group; /* of the keys that it goes together with; 0 if none, or if it has one value */
     bool used;
 } Axis;
 
 struct Sweep {
     Axis axes[MAX_KEYS];
     size_t axis_count;
+    GArray *ties;
     GArray *points; /* Settings */
 };
 
 typedef struct {
     Sweep *sweep;
     const Value *chosen[MAX_KEYS];
+    guint taken[MAX_KEYS]; /* each passed axis's place in its list, from 1; 0 if it is dropped */
     size_t visited, most;
-    bool storing;
+    GHashTable *stored; /* the points' text; NULL when only counting */
 } Walk;
 
 Sweep *sweep_new(void) {
     Sweep *sweep = g_new0(Sweep, 1);
+    sweep->ties = ties_new();
     sweep->points = settings_array_new();
     return sweep;
 }
@@ -49,6 +54,7 @@ void sweep_free(Sweep *sweep) {
         g_free(sweep->axes[i].conditions[1].key);
         g_free((char *)sweep->axes[i].tuned.text);
     }
+    g_array_unref(sweep->ties);
     g_array_unref(sweep->points);
     g_free(sweep);
 }
@@ -69,6 +75,39 @@ static void read_conditions(Axis *axis) {
     }
 }
 
+bool sweep_tie(Sweep *sweep, const IniFile *file, const char *type, const char *name,
+               GError **error) {
+    const IniEntry *entry = inherited_entry(file, type, name, "together");
+    bool inherited = !ini_section_find(ini_file_find(file, type, name), "together");
+    return !entry || ties_add(sweep->ties, entry, inherited, error);
+}
+
+static bool check_tie(const Sweep *sweep, const Tie *tie, GError **error) {
+    const Axis *axis = sweep->axes, *end = axis + sweep->axis_count;
+    while (axis < end && !g_str_equal(axis->param->name, tie->key))
+        axis++;
+    if (axis == end)
+        return tie->inherited || fail_input(error, "%s: 'together' names '%s', which has no values",
+                                            tie->origin, tie->key);
+    if (axis->tuned.candidates)
+        return fail_input(error, "%s: '%s' is tuned, so it cannot go together with other keys",
+                          tie->origin, tie->key);
+    for (const Axis *other = sweep->axes; axis->group && other < axis; other++)
+        if (other->group == axis->group && other->values->len != axis->values->len)
+            return fail_input(
+                error,
+                "%s: '%s' has %u values and '%s' has %u; keys that go together need as many each",
+                tie->origin, other->param->name, other->values->len, tie->key, axis->values->len);
+    return true;
+}
+
+bool sweep_check_ties(const Sweep *sweep, GError **error) {
+    for (guint i = 0; i < sweep->ties->len; i++)
+        if (!check_tie(sweep, &g_array_index(sweep->ties, Tie, i), error))
+            return false;
+    return true;
+}
+
 bool sweep_add_keys(Sweep *sweep, const Param *table, const IniFile *file, const char *type,
                     const char *name, GError **error) {
     for (const Param *param = table; param && param->name; param++) {
@@ -77,10 +116,12 @@ bool sweep_add_keys(Sweep *sweep, const Param *table, const IniFile *file, const
             continue;
         Axis axis = {.param = param,
                      .own_entry = ini_section_find(ini_file_find(file, type, name), param->name)};
-        axis.values = values_parse(param, entry ? entry->value : param->fallback,
-                                   entry ? entry->origin : NULL, error);
+        const Tie *tie = ties_find(sweep->ties, param->name);
+        axis.values = (tie ? values_parse_repeating : values_parse)(
+            param, entry ? entry->value : param->fallback, entry ? entry->origin : NULL, error);
         if (!axis.values)
             return false;
+        axis.group = tie && axis.values->len > 1 ? tie->group : 0;
         read_conditions(&axis);
         g_assert(sweep->axis_count < MAX_KEYS);
         sweep->axes[sweep->axis_count++] = axis;
@@ -141,24 +182,49 @@ static bool applies(const Axis *axis, const Settings *so_far) {
     return true;
 }
 
+/* The place, from 1, that an earlier key of the axis's group has taken; or 0. */
+static guint place_of_group(const Walk *walk, size_t index) {
+    const Axis *axes = walk->sweep->axes;
+    for (size_t i = 0; axes[index].group && i < index; i++)
+        if (axes[i].group == axes[index].group && walk->taken[i])
+            return walk->taken[i];
+    return 0;
+}
+
+/* Lists that go together may repeat a value, and so a whole point where one of their keys is
+ * dropped. */
+static void store_point(const Walk *walk, Settings point) {
+    if (walk->sweep->ties->len) {
+        GString *text = g_string_new(NULL);
+        for (size_t i = 0; i < point.count; i++)
+            g_string_append_printf(text, "%s\n", point.values[i]->text);
+        if (!g_hash_table_add(walk->stored, g_string_free(text, false)))
+            return;
+    }
+    point.values = g_memdup2(point.values, point.count * sizeof *point.values);
+    g_array_append_val(walk->sweep->points, point);
+}
+
 static void walk_from(Walk *walk, size_t index, size_t chosen_count) {
     Settings so_far = {walk->chosen, chosen_count};
     if (index == walk->sweep->axis_count) {
         walk->visited++;
-        if (walk->storing) {
-            so_far.values = g_memdup2(walk->chosen, chosen_count * sizeof *walk->chosen);
-            g_array_append_val(walk->sweep->points, so_far);
-        }
+        if (walk->stored)
+            store_point(walk, so_far);
         return;
     }
     Axis *axis = &walk->sweep->axes[index];
+    walk->taken[index] = 0;
     if (!applies(axis, &so_far)) {
         walk_from(walk, index + 1, chosen_count);
         return;
     }
-    axis->used |= walk->storing;
+    axis->used |= walk->stored != NULL;
     guint count = axis->tuned.candidates ? 1 : axis->values->len;
-    for (guint v = 0; v < count && walk->visited <= walk->most; v++) {
+    guint place = place_of_group(walk, index);
+    for (guint v = place ? place - 1 : 0;
+         v < (place ? place : count) && walk->visited <= walk->most; v++) {
+        walk->taken[index] = v + 1;
         walk->chosen[chosen_count] = axis->tuned.candidates ? &axis->tuned : axis->values->pdata[v];
         walk_from(walk, index + 1, chosen_count + 1);
     }
@@ -171,8 +237,9 @@ size_t sweep_count(const Sweep *sweep, size_t most) {
 }
 
 const GArray *sweep_expand(Sweep *sweep) {
+    g_autoptr(GHashTable) stored = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (sweep->points->len == 0)
-        walk_from(&(Walk){.sweep = sweep, .most = G_MAXSIZE, .storing = true}, 0, 0);
+        walk_from(&(Walk){.sweep = sweep, .most = G_MAXSIZE, .stored = stored}, 0, 0);
     return sweep->points;
 }
 

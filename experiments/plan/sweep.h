@@ -10,6 +10,12 @@ typedef struct Sweep Sweep;
 Sweep *sweep_new(void);
 void sweep_free(Sweep *sweep);
 
+/* Takes in a section's `together`, before any of the keys that it names. */
+bool sweep_tie(Sweep *sweep, const IniFile *file, const char *type, const char *name,
+               GError **error);
+/* After the keys and their tuning: refuses lists that cannot go in step. */
+bool sweep_check_ties(const Sweep *sweep, GError **error);
+
 /* Adds a table's keys, from [TYPE NAME], or else [TYPE], or else their defaults. A key comes after
  * the one that its `when` names. */
 bool sweep_add_keys(Sweep *sweep, const Param *table, const IniFile *file, const char *type,

@@ -11,6 +11,7 @@ typedef struct {
     GPtrArray *values;
     GHashTable *seen;
     GError **error;
+    bool may_repeat;
 } Parsing;
 
 static bool G_GNUC_PRINTF(2, 3) refuse(const Parsing *parsing, const char *format, ...) {
@@ -23,7 +24,7 @@ static bool G_GNUC_PRINTF(2, 3) refuse(const Parsing *parsing, const char *forma
 }
 
 static bool add_value(Parsing *parsing, const char *text, double number) {
-    if (g_hash_table_contains(parsing->seen, text))
+    if (!parsing->may_repeat && g_hash_table_contains(parsing->seen, text))
         return refuse(parsing, "%s is listed twice", text);
     if (parsing->values->len >= MAX_TRIALS)
         return refuse(parsing, "the sweep is past the limit of %d trials", MAX_TRIALS);
@@ -151,10 +152,11 @@ static bool add_item(Parsing *parsing, const char *text) {
     }
 }
 
-GPtrArray *values_parse(const Param *param, const char *text, const char *origin, GError **error) {
+static GPtrArray *parse(const Param *param, const char *text, const char *origin, bool may_repeat,
+                        GError **error) {
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    Parsing parsing = {param, origin, values, seen, error};
+    Parsing parsing = {param, origin, values, seen, error, may_repeat};
     if (param->type == PARAM_TEXT)
         return add_item(&parsing, text) ? g_steal_pointer(&values) : NULL;
     g_auto(GStrv) items = split_list(text);
@@ -162,4 +164,13 @@ GPtrArray *values_parse(const Param *param, const char *text, const char *origin
         if (!add_item(&parsing, *item))
             return NULL;
     return g_steal_pointer(&values);
+}
+
+GPtrArray *values_parse(const Param *param, const char *text, const char *origin, GError **error) {
+    return parse(param, text, origin, false, error);
+}
+
+GPtrArray *values_parse_repeating(const Param *param, const char *text, const char *origin,
+                                  GError **error) {
+    return parse(param, text, origin, true, error);
 }

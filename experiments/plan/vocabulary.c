@@ -46,8 +46,7 @@ Vocabulary vocabulary_of(const Plan *plan) {
         g_ptr_array_add(vocabulary.keys, "data.rank");
         g_ptr_array_add(vocabulary.numeric_keys, "data.rank");
     }
-    add_all(vocabulary.metrics, plan->kind->metrics);
-    add_all(vocabulary.metrics, plan->kind->extra_metrics);
+    kind_add_metrics(plan->kind, vocabulary.metrics);
     add_all(vocabulary.shapes, plan->kind->shapes);
     return vocabulary;
 }

@@ -29,7 +29,8 @@ static Plan *plan_again(Database *database, const char *trial, const char *folde
 /* By the names that the views show, since its digest changes with the program and the data. */
 static const Cell *find_cell(const Plan *plan, Database *database, const char *trial) {
     g_autofree char *wanted = database_text(
-        database, "SELECT dataset || char(10) || method || char(10) || params" FROM_TRIAL, "s", trial);
+        database, "SELECT dataset || char(10) || method || char(10) || params" FROM_TRIAL, "s",
+        trial);
     for (guint i = 0; i < plan->cells->len; i++) {
         const Cell *cell = plan_cell(plan, i);
         g_autofree char *params = cell_params(cell);

@@ -105,8 +105,8 @@ static void tick(void *context) {
     progress_show(&((Execution *)context)->progress);
 }
 
-bool execute(const GPtrArray *plans, const GArray *jobs, const RunScope *scope, Database *database, size_t workers,
-             size_t *failures, GError **error) {
+bool execute(const GPtrArray *plans, const GArray *jobs, const RunScope *scope, Database *database,
+             size_t workers, size_t *failures, GError **error) {
     g_autofree int64_t *runs = g_new(int64_t, plans->len);
     for (guint p = 0; p < plans->len; p++)
         if (!(runs[p] = store_begin_run(database, plans->pdata[p], scope, error)))

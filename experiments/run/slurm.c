@@ -3,6 +3,7 @@
 #include "common/files.h"
 #include "data/folders.h"
 
+#include <stdio.h>
 #include <string.h>
 
 bool slurm_is_installed(GError **error) {
@@ -51,7 +52,8 @@ static char *submit(const char *folder, GStrvBuilder *command, const char *name,
                     const char *body, GError **error) {
     g_autofree char *script = g_strdup_printf("%s/%s.sh", folder, name);
     g_autofree char *logs = g_build_filename(folder, "logs", NULL);
-    g_autofree char *text = g_strdup_printf("#!/bin/sh\nexec >>\"logs/%s.log\" 2>&1\n%s", log, body);
+    g_autofree char *text =
+        g_strdup_printf("#!/bin/sh\nexec >>\"logs/%s.log\" 2>&1\n%s", log, body);
     add_option(command, "chdir", folder);
     add_option(command, "output", "/dev/null");
     g_strv_builder_add(command, script);

@@ -1,6 +1,7 @@
 #include "run/submission.h"
 
 #include "common/files.h"
+#include "common/scratch.h"
 #include "plan/load.h"
 #include "run/execute.h"
 #include "run/freeze.h"
@@ -56,7 +57,7 @@ char *submission_create(const char *database_path, const GPtrArray *plans, const
         return NULL;
     if (plans_freeze(plans, folder, error) && write_plan(folder, plans, jobs, *scope, error))
         return g_steal_pointer(&folder);
-    folder_remove(folder);
+    scratch_remove(folder);
     return NULL;
 }
 

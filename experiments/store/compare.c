@@ -42,9 +42,9 @@ GPtrArray *trials_compare(Database *first, const char *first_trial, Database *se
         const char *label = g_tree_node_key(node), *our = g_tree_node_value(node);
         const char *their = g_tree_lookup(theirs, label);
         if (g_strcmp0(our, their) != 0)
-            g_ptr_array_insert(differences, g_str_equal(label, "status") ? 0 : -1,
-                               g_strdup_printf("%s was %s, and is now %s", label, our,
-                                               their ? their : "absent"));
+            g_ptr_array_insert(
+                differences, g_str_equal(label, "status") ? 0 : -1,
+                g_strdup_printf("%s was %s, and is now %s", label, our, their ? their : "absent"));
     }
     *compared = (size_t)MAX(g_tree_nnodes(ours) - 1, 0);
     return differences;

@@ -5,7 +5,7 @@
 #include "store/database.h"
 
 /* The end of a query on the trial ?1, the run that computed it, and its cell and slot there. */
-#define FROM_TRIAL                                                                                  \
+#define FROM_TRIAL                                                                                 \
     " FROM trials JOIN runs ON runs.id = run JOIN cells USING (plan)"                              \
     " JOIN slots ON cell = cells.id AND trial = trials.id WHERE trials.id = ?1"
 

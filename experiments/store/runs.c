@@ -42,7 +42,8 @@ static char *json_array(char *const *items) {
     return g_string_free(g_string_append_c(json, ']'), false);
 }
 
-int64_t store_begin_run(Database *database, const Plan *plan, const RunScope *scope, GError **error) {
+int64_t store_begin_run(Database *database, const Plan *plan, const RunScope *scope,
+                        GError **error) {
     g_autofree char *overrides = json_array(plan->overrides);
     g_autofree char *path = path_absolute(plan->file->path);
     g_autofree char *here = folder_absolute(".");
@@ -54,7 +55,9 @@ int64_t store_begin_run(Database *database, const Plan *plan, const RunScope *sc
         "INSERT INTO runs (" RUN_COLUMNS ", plan) VALUES (?, ?, " NOW ", ?, ?, ?, ?, ?, ?, ?, ?, ?,"
         " nullif(?, 0), nullif(?, 0), ?, ?) RETURNING id",
         "sssssssssssiisi", plan->name, plan->kind->name, path, plan->file->text, overrides,
-        source_version(), compiler_version(), blas_version(), cpu, scope->working_folder ? scope->working_folder : here, scope->filter, (int64_t)scope->shard, (int64_t)scope->shards, scope->submission, plan_id);
+        source_version(), compiler_version(), blas_version(), cpu,
+        scope->working_folder ? scope->working_folder : here, scope->filter, (int64_t)scope->shard,
+        (int64_t)scope->shards, scope->submission, plan_id);
     for (guint i = 0; i < plan->section_keys->len; i++) {
         const SectionKey *key = &g_array_index(plan->section_keys, SectionKey, i);
         database_execute(database, "INSERT INTO section_keys VALUES (?, ?, ?, ?, ?)", "issss", run,

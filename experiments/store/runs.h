@@ -6,8 +6,8 @@
 #include "store/database.h"
 
 /* What a run is given when it begins, apart from its plan. */
-#define RUN_COLUMNS \
-    "experiment, kind, started, config_path, config_text, overrides, source_version, compiler," \
+#define RUN_COLUMNS                                                                                \
+    "experiment, kind, started, config_path, config_text, overrides, source_version, compiler,"    \
     " blas, cpu, working_folder, filter, shard, shards, submission"
 
 /* How much of its plan a run takes on. All zero for the whole of it, here and now. */
@@ -19,7 +19,8 @@ typedef struct {
 } RunScope;
 
 /* From here on the views show this run of the experiment. Returns its id, or 0. */
-int64_t store_begin_run(Database *database, const Plan *plan, const RunScope *scope, GError **error);
+int64_t store_begin_run(Database *database, const Plan *plan, const RunScope *scope,
+                        GError **error);
 bool store_finish_run(Database *database, int64_t run, GError **error);
 
 /* Replaces any earlier outcome of the trial. */

@@ -50,7 +50,8 @@ CREATE TABLE runs (
     token          TEXT NOT NULL UNIQUE DEFAULT (hex(randomblob(12))), -- the same in every database
     deleted        INTEGER NOT NULL DEFAULT 0 -- if 1, it is kept as the provenance of some trials
 ) STRICT;
-CREATE INDEX runs_by_experiment ON runs (experiment, id);
+CREATE INDEX runs_by_experiment ON runs (experiment, part_of, id);
+CREATE INDEX runs_by_whole ON runs (part_of);
 
 -- The checked keys of a run's figures, claims and published values, in the config's order by
 -- rowid; and its title, under the type 'experiment'.
@@ -123,7 +124,7 @@ CREATE VIEW listed_runs AS
 SELECT * FROM runs WHERE part_of IS NULL AND NOT deleted;
 
 CREATE VIEW latest_runs AS
-SELECT * FROM runs
+SELECT * FROM listed_runs AS runs
 WHERE id = (SELECT max(id) FROM listed_runs AS r WHERE r.experiment = runs.experiment);
 
 -- CROSS JOIN fixes the order of the loops, and with it the order of every sum.

@@ -23,6 +23,38 @@ train = 120
 test = 80
 """
 
+SWEEP = REGRESSION + """
+[method flat]
+solver = batch, online
+[method polar]
+lambda = 0.3, 0.6
+[figure error]
+x = lambda
+only = method=polar
+[claim learns]
+text = Polar gets close.
+this = method=polar
+below = 100
+"""
+
+ON_FILES = """
+[experiment]
+name = files
+kind = metric
+repeats = 4
+[data]
+source = mine.csv
+[method flat]
+[method mine]
+command = python3 mine.py
+"""
+
+SCRIPT = """
+import shutil, sys
+import helper
+shutil.copy(sys.argv[1] + "/start.csv", sys.argv[1] + "/" + helper.ANSWER)
+"""
+
 
 class Lab:
     """The program, in a folder of its own, with no large data set in sight."""
@@ -36,6 +68,12 @@ class Lab:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(textwrap.dedent(text).lstrip("\n"))
         return path
+
+    def write_files(self, folder):
+        """Those of ON_FILES, with a module that it does not declare."""
+        self.write(f"{folder}/mine.csv", (ROOT / "configs/datasets/iris.csv").read_text())
+        self.write(f"{folder}/mine.py", SCRIPT)
+        self.write(f"{folder}/helper.py", "ANSWER = 'factor.csv'")
 
     def start(self, *arguments, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
@@ -80,6 +118,14 @@ class Lab:
         return sorted(self.rows(
             f"SELECT {cell}, -1, metric, value FROM results WHERE metric <> 'seconds' UNION ALL"
             f" SELECT {cell}, step, metric, value FROM curves", **options), key=repr)
+
+    def views(self, **options):
+        """The rows of each view, in their own order, without the times."""
+        untimed = "WHERE metric NOT LIKE '%seconds'"
+        queries = {"results": f"* FROM results {untimed}", "summary": f"* FROM summary {untimed}",
+                   "curves": "trial, method, params, repeat, step, metric, value FROM curves",
+                   "claims": "* FROM claims"}
+        return {view: self.rows("SELECT " + sql, **options) for view, sql in queries.items()}
 
 
 @pytest.fixture

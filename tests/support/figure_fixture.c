@@ -48,8 +48,8 @@ void add_experiment(Fixture *fixture, const char *name) {
     database_execute(fixture->database, "INSERT INTO plans VALUES (?1, ?1)", "i", fixture->run);
     database_execute(fixture->database,
                      "INSERT INTO runs (id, experiment, kind, plan, started, finished, config_path,"
-" config_text, overrides, source_version, compiler, blas, cpu)"
-" VALUES (?1, ?2, '', ?1, '', '', '', '', '', '', '', '', '')",
+                     " config_text, overrides, source_version, compiler, blas, cpu)"
+                     " VALUES (?1, ?2, '', ?1, '', '', '', '', '', '', '', '', '')",
                      "is", fixture->run, name);
 }
 
