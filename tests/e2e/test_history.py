@@ -38,7 +38,7 @@ def test_rerun_uses_the_stored_config_and_changes_nothing(lab):
         assert f"all {numbers} numbers" in said and "changed" not in said
     assert (lab.folder / DB).read_bytes() == before
     assert "has no trial 'zz'" in lab.call("rerun", "zz", status=2).stderr
-    shared = lab.one("SELECT substr(id, 1, 1) FROM trials GROUP BY 1 ORDER BY count(*) DESC LIMIT 1")
+    shared = lab.one("SELECT substr(id, 1, 1) FROM trials GROUP BY 1 HAVING count(*) > 1 LIMIT 1")
     assert "several" in lab.call("rerun", shared, status=2).stderr
 
 

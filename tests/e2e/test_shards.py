@@ -58,8 +58,8 @@ def test_shares_are_balanced_and_depend_on_the_trials_alone(lab):
     for name in SHARDS:
         assert Counter(lab.rows("SELECT method FROM latest_trials", db=name)) == {
             ("flat",): 2, ("polar",): 2}
-    reordered = "[method p]\nuse = polar\nlambda = 0.6, 0.3\n[method flat]\nsolver = online, batch\n"
-    lab.run(REGRESSION + reordered, "--shard", "2/3")
+    swapped = "[method p]\nuse = polar\nlambda = 0.6, 0.3\n[method flat]\nsolver = online, batch\n"
+    lab.run(REGRESSION + swapped, "--shard", "2/3")
     assert ended(lab, "results/shards/2-of-3.db") == shares[1]
     lab.run(SWEEP, "--shard", "2/3", "--db", "1.db")
     assert ended(lab, "1.db") == shares[0] | shares[1]
