@@ -5,6 +5,7 @@ import re
 import shutil
 import socket
 import struct
+import venv
 from pathlib import Path
 
 import pytest
@@ -133,6 +134,16 @@ def test_a_change_to_a_file_that_is_not_copied_stops_the_tasks(lab, cluster):
     data.write_text(data.read_text().replace("5.1", "5.2", 1))
     release(cluster)
     assert "changed since the submission" in log(lab, "1") and "8 missing" in log(lab, "merge")
+
+
+def test_a_script_finds_its_virtual_environment(lab, cluster):
+    lab.write_files(".")
+    venv.create(lab.folder / "env", symlinks=True)
+    [packages] = lab.folder.glob("env/lib/*/site-packages")
+    (lab.folder / "helper.py").rename(packages / "helper.py")
+    lab.run(ON_FILES.replace("python3", "env/bin/python"), "--slurm", 1)
+    cluster.drain()
+    assert lab.rows("SELECT DISTINCT status FROM planned") == [("ok",)], log(lab, "1")
 
 
 def test_a_late_merge_does_not_hide_a_newer_run(lab, cluster):
