@@ -10,6 +10,11 @@
     COMMAND(run)                                                                                   \
     COMMAND(claims)                                                                                \
     COMMAND(report)                                                                                \
+    COMMAND(status)                                                                                \
+    COMMAND(runs)                                                                                  \
+    COMMAND(rerun)                                                                                 \
+    COMMAND(merge)                                                                                 \
+    COMMAND(job)                                                                                   \
     COMMAND(query)                                                                                 \
     COMMAND(list)
 #define DECLARE(name) extern const Command name##_command;
@@ -18,6 +23,8 @@
 COMMANDS(DECLARE)
 
 static const Command *const commands[] = {COMMANDS(POINT_AT) NULL};
+
+const char default_database[] = "results/results.db";
 
 static void print_usage(FILE *stream) {
     fputs("Usage: psdlab COMMAND [OPTION...]\n\n", stream);
@@ -58,7 +65,7 @@ static bool run_with_options(const Command *command, char **argv, GError **error
         (command->most_arguments >= 0 && count > command->most_arguments))
         return fail_input(error, "usage: %s [OPTION...] %s", program, command->usage);
     return command->run(arguments ? arguments : (char *[]){NULL},
-                        database_path ? database_path : "results/results.db", error);
+                        database_path ? database_path : default_database, error);
 }
 
 static bool dispatch(char **argv, GError **error) {
