@@ -389,6 +389,33 @@ typedef struct {
 psdlab_status psdlab_mvu(const double *kernel, size_t count, const psdlab_mvu_options *options,
                          size_t rank, double *factor, psdlab_fit_report *report);
 
+/* ---- The default metric learner ----
+ *
+ * These take dense or sparse rows, which must be finite, and do not read their labels. Sparse rows
+ * stay sparse. */
+
+/* The top `rank` principal directions, orthonormal, as psdlab_pca() gives them. */
+psdlab_status psdlab_sample_pca(const psdlab_samples *rows, size_t rank, double *directions);
+
+typedef struct {
+    size_t rank; /* at most dim; 0 leaves it to the learner */
+    psdlab_random random;
+} psdlab_auto_options;
+
+typedef struct {
+    size_t rank;
+    double *factor;    /* `rank` vectors of `dim` coordinates, for the caller to free() */
+    size_t steps;      /* of the last fit */
+    double accuracy;   /* of 5-NN on held-out training rows; NaN if none were held out */
+    char choices[160]; /* what it chose, in words */
+} psdlab_auto_metric;
+
+/* Learns a metric for nearest neighbours from the rows' `classes`, which may be any numbers. The
+ * rows need no scaling, and the factor applies to them as they are: z = Gᵀx. After a failure the
+ * factor is NULL. */
+psdlab_status psdlab_auto(const psdlab_samples *rows, const uint32_t *classes,
+                          const psdlab_auto_options *options, psdlab_auto_metric *metric);
+
 /* ---- Nearest neighbours ---- */
 
 typedef struct {

@@ -25,6 +25,20 @@ static psdlab_status check_sparse(const psdlab_samples *samples) {
     return PSDLAB_OK;
 }
 
+psdlab_status psd_check_rows(const psdlab_samples *rows) {
+    if (rows->dim == 0 || rows->dim > INT_MAX || rows->count == 0 || rows->count > INT_MAX)
+        return psd_invalid("dim and count must be between 1 and 2^31 - 1");
+    const size_t *starts = rows->row_starts;
+    size_t first = starts ? starts[0] : 0;
+    size_t end = starts ? starts[rows->count] : rows->count * rows->dim;
+    if (end > first && (!rows->values || (starts && !rows->columns)))
+        return psd_invalid("values or columns is NULL");
+    psdlab_status status = starts ? check_sparse(rows) : PSDLAB_OK;
+    if (!status && end > first && !psd_all_finite(rows->values + first, end - first))
+        return psd_invalid("the rows hold NaN or Inf");
+    return status;
+}
+
 psdlab_status psd_check_samples(const psdlab_samples *samples, const psdlab_loss *loss) {
     if (loss->type == PSDLAB_POWER)
         return psd_invalid("a power function takes noise, not samples");

@@ -112,6 +112,10 @@ static double *place_row(const Fold *fold, size_t i, size_t test_start, const ui
     return part->features + at * fold->dim;
 }
 
+static const char *scaling_word(const Trial *trial) {
+    return trial->method->fit_unaided ? "none" : settings_text(trial->problem, "scale");
+}
+
 Fold *fold_of_rows(const Trial *trial, const uint32_t *order, size_t rows, size_t test_start,
                    size_t test_end) {
     const Dataset *set = trial->dataset;
@@ -122,8 +126,8 @@ Fold *fold_of_rows(const Trial *trial, const uint32_t *order, size_t rows, size_
                          place_row(fold, i, test_start,
                                    set->classes ? set->classes + order[i] : NULL,
                                    set->classes ? NULL : set->targets + order[i]));
-    g_auto(Scaling) scaling = scaling_learn(fold->train.features, fold->train.rows, fold->dim,
-                                            settings_text(trial->problem, "scale"));
+    g_auto(Scaling) scaling =
+        scaling_learn(fold->train.features, fold->train.rows, fold->dim, scaling_word(trial));
     scaling_apply(&scaling, fold->train.features, fold->train.rows);
     scaling_apply(&scaling, fold->test.features, fold->test.rows);
     return fold;

@@ -111,13 +111,17 @@ static bool set_bounds(Constraints *constraints, const Trial *trial, const Score
     return true;
 }
 
+static psdlab_observations training_points(const Fold *fold) {
+    return (psdlab_observations){.form = PSDLAB_POINT_PAIRS,
+                                 .dim = fold->dim,
+                                 .inputs = fold->train.features,
+                                 .point_count = fold->train.rows};
+}
+
 static bool learn(const Trial *trial, Scorer *scorer, double *factor, Tally *tally,
                   GError **error) {
     const Fold *fold = scorer->fold;
-    psdlab_observations points = {.form = PSDLAB_POINT_PAIRS,
-                                  .dim = fold->dim,
-                                  .inputs = fold->train.features,
-                                  .point_count = fold->train.rows};
+    psdlab_observations points = training_points(fold);
     g_auto(Constraints) constraints = constraints_draw(
         trial_stream(trial, "pairs", fold->index), pair_count(trial), &points, fold->train.classes);
     if (constraints.identical)
@@ -131,6 +135,20 @@ static bool learn(const Trial *trial, Scorer *scorer, double *factor, Tally *tal
            train(trial, task, factor, (CurveScorer){score_curves, scorer}, tally, error);
 }
 
+static bool run_unaided(const Trial *trial, Scorer scorer, Tally *tally, GError **error) {
+    const Fold *fold = scorer.fold;
+    Task task = {.observations = training_points(fold),
+                 .classes = fold->train.classes,
+                 .rank = model_rank(trial, 0, fold->dim)};
+    psdlab_auto_metric metric = {0};
+    if (!train_unaided(trial, task, &metric, tally, error))
+        return false;
+    scorer.rank = metric.rank;
+    g_autofree double *embedded = embedding_by(&scorer, metric.factor);
+    free(metric.factor);
+    return count_embedded_mistakes(&tally->loss, &scorer, embedded, error);
+}
+
 static bool run_fold(const Trial *trial, const Fold *fold, Tally *tally, GError **error) {
     Scorer scorer = {fold, rank_of(trial, fold->dim, fold->train.rows),
                      settings_size(trial->problem, "neighbours")};
@@ -138,6 +156,8 @@ static bool run_fold(const Trial *trial, const Fold *fold, Tally *tally, GError 
     if (trial->method->is_identity)
         return count_mistakes(&tally->loss, fold->train, fold->test, fold->dim, scorer.neighbours,
                               error);
+    if (trial->method->fit_unaided)
+        return run_unaided(trial, scorer, tally, error);
     size_t spanned = spanned_dim(fold->dim, fold->train.rows);
     if (!trial->script && spanned < fold->dim && scorer.rank <= spanned &&
         starts_from_pca(trial, fold->dim, scorer.rank) &&
@@ -205,7 +225,7 @@ const Kind metric_kind = {
                {"method", .params = method_params, .for_fitting = true},
                {"method", .params = tuning_params}},
     .metrics = {"error", "iterations", "seconds"},
-    .extra_metrics = {"tuning_seconds", "identical_pairs"},
+    .extra_metrics = {"tuning_seconds", "identical_pairs", "tuned_rank"},
     .check = check,
     .run = run,
 };

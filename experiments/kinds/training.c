@@ -84,6 +84,23 @@ bool train(const Trial *trial, Task task, double *factor, CurveScorer scorer, Ta
     return true;
 }
 
+bool train_unaided(const Trial *trial, Task task, psdlab_auto_metric *metric, Tally *tally,
+                   GError **error) {
+    task.settings = trial->settings;
+    task.random = trial_stream(trial, "solver", tally->fits);
+    double started = processor_seconds();
+    if (!library_ok(trial->method->fit_unaided(&task, metric), error))
+        return false;
+    tally->seconds += processor_seconds() - started;
+    tally->iterations += (double)metric->steps;
+    if (tally->fits++ == 0) {
+        outcome_add_remark(tally->outcome, metric->choices);
+        if (!task.rank)
+            outcome_add_metric(tally->outcome, "tuned_rank", (double)metric->rank);
+    }
+    return true;
+}
+
 void report_effort(const Tally *tally) {
     double fits = (double)MAX(tally->fits, 1);
     outcome_add_metric(tally->outcome, "seconds", tally->seconds / fits);

@@ -29,5 +29,9 @@ double processor_seconds(void);
 bool train(const Trial *trial, Task task, double *factor, CurveScorer scorer, Tally *tally,
            GError **error);
 
+/* The same for a method with `fit_unaided`. The first fit's rank and choices are recorded. */
+bool train_unaided(const Trial *trial, Task task, psdlab_auto_metric *metric, Tally *tally,
+                   GError **error);
+
 /* Adds the times and the iterations, as means over the fits. */
 void report_effort(const Tally *tally);

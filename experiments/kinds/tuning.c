@@ -84,7 +84,8 @@ static bool run_on_rows(const void *context, const Trial *trial, size_t index, s
 static const Fold *outer_fold(const Trial *trial, FoldLearner learner, size_t index,
                               GError **error) {
     g_autofree char *data = memo_key(trial, trial->repeat);
-    g_autofree char *key = g_strdup_printf("%s/fold %zu", data, index);
+    g_autofree char *key = g_strdup_printf("%s/%sfold %zu", data,
+                                           trial->method->fit_unaided ? "unscaled " : "", index);
     if (memo_find(key))
         return memo_find(key);
     Fold *fold =

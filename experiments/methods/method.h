@@ -38,6 +38,9 @@ typedef struct {
     bool (*check)(const Settings *settings, GError **error);
     /* `factor` holds the start. Without this function the principal directions are the result. */
     psdlab_status (*fit)(const Task *task, double *factor, psdlab_fit_report *report);
+    /* In place of `fit`, for a method that takes unscaled points and classes, and needs no start or
+     * pairs. It chooses the rank if the task's is 0. */
+    psdlab_status (*fit_unaided)(const Task *task, psdlab_auto_metric *metric);
     /* In place of `fit`, for a method that runs elsewhere and takes any key. */
     bool (*delegate)(const Task *task, double *factor, Answer *answer, GError **error);
 } Method;

@@ -1,6 +1,7 @@
 #include "methods/method.h"
 
 #define METHODS(METHOD)                                                                            \
+    METHOD(auto)                                                                                   \
     METHOD(flat)                                                                                   \
     METHOD(polar)                                                                                  \
     METHOD(affine_invariant)                                                                       \
