@@ -101,7 +101,8 @@ bool run_tuned_on_fold(const Trial *trial, FoldLearner learner, const Fold *fold
 static const Fold *outer_fold(const Trial *trial, FoldLearner learner, size_t index,
                               GError **error) {
     g_autofree char *data = memo_key(trial, trial->repeat);
-    g_autofree char *key = g_strdup_printf("%s/fold %zu", data, index);
+    g_autofree char *key = g_strdup_printf("%s/%sfold %zu", data,
+                                           trial->method->fit_unaided ? "unscaled " : "", index);
     if (memo_find(key))
         return memo_find(key);
     Fold *fold =
