@@ -15,7 +15,6 @@ PREFIX ?= /usr/local
 export PREFIX DESTDIR
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 BUILD = $(MAKE) --no-print-directory -f build.mk $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
-EXPERIMENTS = configs/meyer2011 configs/bach2011 configs/beyond
 
 .NOTPARALLEL:
 .PHONY: install uninstall dist all reproduce data test test-slurm lint format bench clean
@@ -25,7 +24,7 @@ all:
 	@+$(BUILD) program
 
 reproduce: all
-	build/psdlab run $(EXPERIMENTS)
+	build/psdlab reproduce
 
 data:
 	@scripts/deps.sh data

@@ -4,9 +4,11 @@
 
 #include <cblas.h>
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 
 #define COMMANDS(COMMAND)                                                                          \
+    COMMAND(reproduce)                                                                             \
     COMMAND(run)                                                                                   \
     COMMAND(claims)                                                                                \
     COMMAND(report)                                                                                \
@@ -15,6 +17,7 @@
     COMMAND(rerun)                                                                                 \
     COMMAND(merge)                                                                                 \
     COMMAND(job)                                                                                   \
+    COMMAND(compare)                                                                               \
     COMMAND(query)                                                                                 \
     COMMAND(list)
 #define DECLARE(name) extern const Command name##_command;
@@ -94,6 +97,7 @@ int main(int argc, char **argv) {
     }
     /* BLAS's last bits depend on its thread count; the workers use the cores instead. */
     openblas_set_num_threads(1);
+    signal(SIGXFSZ, SIG_IGN); /* a file past its limit is then an error like a full disk */
     g_autoptr(GError) error = NULL;
     if (dispatch(argv + 1, &error) && (fflush(stdout) != 0 || ferror(stdout)))
         fail_work(&error, "cannot write the output: %s", g_strerror(errno));

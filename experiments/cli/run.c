@@ -8,6 +8,7 @@
 #include "plan/load.h"
 #include "report/claims.h"
 #include "run/execute.h"
+#include "run/pool.h"
 
 #include <glib/gstdio.h>
 
@@ -15,7 +16,7 @@ enum { MAX_WORKERS = 1000, MAX_SHARDS = 100000, UNSET = G_MININT };
 
 static char **overrides, **filters, *shard, *partition, *wall_time, *memory;
 static int workers = UNSET, tasks = UNSET;
-static gboolean dry_run, force;
+static gboolean dry_run, force, with_report;
 
 static const GOptionEntry options[] = {
     {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &overrides,
@@ -126,7 +127,9 @@ static bool run_here(const GPtrArray *plans, const GArray *jobs, const RunScope 
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint p = 0; p < plans->len; p++)
         g_ptr_array_add(names, ((Plan *)plans->pdata[p])->name);
-    return show_results(database, names, error) && check_no_failures(failures, error);
+    g_autofree char *report_folder = with_report ? g_path_get_dirname(path) : NULL;
+    return show_results(database, names, report_folder, error) &&
+           check_no_failures(failures, error);
 }
 
 static bool run_plans(const GPtrArray *plans, const RunScope *scope, const char *path,
@@ -162,6 +165,7 @@ static bool run_plans(const GPtrArray *plans, const RunScope *scope, const char 
 
 static bool run(char **arguments, const char *path, GError **error) {
     RunScope scope = {0};
+    stop_at_interrupt();
     g_autoptr(GPtrArray) plans =
         check_options(&scope, error) ? plans_read(arguments, overrides, error) : NULL;
     if (!plans)
@@ -184,4 +188,20 @@ const Command run_command = {
     .options = options,
     .takes_database = true,
     .run = run,
+};
+
+static bool reproduce(char **arguments, const char *path, GError **error) {
+    g_auto(GStrv) configs = shipped_configs(arguments, error);
+    with_report = true;
+    return configs && run(configs, path, error);
+}
+
+const Command reproduce_command = {
+    .name = "reproduce",
+    .usage = "[EXPERIMENT...]",
+    .summary = "Run the shipped experiments, or those named, and write the report",
+    .most_arguments = -1,
+    .options = options,
+    .takes_database = true,
+    .run = reproduce,
 };

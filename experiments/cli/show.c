@@ -5,6 +5,7 @@
 #include "report/cells.h"
 #include "report/claims.h"
 #include "report/figures.h"
+#include "report/report.h"
 #include "report/summary_table.h"
 
 enum { LINES_SHOWN = 10 };
@@ -58,12 +59,28 @@ bool show_figures(Database *database, const GPtrArray *experiments, GError **err
     return true;
 }
 
-bool show_results(Database *database, const GPtrArray *experiments, GError **error) {
+static bool show_report(Database *database, const char *folder, GError **error) {
+    fflush(stdout);
+    if (!report_write(database, folder, error)) {
+        g_prefix_error(error, "the results are stored, but the report is not whole: ");
+        return false;
+    }
+    fprintf(stderr, "\nResults: %s\nFigures: %s/figures\nReport:  %s/index.html\n",
+            database_path(database), folder, folder);
+    return true;
+}
+
+bool show_results(Database *database, const GPtrArray *experiments, const char *report_folder,
+                  GError **error) {
     bool ok = claims_refresh(database, error);
     for (guint e = 0; ok && e < experiments->len; e++)
         ok = show_summary(database, experiments->pdata[e], error);
-    return ok && show_figures(database, experiments, error) &&
-           show_claims(database, experiments, error);
+    if (!ok)
+        return false;
+    /* The verdicts need no gnuplot. */
+    bool drawn = report_folder ? show_report(database, report_folder, error)
+                               : show_figures(database, experiments, error);
+    return show_claims(database, experiments, drawn ? error : NULL) && drawn;
 }
 
 /* What a merge leaves wanting, as lines. */
@@ -135,7 +152,8 @@ bool show_merge(Database *database, const Merge *merge, GError **error) {
         examine_run(database, g_array_index(merge->runs, int64_t, i), experiments,
                     &(Gaps){missing, failures, remarks});
     fprintf(stderr, "%zu trials added, %zu already there\n", merge->added, merge->known);
-    bool shown = database_check(database, error) && show_results(database, experiments, error);
+    bool shown =
+        database_check(database, error) && show_results(database, experiments, NULL, error);
     fflush(stdout);
     show_list("Missing trials", missing);
     show_list("Failed trials; `psdlab status` says why", failures);

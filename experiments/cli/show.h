@@ -8,8 +8,10 @@
 /* Draws the figures of the experiments (of char *) beside the database, and names them. */
 bool show_figures(Database *database, const GPtrArray *experiments, GError **error);
 
-/* Refreshes the verdicts, and then gives the summaries, the figures and the claims. */
-bool show_results(Database *database, const GPtrArray *experiments, GError **error);
+/* Refreshes the verdicts, and then gives the summaries, the figures and the claims. With a folder
+ * for it, the figures are those of a whole report. */
+bool show_results(Database *database, const GPtrArray *experiments, const char *report_folder,
+                  GError **error);
 
 /* The same after a merge, and then what is missing, failed or in conflict, which is an error. */
 bool show_merge(Database *database, const Merge *merge, GError **error);

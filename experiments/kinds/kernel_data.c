@@ -165,7 +165,8 @@ static double mean_squared_distance(const Fold *points) {
     return sum > 0 ? sum : 1;
 }
 
-/* Of the centred points: centring the kernel afterwards would lose the digits of an offset twice. */
+/* Of the centred points: centring the kernel afterwards would lose the digits of an offset twice.
+ */
 static psdlab_status linear_kernel(double *kernel, const Fold *points) {
     size_t n = points->train.rows, dim = points->dim;
     g_auto(Scaling) scaling = scaling_learn(points->train.features, n, dim, "none");

@@ -30,6 +30,7 @@ typedef struct {
     const char *metrics[6];        /* of every trial, the main one first */
     const char *extra_metrics[10]; /* of some */
     const char *shapes[8];
+    bool takes_sparse_rows;
     /* Refuses, before any work, settings that do not suit each other or the data. */
     bool (*check)(const Trial *trial, GError **error);
     bool (*run)(const Trial *trial, Outcome *outcome, GError **error);
@@ -58,3 +59,6 @@ bool library_ok(psdlab_status status, GError **error);
 
 /* Refuses a trial whose arrays, of `numbers` doubles in all, cannot fit in memory. */
 bool check_memory(const Trial *trial, double numbers, GError **error);
+
+/* How many of the largest trial checked so far fit in memory side by side; at least 1. */
+size_t trials_that_fit(void);

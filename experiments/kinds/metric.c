@@ -2,6 +2,7 @@
  * error of nearest neighbours on the test points. */
 #include "kinds/metric.h"
 
+#include "kinds/class_shapes.h"
 #include "kinds/constraints.h"
 #include "kinds/neighbours.h"
 #include "kinds/scaling.h"
@@ -28,6 +29,8 @@ static const Param constraint_params[] = {
 
 static const Param score_params[] = {
     {"neighbours", PARAM_INTEGER, "5", .help = "the k of kNN", .min = 1, .max = 1e4},
+    {"shapes", PARAM_WORD, "no", .help = "record the first fold's test rows in two dimensions",
+     .words = "no|yes"},
     {"curve", PARAM_WORD, "none", .help = "the steps at which the first fold's error is recorded",
      .words = CURVE_WORDS},
     {0},
@@ -141,6 +144,21 @@ static bool learn(const Trial *trial, Scorer *scorer, double *factor, Tally *tal
            train(trial, task, factor, (CurveScorer){score_curves, scorer}, tally, error);
 }
 
+static void draw_test_rows(const Trial *trial, const Scorer *scorer, const double *embedded,
+                           const Tally *tally) {
+    const Fold *fold = scorer->fold;
+    if (trial->repeat == 1 && fold->index == 0 && !tally->is_rehearsal &&
+        settings_is(trial->problem, "shapes", "yes"))
+        add_class_shapes(tally->outcome, trial, embedded, fold->test.classes, fold->test.rows,
+                         scorer->rank);
+}
+
+static bool score(const Trial *trial, const Scorer *scorer, double *embedded, Tally *tally,
+                  GError **error) {
+    draw_test_rows(trial, scorer, embedded + scorer->fold->train.rows * scorer->rank, tally);
+    return count_embedded_mistakes(&tally->loss, scorer, embedded, error);
+}
+
 static bool run_unaided(const Trial *trial, Scorer scorer, Tally *tally, GError **error) {
     const Fold *fold = scorer.fold;
     Task task = {.observations = training_points(fold),
@@ -152,16 +170,18 @@ static bool run_unaided(const Trial *trial, Scorer scorer, Tally *tally, GError 
     scorer.rank = metric.rank;
     g_autofree double *embedded = embedding_by(&scorer, metric.factor);
     free(metric.factor);
-    return count_embedded_mistakes(&tally->loss, &scorer, embedded, error);
+    return score(trial, &scorer, embedded, tally, error);
 }
 
 static bool run_fold(const Trial *trial, const Fold *fold, Tally *tally, GError **error) {
     Scorer scorer = {fold, rank_of(trial, fold->dim, fold->train.rows),
                      settings_size(trial->problem, "neighbours")};
     tally->weight += (double)fold->test.rows;
-    if (trial->method->is_identity)
+    if (trial->method->is_identity) {
+        draw_test_rows(trial, &(Scorer){fold, fold->dim, 0}, fold->test.features, tally);
         return count_mistakes(&tally->loss, fold->train, fold->test, fold->dim, scorer.neighbours,
                               error);
+    }
     if (trial->method->fit_unaided)
         return run_unaided(trial, scorer, tally, error);
     size_t spanned = spanned_dim(fold->dim, fold->train.rows);
@@ -180,8 +200,7 @@ static bool run_fold(const Trial *trial, const Fold *fold, Tally *tally, GError 
     }
     g_autofree double *embedded =
         tally->embedding ? g_steal_pointer(&tally->embedding) : embedding_by(&scorer, factor);
-    return tally->outcome->status != TRIAL_OK ||
-           count_embedded_mistakes(&tally->loss, &scorer, embedded, error);
+    return tally->outcome->status != TRIAL_OK || score(trial, &scorer, embedded, tally, error);
 }
 
 static Fold *draw_synthetic(const Trial *trial, GError **error) {
@@ -251,6 +270,7 @@ const Kind metric_kind = {
                {"method", .params = tuning_params}},
     .metrics = {"error", "iterations", "seconds"},
     .extra_metrics = {"converged", "memory", "tuning_seconds", "identical_pairs", "tuned_rank"},
+    .shapes = {"class"},
     .check = check,
     .run = run,
 };

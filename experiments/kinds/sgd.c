@@ -152,6 +152,7 @@ const Kind sgd_kind = {
     .metrics = {"excess", "iterations", "seconds"},
     .extra_metrics = {"slope", "guaranteed_slope", "tuned_c", "tuning_seconds", "theorem1",
                       "theorem2", "theorem3"},
+    .takes_sparse_rows = true,
     .check = check_sgd_problem,
     .run_together = run_together,
 };

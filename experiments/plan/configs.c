@@ -1,6 +1,8 @@
 #include "plan/configs.h"
 
 #include "common/files.h"
+#include "common/text.h"
+#include "data/folders.h"
 #include "plan/overrides.h"
 
 #include <string.h>
@@ -86,4 +88,33 @@ GPtrArray *plans_read(char *const *paths, char *const *overrides, GError **error
             return NULL;
     }
     return g_steal_pointer(&plans);
+}
+
+char **shipped_configs(char *const *names, GError **error) {
+    g_autofree char *folder = configs_folder(error);
+    g_autoptr(GPtrArray) all = folder ? configs_in(folder, error) : NULL;
+    if (!all)
+        return NULL;
+    g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < all->len; i++) {
+        const char *relative = (char *)all->pdata[i] + strlen(folder) + 1;
+        g_ptr_array_add(
+            known, g_strdelimit(g_strndup(relative, strlen(relative) - strlen(".ini")), "/", '-'));
+    }
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    char *usual[] = {"meyer2011", "bach2011", "beyond", NULL};
+    for (char *const *name = *names ? names : usual; *name; name++) {
+        g_autofree char *group = g_strconcat(*name, "-", NULL);
+        bool found = false;
+        for (guint i = 0; i < all->len; i++)
+            if (g_str_equal(known->pdata[i], *name) || g_str_has_prefix(known->pdata[i], group)) {
+                g_strv_builder_add(paths, all->pdata[i]);
+                found = true;
+            }
+        if (!found) {
+            refuse_name("reproduce", "experiment", *name, known, error);
+            return NULL;
+        }
+    }
+    return g_strv_builder_end(paths);
 }

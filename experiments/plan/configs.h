@@ -8,3 +8,7 @@ GPtrArray *plans_read(char *const *paths, char *const *overrides, GError **error
 
 /* The configs in a folder and below it (of char *), in that order. */
 GPtrArray *configs_in(const char *folder, GError **error);
+
+/* The paths of the shipped experiments with these names, as "meyer2011-fig4", or in these groups,
+ * as "meyer2011". With no names, the two papers' and those beyond them. */
+char **shipped_configs(char *const *names, GError **error);

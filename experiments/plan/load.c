@@ -1,5 +1,7 @@
 #include "plan/load.h"
 
+#include "data/hashing.h"
+
 GHashTable *dataset_cache_new(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)dataset_free);
 }
@@ -12,15 +14,18 @@ static bool load_problem(Problem *problem, Plan *plan, GHashTable *cache, GError
                            .ignore = settings_text(problem->settings, "ignore")};
     if (!settings_is(problem->settings, "header", "auto"))
         options.header = settings_is(problem->settings, "header", "yes") ? HEADER_YES : HEADER_NO;
-    g_autofree char *key = g_strdup_printf(
-        "%s %d %d\n%s\n%s", problem->source->digest, options.label_type, options.header,
-        options.label ? options.label : "", options.ignore ? options.ignore : "");
+    g_autofree char *key =
+        g_strdup_printf("%s %d %d %d\n%s\n%s", problem->source->digest,
+                        plan->kind->takes_sparse_rows, options.label_type, options.header,
+                        options.label ? options.label : "", options.ignore ? options.ignore : "");
     problem->dataset = g_hash_table_lookup(cache, key);
     if (problem->dataset)
         return true;
     Dataset *dataset = data_source_read(problem->source, &options, error);
     if (!dataset)
         return false;
+    if (!plan->kind->takes_sparse_rows && needs_hashing(dataset))
+        dataset_hash(dataset);
     g_hash_table_insert(cache, g_steal_pointer(&key), dataset);
     for (guint i = 0; i < dataset->notes->len; i++)
         g_ptr_array_add(plan->notes, g_strdup(dataset->notes->pdata[i]));

@@ -12,7 +12,8 @@ static bool has_key(const Method *method, const char *key) {
 void append_own_method(GString *config, const Method *method, const Dataset *dataset, size_t rank) {
     g_string_append_printf(config, "\n[method %s]\n", method->name);
     bool is_large = MIN(dataset->dim, dataset->rows / 4) > MOST_RANK;
-    if (rank == 0 && is_large && !method->needs_full_rank && !method->is_identity)
+    if (rank == 0 && is_large && !method->needs_full_rank && !method->is_identity &&
+        !method->fit_unaided)
         rank = MOST_RANK;
     if (rank)
         g_string_append_printf(config, "rank = %zu\n", rank);

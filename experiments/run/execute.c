@@ -117,7 +117,7 @@ bool execute(const GPtrArray *plans, const GArray *jobs, const RunScope *scope, 
         g_array_append_val(starts, start);
     g_array_append_val(starts, start);
     Execution execution = {jobs, starts, database, runs, progress_start(jobs->len), 0};
-    bool ok = pool_run(starts->len - 1, workers,
+    bool ok = pool_run(starts->len - 1, MIN(workers, trials_that_fit()),
                        (PoolClient){work, collect, time_limit, tick, &execution}, error);
     if (jobs->len)
         progress_end(&execution.progress);

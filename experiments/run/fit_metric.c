@@ -1,11 +1,15 @@
 #include "run/fit_metric.h"
 
 #include "common/text.h"
+#include "data/hashing.h"
 #include "kinds/metric.h"
 #include "kinds/scaling.h"
+#include "kinds/start.h"
 #include "plan/own_data.h"
 #include "plan/section_sweeps.h"
 #include "plan/sections.h"
+
+#include <string.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sweep, sweep_free)
 
@@ -23,6 +27,9 @@ static const Method *find_method(const MetricRequest *request, const Dataset *da
     IniSection section = {"method", (char *)request->method, "--method", g_ptr_array_new()};
     const Method *method = section_method(&section, &metric_kind, error);
     g_ptr_array_unref(section.entries);
+    /* The default method's loss needs classes; with pairs alone, its geometry serves. */
+    if (method && method->fit_unaided && request->pair_count)
+        return method_find("flat");
     if (method && method->needs_classes && (!dataset->classes || request->pair_count)) {
         fail_input(error, "%s learns from labels, not from pairs", method->name);
         return NULL;
@@ -47,7 +54,8 @@ static bool apply_setting(IniFile *file, const Method *method, const char *text,
 
 static IniFile *config_of(const MetricRequest *request, const Method *method,
                           const Dataset *dataset, GError **error) {
-    g_autoptr(GString) text = g_string_new("[data]\n[constraints]\n");
+    g_autoptr(GString) text = g_string_new("[constraints]\n[data]\n");
+    g_string_append(text, dataset->features ? "" : "scale = none\n");
     append_own_method(text, method, dataset, 0);
     g_autoptr(IniFile) file = ini_file_parse(request->name, text->str, NULL);
     g_autofree char *quoted = g_strdelimit(g_strdup(request->name), ",\"", '_');
@@ -110,8 +118,6 @@ static bool learn(LearnedMetric *metric, const Trial *trial, const MetricRequest
         .count = request->pair_count, .pairs = request->pairs, .relations = request->relations};
     if (given.count && settings_find(trial->settings, "tune_folds"))
         return fail_input(error, "tuning needs labels, not pairs");
-    if (!given.count && trial->dataset->class_names->len < 2)
-        return fail_input(error, "%s has one class only", request->name);
     g_autoptr(GArray) candidates = settings_candidates(trial->settings);
     for (guint i = 0; i < candidates->len; i++) {
         Trial candidate = *trial;
@@ -129,6 +135,75 @@ static bool learn(LearnedMetric *metric, const Trial *trial, const MetricRequest
     return ok && (outcome.status == TRIAL_OK || fail_work(error, "%s diverged", metric->method));
 }
 
+static void leave_unscaled(LearnedMetric *metric, Dataset *dataset) {
+    Scaling scaling = scaling_learn(dataset->features, dataset->features ? dataset->rows : 0,
+                                    dataset->dim, "none");
+    if (dataset->features)
+        scaling_apply(&scaling, dataset->features, dataset->rows);
+    metric->fill = scaling.mean;
+    metric->shift = scaling.shift;
+    metric->scale = scaling.factor;
+}
+
+/* On the rows where they lie, sparse or dense. */
+static bool learn_unaided(LearnedMetric *metric, const Trial *trial, Dataset *dataset,
+                          GError **error) {
+    if (!check_rank(trial, dataset->dim, error))
+        return false;
+    if (settings_find(trial->settings, "tune_folds"))
+        return fail_input(error, "%s makes its own choices; leave out 'tune'", metric->method);
+    leave_unscaled(metric, dataset);
+    if (dataset->features) /* the embedding is then centred, which costs an offset no digits */
+        memcpy(metric->shift, metric->fill, dataset->dim * sizeof(double));
+    psdlab_samples rows = {dataset->rows,
+                           dataset->dim,
+                           dataset->features ? dataset->features : dataset->entries,
+                           NULL,
+                           dataset->features ? NULL : dataset->row_starts,
+                           dataset->columns};
+    psdlab_auto_options options = {.rank = model_rank(trial, 0, dataset->dim),
+                                   .random = trial_stream(trial, "solver", 0)};
+    psdlab_auto_metric learned;
+    if (!library_ok(psdlab_auto(&rows, dataset->classes, &options, &learned), error))
+        return false;
+    metric->rank = learned.rank;
+    metric->factor = learned.factor;
+    metric->remarks = g_strdup(learned.choices);
+    return true;
+}
+
+/* Learns on a hashed copy, and gives each column the row of the factor that it was hashed to. */
+static bool learn_hashed(LearnedMetric *metric, Trial trial, Dataset *dataset,
+                         const MetricRequest *request, GError **error) {
+    size_t entries = dataset->row_starts[dataset->rows];
+    g_autofree size_t *starts =
+        g_memdup2(dataset->row_starts, (dataset->rows + 1) * sizeof *starts);
+    g_autofree uint32_t *columns = g_memdup2(dataset->columns, entries * sizeof *columns);
+    g_autofree double *values = g_memdup2(dataset->entries, entries * sizeof *values);
+    Dataset hashed = *dataset;
+    hashed.row_starts = starts;
+    hashed.columns = columns;
+    hashed.entries = values;
+    dataset_hash(&hashed);
+    trial.dataset = &hashed;
+    g_auto(LearnedMetric) small = {.method = g_strdup(metric->method)};
+    if (!learn(&small, &trial, request, error))
+        return false;
+    leave_unscaled(metric, dataset);
+    metric->rank = small.rank;
+    metric->remarks =
+        g_strdup_printf("%s; learned on %d hashed columns", small.remarks, HASHED_DIM);
+    metric->factor = g_new(double, dataset->dim *small.rank);
+    for (size_t j = 0; j < dataset->dim; j++) {
+        double sign = 0;
+        size_t column = hashed_column(j, &sign);
+        for (size_t k = 0; k < small.rank; k++)
+            metric->factor[k * dataset->dim + j] =
+                sign * small.scale[column] * small.factor[k * HASHED_DIM + column];
+    }
+    return true;
+}
+
 bool fit_metric(LearnedMetric *metric, Dataset *dataset, const MetricRequest *request,
                 GError **error) {
     *metric = (LearnedMetric){0};
@@ -143,6 +218,15 @@ bool fit_metric(LearnedMetric *metric, Dataset *dataset, const MetricRequest *re
     g_autoptr(Sweep) method = sweep_new();
     if (!file || !read_settings(&trial, problem, method, file, error))
         return false;
+    if (!request->pair_count && dataset->class_names->len < 2)
+        return fail_input(error, "%s has one class only", request->name);
     metric->method = g_strdup(trial.method->name);
-    return learn(metric, &trial, request, error);
+    if (trial.method->fit_unaided)
+        return learn_unaided(metric, &trial, dataset, error);
+    if (!needs_hashing(dataset))
+        return learn(metric, &trial, request, error);
+    if (trial.method->is_identity)
+        return fail_input(error, "%s has too many columns for %s, which keeps them all",
+                          request->name, metric->method);
+    return learn_hashed(metric, trial, dataset, request, error);
 }

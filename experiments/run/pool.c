@@ -36,6 +36,19 @@ static void on_signal(int number) {
     interrupted = number;
 }
 
+#define INTERRUPTED "interrupted. Finished trials are stored; the same command resumes"
+
+static void exit_at_once(int number) {
+    static const char message[] = "psdlab: " INTERRUPTED "\n";
+    (void)number;
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(ERROR_WORK);
+}
+
+void stop_at_interrupt(void) {
+    signal(SIGINT, exit_at_once);
+}
+
 static bool send_all(int socket, const void *bytes, size_t count) {
     for (const char *rest = bytes; count > 0;) {
         ssize_t sent = send(socket, rest, count, MSG_NOSIGNAL);
@@ -137,6 +150,8 @@ static bool give_next_job(Worker *worker, Pool *pool, GError **error) {
 static char *describe_death(int status) {
     if (!WIFSIGNALED(status))
         return g_strdup_printf("its worker exited with status %d", WEXITSTATUS(status));
+    if (WTERMSIG(status) == SIGTRAP) /* how GLib ends a process that it cannot allocate for */
+        return g_strdup("its worker ran out of memory");
     return g_strdup_printf("its worker was killed by signal %d (%s)%s", WTERMSIG(status),
                            g_strsignal(WTERMSIG(status)),
                            WTERMSIG(status) == SIGKILL ? ", perhaps for lack of memory" : "");
@@ -204,7 +219,7 @@ static bool supervise(Pool *pool, GError **error) {
                 return false;
         pool->client.tick(pool->client.context);
     }
-    return fail_work(error, "interrupted. Finished trials are stored; the same command resumes");
+    return fail_work(error, INTERRUPTED);
 }
 
 bool pool_run(size_t job_count, size_t worker_count, PoolClient client, GError **error) {

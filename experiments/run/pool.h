@@ -20,3 +20,6 @@ typedef struct {
 /* Jobs start in order. SIGINT and SIGTERM end it with an error. No worker outlives the call,
  * nor does any process that it started. */
 bool pool_run(size_t job_count, size_t worker_count, PoolClient client, GError **error);
+
+/* Outside pool_run(), makes Ctrl-C end the program at once with the same advice. */
+void stop_at_interrupt(void);

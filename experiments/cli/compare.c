@@ -1,0 +1,70 @@
+/* Writes a config for the user's file, runs it, and reports. */
+#include "cli/command.h"
+#include "cli/show.h"
+#include "common/text.h"
+#include "plan/compare_config.h"
+#include "plan/configs.h"
+#include "plan/load.h"
+#include "run/execute.h"
+
+static char *label, *ignore, *labels, *methods, *folder;
+static int rank, repeats;
+
+static const GOptionEntry options[] = {
+    {"label", 0, 0, G_OPTION_ARG_FILENAME, &label, "The column of classes (default: the last)",
+     "COL"},
+    {"ignore", 0, 0, G_OPTION_ARG_FILENAME, &ignore, "Columns to leave out", "COL,..."},
+    {"labels", 0, 0, G_OPTION_ARG_FILENAME, &labels, "A file that holds the classes", "FILE"},
+    {"methods", 0, 0, G_OPTION_ARG_FILENAME, &methods, "In place of the usual ones", "M,..."},
+    {"rank", 0, 0, G_OPTION_ARG_INT, &rank, "Of every model (default: each method's own)", "R"},
+    {"repeats", 0, 0, G_OPTION_ARG_INT, &repeats, "Of the cross-validation (default: by size)",
+     "N"},
+    {"out", 0, 0, G_OPTION_ARG_FILENAME, &folder, "For the report (default: the database's folder)",
+     "DIR"},
+    {0},
+};
+
+static bool run_config(char *config, const char *path, const char *out, GError **error) {
+    g_autoptr(GPtrArray) plans = plans_read((char *[]){config, NULL}, NULL, error);
+    g_autoptr(GHashTable) datasets = dataset_cache_new();
+    if (!plans || !plan_load(plans->pdata[0], datasets, error))
+        return false;
+    const Plan *plan = plans->pdata[0];
+    for (guint i = 0; i < plan->notes->len; i++)
+        fprintf(stderr, "%s\n", (char *)plan->notes->pdata[i]);
+    g_autoptr(Database) database = database_open(path, DATABASE_WRITE, error);
+    g_autoptr(GArray) jobs = jobs_planned(plans, NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_ptr_array_add(names, plan->name);
+    size_t failures = 0;
+    return database && jobs_drop_finished(jobs, database, error) &&
+           execute(plans, jobs, &(RunScope){0}, database, g_get_num_processors(), &failures,
+                   error) &&
+           show_results(database, names, out, error) && check_no_failures(failures, error);
+}
+
+static bool run(char **arguments, const char *path, GError **error) {
+    if (rank < 0 || repeats < 0)
+        return fail_input(error, "--rank and --repeats must be positive");
+    g_autofree char *beside = g_path_get_dirname(path);
+    const char *out = folder ? folder : beside;
+    g_autofree char *inside = g_build_filename(out, "results.db", NULL);
+    ComparisonRequest request = {arguments[0], label,        ignore,         labels,
+                                 methods,      (size_t)rank, (size_t)repeats};
+    g_autofree char *config = comparison_write(&request, out, error);
+    if (!config)
+        return false;
+    fprintf(stderr, "Config: %s; edit it and `psdlab run` it for more\n", config);
+    return run_config(config, path == default_database ? inside : path, out, error);
+}
+
+const Command compare_command = {
+    .name = "compare",
+    .usage = "DATA",
+    .summary = "Cross-validate the metric methods on a file, and write a report",
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .options = options,
+    .takes_database = true,
+    .run = run,
+};

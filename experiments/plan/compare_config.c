@@ -1,0 +1,139 @@
+#include "plan/compare_config.h"
+
+#include "common/ini_file.h"
+#include "common/text.h"
+#include "data/source.h"
+#include "plan/own_data.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const char heading[] =
+    "; Written by psdlab compare, which overwrites it unless this line is removed.\n";
+
+/* Refuses text that a config would read as something else, such as a comment or a second line. */
+static bool append_key(GString *config, const char *key, const char *value, GError **error) {
+    if (!value)
+        return true;
+    g_autofree char *line = g_strdup_printf("%s = %s\n", key, value);
+    g_autofree char *alone = g_strconcat("[data]\n", line, NULL);
+    g_autoptr(IniFile) file =
+        g_utf8_validate(value, -1, NULL) ? ini_file_parse("", alone, NULL) : NULL;
+    const IniEntry *entry = file ? ini_section_find(ini_file_find(file, "data", ""), key) : NULL;
+    if (!entry || !g_str_equal(entry->value, value))
+        return fail_input(
+            error, "a config cannot hold '%s' as its %s; rename it, or give a column's number",
+            value, key);
+    g_string_append(config, line);
+    return true;
+}
+
+static bool save(const char *path, const char *bytes, gssize length, GError **error) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return fail_work(error, "cannot create the folder %s: %s", folder, g_strerror(errno));
+    return g_file_set_contents(path, bytes, length, error);
+}
+
+/* What the config calls the data. */
+static char *source_text(const DataSource *source, const char *folder, GError **error) {
+    if (source->entry)
+        return g_strdup(source->name);
+    g_autofree char *path = g_canonicalize_filename(source->paths->pdata[0], NULL);
+    if (source->copy) {
+        g_autofree char *name = g_strdup_printf("piped-%.16s", source->digest);
+        g_autofree char *copy = g_build_filename(folder, name, NULL);
+        g_autoptr(GMappedFile) bytes =
+            g_mapped_file_new_from_fd(fileno(source->copy), false, error);
+        if (!bytes || !save(copy, g_mapped_file_get_contents(bytes),
+                            (gssize)g_mapped_file_get_length(bytes), error))
+            return NULL;
+        return g_strconcat("./", name, NULL);
+    }
+    return strchr(path, ',') ? g_strconcat("\"", path, "\"", NULL) : g_steal_pointer(&path);
+}
+
+static bool append_methods(GString *config, const ComparisonRequest *request,
+                           const Dataset *dataset, GError **error) {
+    /* ITML and LMNN grow faster with the rows than the others. */
+    const char *usual = dataset->rows > 20000 ? "auto, flat, euclidean"
+                                              : "auto, flat, polar, itml, lmnn, euclidean";
+    g_auto(GStrv) names = split_list(request->methods ? request->methods : usual);
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (const Method *const *method = all_methods; *method; method++)
+        if (words_include((*method)->kinds, "metric") && !(*method)->delegate)
+            g_ptr_array_add(known, (char *)(*method)->name);
+    const Method *first = method_find(names[0]);
+    bool has_baseline = false;
+    for (char **name = names; *name; name++) {
+        const Method *method = method_find(*name);
+        if (!method || !names_include(known, method->name))
+            return refuse_name("--methods", "method", *name, known, error);
+        append_own_method(config, method, dataset, method->is_identity ? 0 : request->rank);
+        has_baseline |= method->is_identity && method != first;
+    }
+    g_string_append(
+        config,
+        "\n[figure error]\nx = method\npercent = yes\n\n[figure embedding]\ndots = class\n"
+        "panel = method\ntitle = Test rows, in the two principal coordinates of each metric\n");
+    if (has_baseline)
+        g_string_append_printf(
+            config,
+            "\n[claim learning-helps]\ntext = %s has a lower error than the Euclidean distance.\n"
+            "this = method=%s\nbelow = method=euclidean\n"
+            "note = Repeats split the same rows again, so the interval leaves out the luck of the "
+            "sample.\n",
+            first->name, first->name);
+    return true;
+}
+
+static bool compose(GString *config, const char *name, const char *source,
+                    const ComparisonRequest *request, const Dataset *dataset, GError **error) {
+    size_t repeats = dataset->rows <= 2000 ? 10 : dataset->rows <= 20000 ? 3 : 2;
+    g_autofree char *labels =
+        request->labels ? g_canonicalize_filename(request->labels, NULL) : NULL;
+    g_string_append_printf(
+        config,
+        "[experiment]\nname = %s\ntitle = Metrics for nearest neighbours\nkind = metric\n"
+        "repeats = %zu\n\n[data]\n",
+        name, request->repeats ? request->repeats : repeats);
+    if (!append_key(config, "source", source, error) ||
+        !append_key(config, "label", request->label, error) ||
+        !append_key(config, "ignore", request->ignore, error) ||
+        !append_key(config, "labels", labels, error))
+        return false;
+    g_string_append_printf(config, "%s\n[score]\nneighbours = %zu\nshapes = yes\n",
+                           dataset->features ? "" : "scale = none\n",
+                           CLAMP(dataset->rows / 4, 1, 5));
+    return append_methods(config, request, dataset, error);
+}
+
+static bool save_config(const char *path, const GString *config, GError **error) {
+    g_autofree char *before = NULL;
+    if (g_file_get_contents(path, &before, NULL, NULL) && !g_str_has_prefix(before, heading))
+        return fail_input(
+            error, "%s is yours, and is left as it is; run it, or choose another --out", path);
+    return save(path, config->str, -1, error);
+}
+
+char *comparison_write(const ComparisonRequest *request, const char *folder, GError **error) {
+    g_autoptr(DataSource) source = data_source_find(request->data, ".", error);
+    if (source && source->missing)
+        fail_input(error, "%s", source->missing);
+    if (!source || source->missing)
+        return NULL;
+    ReadOptions options = {
+        .label_type = LABEL_CLASS, .label = request->label, .ignore = request->ignore};
+    g_autoptr(Dataset) dataset = data_source_read(source, &options, error);
+    g_autofree char *text = dataset ? source_text(source, folder, error) : NULL;
+    if (!text)
+        return NULL;
+    g_autofree char *name =
+        g_strdelimit(g_strconcat("compare-", source->name, NULL), " ;#\\\t\r\n", '-');
+    g_autofree char *file_name = g_strconcat(name, ".ini", NULL);
+    g_autofree char *path = g_build_filename(folder, file_name, NULL);
+    g_autoptr(GString) config = g_string_new(heading);
+    return compose(config, name, text, request, dataset, error) && save_config(path, config, error)
+               ? g_steal_pointer(&path)
+               : NULL;
+}

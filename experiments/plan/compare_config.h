@@ -1,0 +1,15 @@
+/* The config behind `psdlab compare`. */
+#pragma once
+
+#include "common/error.h"
+
+/* Any but `data` may be NULL or 0. */
+typedef struct {
+    const char *data, *label, *ignore, *labels;
+    const char *methods; /* with commas between them */
+    size_t rank, repeats;
+} ComparisonRequest;
+
+/* Writes it into the folder, and returns its path; NULL on failure. Data from a pipe is copied
+ * there too, so that the config can be run again. */
+char *comparison_write(const ComparisonRequest *request, const char *folder, GError **error);
