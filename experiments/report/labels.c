@@ -28,6 +28,8 @@ static const Wording quantities[] = {
     {"theorem2", "Theorem 2's recursion"},
     {"theorem3", "Theorem 3's limit"},
     {"slope", "Log-log slope of f − f*"},
+    {"memory", "Memory (bytes)"},
+    {"train", "Observations"},
     {"tol", "Tolerance"},
     {NULL, NULL},
 };
