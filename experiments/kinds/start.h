@@ -5,7 +5,8 @@
 
 extern const Param rank_params[];
 
-/* The method's `rank`; `usual` if that is auto, and `full` if it is full or must be. */
+/* The method's `rank`; if that is auto, a data set's or else `usual`; and `full` if it is full or
+ * must be. */
 size_t model_rank(const Trial *trial, size_t usual, size_t full);
 bool check_rank(const Trial *trial, size_t full, GError **error);
 

@@ -6,8 +6,8 @@ const Param synthetic_params[] = {
     {"dim", PARAM_INTEGER, "10", .help = "features", .min = 1, .max = 1e8,
      .when = "source=synthetic"},
     {"rank", PARAM_INTEGER, "auto",
-     .help = "the true rank, and the methods' default; auto is dim/2", .min = 1, .max = 1e8,
-     .words = "auto", .when = "source=synthetic"},
+     .help = "the methods' default; of synthetic data also the true one, for which auto is dim/2",
+     .min = 1, .max = 1e8, .words = "auto"},
     {0},
 };
 

@@ -27,9 +27,9 @@ static const Wording quantities[] = {
     {"theorem1", "Theorem 1's bound"},
     {"theorem2", "Theorem 2's recursion"},
     {"theorem3", "Theorem 3's limit"},
+    {"slope", "Log-log slope of f − f*"},
     {"memory", "Memory (bytes)"},
     {"train", "Observations"},
-    {"slope", "Log-log slope of f − f*"},
     {"tol", "Tolerance"},
     {NULL, NULL},
 };

@@ -34,8 +34,9 @@ def test_true_claims_are_reproduced_and_false_ones_are_not(lab):
         "near": "this = lambda=0, tol=1e-6; near = tol=1e-7; margin = 1%",
         "range": "this = lambda=0; metric = iterations; between = 1:10000",
         "paper": "this = lambda=0.5; below = published",
-        "query": "only = method=polar; sql = SELECT value FROM results WHERE experiment = :experiment AND"
-                 " dataset = :dataset AND metric = 'noise_floor'; above = 0",
+        "query": "only = method=polar; sql = SELECT value FROM results WHERE"
+                 " experiment = :experiment AND dataset = :dataset"
+                 " AND metric = 'noise_floor'; above = 0",
         "other_fails": "this = lambda=0.5; below = method=wild",
         "fails": "this = method=wild; above = 1000",
     }

@@ -110,7 +110,8 @@ def test_every_method_runs_with_no_keys(lab, kind):
 
 @pytest.mark.parametrize("kind, metric, method, good", [
     ("regression", "test_mse", "[method flat]\nrank = 1, 5, 2\ntune = rank\n", 5),
-    ("metric", "error", "[data]\nrank = 5\nclasses = 6\n[method pca]\nrank = 1, 5\ntune = rank\n", 5),
+    ("metric", "error",
+     "[data]\nrank = 5\nclasses = 6\n[method pca]\nrank = 1, 5\ntune = rank\n", 5),
     ("kernel", "nmi", "[method flat]\nmax_iterations = 0, 50\ntune = max_iterations\n", 50),
 ])
 def test_tuning_picks_the_good_value_and_then_runs_it(lab, kind, metric, method, good):

@@ -79,12 +79,13 @@ def test_figure_6_fixed_ranges_lead_with_few_constraints_and_trail_with_many(lab
 @pytest.mark.skipif(not os.environ.get("PSDLAB_DATA"), reason="needs the large data sets")
 def test_figures_7_and_9_on_the_papers_data(lab):
     lab.env["PSDLAB_DATA"] = os.environ["PSDLAB_DATA"]
-    lab.call("run", CONFIGS / "fig7-right.ini", "--set=experiment.repeats=1", "--set=method.rank=23")
+    lab.call("run", CONFIGS / "fig7-right.ini", "--set=experiment.repeats=1",
+             "--set=method.rank=23")
     nmi = lab.means("nmi", "dataset")
     assert all(nmi[method, "usps-test"] > 0.95 for method in ("flat", "polar"))
     assert nmi["logdet-kl", "usps-test"] == pytest.approx(0.69, abs=0.05)
     assert nmi["kpca", "usps-test"] == pytest.approx(0.553, abs=0.02)
-    lab.call("run", CONFIGS / "fig9.ini", "--set=experiment.repeats=1", "--set=method.rank=12")
+    lab.call("run", CONFIGS / "fig9.ini", "--set=experiment.repeats=1", "--set=data.rank=12")
     errors = lab.means("error", "dataset")
     assert errors["flat", "isolet"] == pytest.approx(1 - 0.932, abs=0.02)
     assert errors["pca", "isolet"] == pytest.approx(1 - 0.744, abs=0.01)
