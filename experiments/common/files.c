@@ -35,8 +35,15 @@ bool file_copy(const char *from, const char *to, GError **error) {
            g_file_copy(source, target, G_FILE_COPY_NONE, NULL, NULL, NULL, error);
 }
 
+bool file_write_bytes(const char *path, const void *content, size_t size, GError **error) {
+    g_autoptr(GError) cause = NULL;
+    return make_folder_of(path, error) &&
+           (g_file_set_contents(path, content, (gssize)size, &cause) ||
+            fail_work(error, "cannot write %s: %s", path, cause->message));
+}
+
 bool file_write(const char *path, const char *text, GError **error) {
-    return make_folder_of(path, error) && g_file_set_contents(path, text, -1, error);
+    return file_write_bytes(path, text, strlen(text), error);
 }
 
 static int compare_names(const void *a, const void *b) {

@@ -10,8 +10,9 @@ char *path_absolute(const char *path);
 
 bool folder_make(const char *folder, GError **error);
 
-/* Both make the folder too. */
+/* These make the folder too. Writing replaces a file atomically. */
 bool file_copy(const char *from, const char *to, GError **error);
+bool file_write_bytes(const char *path, const void *content, size_t size, GError **error);
 bool file_write(const char *path, const char *text, GError **error);
 
 /* Sorts paths (of char *) by name, with fig9 before fig10. */

@@ -1,11 +1,11 @@
 #include "plan/compare_config.h"
 
+#include "common/files.h"
 #include "common/ini_file.h"
 #include "common/text.h"
 #include "data/source.h"
 #include "plan/own_data.h"
 
-#include <errno.h>
 #include <string.h>
 
 static const char heading[] =
@@ -28,13 +28,6 @@ static bool append_key(GString *config, const char *key, const char *value, GErr
     return true;
 }
 
-static bool save(const char *path, const char *bytes, gssize length, GError **error) {
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return fail_work(error, "cannot create the folder %s: %s", folder, g_strerror(errno));
-    return g_file_set_contents(path, bytes, length, error);
-}
-
 /* What the config calls the data. */
 static char *source_text(const DataSource *source, const char *folder, GError **error) {
     if (source->entry)
@@ -45,8 +38,8 @@ static char *source_text(const DataSource *source, const char *folder, GError **
         g_autofree char *copy = g_build_filename(folder, name, NULL);
         g_autoptr(GMappedFile) bytes =
             g_mapped_file_new_from_fd(fileno(source->copy), false, error);
-        if (!bytes || !save(copy, g_mapped_file_get_contents(bytes),
-                            (gssize)g_mapped_file_get_length(bytes), error))
+        if (!bytes || !file_write_bytes(copy, g_mapped_file_get_contents(bytes),
+                                        g_mapped_file_get_length(bytes), error))
             return NULL;
         return g_strconcat("./", name, NULL);
     }
@@ -113,7 +106,7 @@ static bool save_config(const char *path, const GString *config, GError **error)
     if (g_file_get_contents(path, &before, NULL, NULL) && !g_str_has_prefix(before, heading))
         return fail_input(
             error, "%s is yours, and is left as it is; run it, or choose another --out", path);
-    return save(path, config->str, -1, error);
+    return file_write(path, config->str, error);
 }
 
 char *comparison_write(const ComparisonRequest *request, const char *folder, GError **error) {

@@ -1,6 +1,6 @@
 #include "report/gnuplot.h"
 
-#include "report/files.h"
+#include "common/files.h"
 
 #include <errno.h>
 #include <gio/gio.h>
@@ -41,7 +41,7 @@ static bool remove_pictures(const char *base, GError **error) {
 static bool write_file(const char *base, const char *extension, const void *content, size_t size,
                        GError **error) {
     g_autofree char *path = path_of(base, extension);
-    return file_write(path, content, size, error);
+    return file_write_bytes(path, content, size, error);
 }
 
 /* The picture comes through a pipe, because gnuplot does not notice when a write fails. */
@@ -97,7 +97,7 @@ bool gnuplot_draw(const char *folder, const char *stem, const char *csv, const c
     g_autofree char *base = g_build_filename(folder, stem, NULL);
     if (has_pictures(base) && holds(base, "csv", csv) && holds(base, "gp", script))
         return true;
-    if (!folder_create(folder, error))
+    if (!folder_make(folder, error))
         return false;
     /* The old pictures go first, so that they never lie beside new numbers. */
     return remove_pictures(base, error) && write_file(base, "csv", csv, strlen(csv), error) &&

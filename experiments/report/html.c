@@ -1,6 +1,6 @@
 #include "report/html.h"
 
-#include "report/files.h"
+#include "common/files.h"
 
 #include <string.h>
 
@@ -33,8 +33,8 @@ void html_attach(Report *report, const char *base, const char *extension, const 
                  const char *content) {
     g_autofree char *path = g_strconcat(report->folder, "/", base, ".", extension, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
-    if (!report->failure && folder_create(folder, &report->failure))
-        file_write(path, content, strlen(content), &report->failure);
+    if (!report->failure && folder_make(folder, &report->failure))
+        file_write_bytes(path, content, strlen(content), &report->failure);
     html_link(report, base, extension, label);
 }
 

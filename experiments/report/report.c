@@ -1,7 +1,7 @@
 #include "report/report.h"
 
+#include "common/files.h"
 #include "report/claims.h"
-#include "report/files.h"
 #include "report/page_experiment.h"
 #include "report/page_verdicts.h"
 
@@ -57,7 +57,7 @@ static void add_contents(Report *report, const GPtrArray *experiments,
 bool report_write(Database *database, const char *folder, GError **error) {
     g_autoptr(GPtrArray) experiments = experiments_of(database);
     g_autoptr(GPtrArray) judgements = claims_judge(database, NULL, error);
-    if (!judgements || !folder_create(folder, error))
+    if (!judgements || !folder_make(folder, error))
         return false;
     g_autoptr(GString) html = g_string_new(NULL);
     Report report = {database, folder, html, NULL, NULL};
@@ -78,7 +78,7 @@ bool report_write(Database *database, const char *folder, GError **error) {
     }
     g_autofree char *path = g_build_filename(folder, "index.html", NULL);
     g_autofree char *page = g_utf8_make_valid(html->str, -1);
-    return database_check(database, error) && file_write(path, page, strlen(page), error) &&
+    return database_check(database, error) && file_write_bytes(path, page, strlen(page), error) &&
            (!not_drawn || fail_work(error, "%s is written, but a figure is not drawn: %s", path,
                                     not_drawn->message));
 }
