@@ -20,7 +20,7 @@ APP_FLAGS := $(CORE_FLAGS) -Iexperiments -I$(OUT)/generated \
              $(call system_headers,gio-2.0 sqlite3 inih zlib)
 TEST_FLAGS := $(APP_FLAGS) -Itests
 # OpenBLAS comes first, and not through `pkg-config gsl`: that binds GSL's own slow BLAS.
-CORE_LIBS := $(shell pkg-config --libs openblas) -lgsl -llapacke -lm
+CORE_LIBS := $(shell pkg-config --libs openblas) -lgsl -llapacke -lm -pthread
 APP_LIBS := $(shell pkg-config --libs gio-2.0 sqlite3 inih zlib) -lcsv $(CORE_LIBS)
 COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) $(INSTRUMENT) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS)

@@ -37,6 +37,12 @@ typedef enum {
 /* The cause of this thread's latest failure, naming the argument at fault. */
 const char *psdlab_last_error(void);
 
+/* ---- Threads ---- */
+
+/* Lets this thread's searches for neighbours use up to `count` threads; at first they use one.
+ * Results are the same for any count. Each thread calls BLAS, which is best left with one. */
+void psdlab_set_threads(size_t count);
+
 /* ---- Memory ---- */
 
 /* The most bytes of working memory that this thread's calls have held at once since the last call

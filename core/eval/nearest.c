@@ -10,6 +10,7 @@
 #include "eval/nearest.h"
 
 #include "base/dense.h"
+#include "base/threads.h"
 
 #include <cblas.h>
 #include <float.h>
@@ -20,6 +21,12 @@
  * reading of the points. */
 enum { FEW_QUERIES = 256, MANY_QUERIES = 1024, LONG_VECTOR = 128, POINT_BLOCK = 512 };
 
+/* One thread's block of queries. */
+typedef struct {
+    float *screen_queries, *products;
+    double query_norms[MANY_QUERIES]; /* (1 − c)‖q‖² */
+} workspace;
+
 typedef struct {
     psd_matrix points, queries;
     bool skip_self;
@@ -27,8 +34,9 @@ typedef struct {
     double *centre;
     double scale, shrink; /* shrink is 1 − c */
     size_t width;         /* dim + 1 */
-    float *screen_points, *screen_queries, *products;
-    double query_norms[MANY_QUERIES]; /* (1 − c)‖q‖² */
+    float *screen_points;
+    workspace *workspaces;
+    psdlab_neighbour *neighbours;
 } search;
 
 static double largest_offset(psd_matrix vectors, const double *centre) {
@@ -68,13 +76,14 @@ static psdlab_status prepare(search *s) {
     return PSDLAB_OK;
 }
 
-static void settle(psdlab_neighbour *best, const search *s, size_t query, size_t first_point,
+static void settle(const search *s, const workspace *w, size_t query, size_t first_point,
                    size_t count) {
-    const float *products = s->products + query % s->block * count;
+    psdlab_neighbour *best = s->neighbours + query * s->k;
+    const float *products = w->products + query % s->block * count;
     for (size_t j = 0; j < count && best[s->k - 1].distance > 0; j++) {
         /* The constant covers underflow in the screen. */
         double bound = best[s->k - 1].distance * s->scale * s->scale * (1 + FLT_EPSILON) + 1e-30 -
-                       s->query_norms[query % s->block];
+                       w->query_norms[query % s->block];
         j += psd_kernels->first_at_most(products + j, count - j, (float)bound);
         size_t point = first_point + j;
         if (j == count || (s->skip_self && point == query))
@@ -85,22 +94,37 @@ static void settle(psdlab_neighbour *best, const search *s, size_t query, size_t
     }
 }
 
-static void search_block(psdlab_neighbour *neighbours, search *s, size_t first, size_t queries) {
+static void search_block(void *context, size_t thread, size_t block) {
+    const search *s = context;
+    workspace *w = s->workspaces + thread;
+    size_t first = block * s->block, queries = psd_min(s->block, s->queries.cols - first);
     for (size_t q = 0; q < queries; q++) {
-        float *out = s->screen_queries + q * s->width;
-        s->query_norms[q] = to_screen(out, s, psd_column(s->queries, first + q), -2);
+        float *out = w->screen_queries + q * s->width;
+        w->query_norms[q] = to_screen(out, s, psd_column(s->queries, first + q), -2);
         out[s->width - 1] = 1;
     }
-    psd_clear_neighbours(neighbours + first * s->k, queries * s->k);
+    psd_clear_neighbours(s->neighbours + first * s->k, queries * s->k);
     for (size_t point = 0; point < s->points.cols; point += POINT_BLOCK) {
         size_t count = psd_min(POINT_BLOCK, s->points.cols - point);
         int width = (int)s->width;
         cblas_sgemm(CblasColMajor, CblasTrans, CblasNoTrans, (int)count, (int)queries, width, 1,
-                    s->screen_points + point * s->width, width, s->screen_queries, width, 0,
-                    s->products, (int)count);
+                    s->screen_points + point * s->width, width, w->screen_queries, width, 0,
+                    w->products, (int)count);
         for (size_t query = first; query < first + queries; query++)
-            settle(neighbours + query * s->k, s, query, point, count);
+            settle(s, w, query, point, count);
     }
+}
+
+static size_t parts_of(size_t count, size_t part) {
+    return (count + part - 1) / part;
+}
+
+/* Cuts the queries into even blocks, as many for each thread. Returns their number. */
+static size_t plan_blocks(search *s) {
+    size_t queries = s->queries.cols, threads = psd_threads_for(parts_of(queries, FEW_QUERIES));
+    size_t most = s->points.rows < LONG_VECTOR ? FEW_QUERIES : MANY_QUERIES;
+    s->block = parts_of(queries, threads * parts_of(queries, threads * most));
+    return parts_of(queries, s->block);
 }
 
 psdlab_status psdlab_nearest(const double *points, size_t count, const double *queries,
@@ -109,23 +133,28 @@ psdlab_status psdlab_nearest(const double *points, size_t count, const double *q
     search s = {.points = psd_view(points, dim, count), .skip_self = !queries, .k = k};
     s.queries = queries ? psd_view(queries, dim, query_count) : s.points;
     s.width = dim + 1;
+    s.neighbours = neighbours;
     if (dim == 0 || dim >= INT_MAX || count > INT_MAX)
         return psd_invalid("dim must be positive, and dim and count below 2^31");
     if (k == 0 || k > count || k + s.skip_self > count)
         return psd_invalid("k must be between 1 and the number of candidate points");
     if (!psd_all_finite(points, dim * count) || !psd_all_finite(s.queries.at, dim * s.queries.cols))
         return psd_invalid("points or queries hold NaN or Inf");
+    if (s.queries.cols == 0)
+        return PSDLAB_OK;
 
     PSD_ARENA(arena);
-    s.block = psd_min(dim < LONG_VECTOR ? FEW_QUERIES : MANY_QUERIES, s.queries.cols);
+    size_t blocks = plan_blocks(&s), threads = psd_threads_for(blocks);
     s.centre = psd_take(&arena, double, dim);
     s.screen_points = psd_take_items(&arena, s.width, count, sizeof(float));
-    s.screen_queries = psd_take_items(&arena, s.width, s.block, sizeof(float));
-    s.products = psd_take_items(&arena, psd_min(POINT_BLOCK, count), s.block, sizeof(float));
+    s.workspaces = psd_take(&arena, workspace, threads);
+    for (workspace *w = s.workspaces; w && w < s.workspaces + threads; w++) {
+        w->screen_queries = psd_take_items(&arena, s.width, s.block, sizeof(float));
+        w->products = psd_take_items(&arena, psd_min(POINT_BLOCK, count), s.block, sizeof(float));
+    }
     psdlab_status status = psd_arena_status(&arena);
     if (status || (status = prepare(&s)))
         return status;
-    for (size_t first = 0; first < s.queries.cols; first += s.block)
-        search_block(neighbours, &s, first, psd_min(s.block, s.queries.cols - first));
+    psd_share_out(search_block, &s, blocks);
     return PSDLAB_OK;
 }

@@ -53,6 +53,21 @@ static void long_vectors_are_exact_across_blocks_of_queries(void **state) {
     assert_as_sorted(points, COUNT, points + COUNT * DIM, QUERIES, DIM, 3);
 }
 
+static void any_number_of_threads_finds_the_same(void **state) {
+    enum { COUNT = 40, QUERIES = 1301 };
+    PSD_ARENA(arena);
+    psdlab_random random = psdlab_random_stream(1, "threads", 0);
+    double *points = gaussians(&arena, &random, QUERIES * 130);
+    const size_t counts[] = {2, 3, SIZE_MAX, 0};
+    for (size_t i = 0; i < 4; i++) {
+        psdlab_set_threads(counts[i]);
+        assert_as_sorted(points, COUNT, points, QUERIES, 130, 3);
+        assert_as_sorted(points, 515, NULL, 515, 2, 3);
+        assert_as_sorted(points, COUNT, points, 1, 2, 3);
+        assert_as_sorted(points, COUNT, points, 0, 2, 3);
+    }
+}
+
 /* Two clusters so far apart that single precision cannot tell the points of either apart. */
 static void near_ties_and_duplicates_are_settled_exactly(void **state) {
     enum { COUNT = 300, DIM = 3 };
@@ -89,6 +104,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(neighbours_are_exact_at_any_scale_and_offset),
         cmocka_unit_test(long_vectors_are_exact_across_blocks_of_queries),
+        cmocka_unit_test(any_number_of_threads_finds_the_same),
         cmocka_unit_test(near_ties_and_duplicates_are_settled_exactly),
         cmocka_unit_test(a_tied_vote_goes_to_the_nearer_class_whatever_its_name),
         cmocka_unit_test(bad_arguments_are_refused),
