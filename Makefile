@@ -4,7 +4,7 @@
 # make test       unit and end-to-end tests, plain and under ASan and UBSan
 # make test-slurm the cluster commands, on a private one-node Slurm
 # make lint       formatting and static checks
-# make bench      speed beside the peers
+# make bench      speed beside the peers; JOBS_WANTED="kmeans lmnn" picks jobs, PYTHON= the Python
 # make install    into PREFIX (/usr/local), under DESTDIR; make uninstall undoes it
 # make dist       a tarball of the source, in build/
 #
@@ -48,7 +48,7 @@ lint format:
 bench:
 	@scripts/deps.sh build bench
 	@+$(BUILD) program bench-programs
-	@scripts/bench/run.sh
+	@scripts/bench/run.sh $(JOBS_WANTED)
 
 install:
 	@scripts/deps.sh build

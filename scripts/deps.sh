@@ -15,7 +15,7 @@ packages_of() {
     slurm) echo slurmctld slurmd slurm-client munge ;;
     test) echo libcmocka-dev python3-pytest python3-numpy python3-sklearn sqlite3 locales ;;
     lint) echo clang-format clang-tidy shellcheck flake8 mypy ;;
-    bench) echo python3-numpy python3-scipy python3-sklearn ;;
+    bench) echo python3-numpy python3-scipy python3-sklearn python3-pandas time ;;
     *)
         echo "deps.sh: unknown group '$1'; the groups are build, data, test, slurm, lint and bench" >&2
         exit 2

@@ -1,36 +1,56 @@
-"""Prints psdlab's speed beside its peers', on one thread each. Arguments pick jobs by name."""
+"""Measures psdlab beside its peers. Arguments pick jobs by name."""
 
+import subprocess
 import sys
+from typing import Callable, Iterator
 
 import eval_jobs
 import metric_jobs
+import output
+import reader_jobs
 import regression_jobs
 import sgd_jobs
-from harness import Row
+from harness import Contest, MissingData, Row, hold, say_missing
 
-JOBS = regression_jobs.JOBS + sgd_jobs.JOBS + metric_jobs.JOBS + eval_jobs.JOBS
-LINE = "{:<34} {:<22} {:>9} {:>10} {:>7} {:>11}  {}"
-
-
-def show(row: Row) -> None:
-    ratio = row.peer_seconds / row.our_seconds
-    verdict = f"{row.target:g}x {'met' if ratio >= row.target else 'MISSED'}"
-    print(LINE.format(row.job, row.peer, f"{1e3 * row.peer_seconds:.1f}",
-                      f"{1e3 * row.our_seconds:.2f}", f"{ratio:.1f}x", verdict, row.check),
-          flush=True)
+MODULES = regression_jobs, metric_jobs, sgd_jobs, eval_jobs, reader_jobs
+JOBS: dict[str, Callable[[], Iterator[Contest]]] = {
+    job.__name__: job for module in MODULES for job in module.JOBS}
 
 
-def main(wanted: list[str]) -> None:
-    print(LINE.format("job", "peer", "peer ms", "psdlab ms", "ratio", "target", "check"))
-    for job in JOBS:
-        if wanted and job.__name__ not in wanted:
-            continue
-        try:
-            for row in job():
-                show(row)
-        except ModuleNotFoundError as missing:
-            print(f"{job.__name__}: skipped; install Python's {missing.name} to run it")
+def run(name: str, rows: list[Row]) -> bool:
+    """Adds the job's rows. A job that fails does not cost the others theirs."""
+    try:
+        for contest in JOBS[name]():
+            print(f"{contest.job} [{name}]; quality is {contest.quality.name}", flush=True)
+            for row in hold(contest):
+                output.show(row)
+                rows.append(row)
+    except ModuleNotFoundError as missing:
+        say_missing(name, missing)
+    except MissingData as missing:
+        print(f"{name}: skipped; {missing}", file=sys.stderr)
+    except subprocess.CalledProcessError as failure:
+        print(f"{name}: {failure}\n{failure.stderr or ''}", file=sys.stderr)
+        return False
+    return True
+
+
+def main(wanted: list[str]) -> int:
+    for name in wanted:
+        if name not in JOBS:
+            print(f"unknown job '{name}'; the jobs are {' '.join(JOBS)}", file=sys.stderr)
+            return 2
+    output.show_heading()
+    rows: list[Row] = []
+    finished = [run(name, rows) for name in wanted or JOBS]
+    if rows:
+        output.write_table(rows)
+        output.draw(rows)
+        met = [row.verdict == "met" for row in rows if row.verdict]
+        print(f"\n{sum(met)} of {len(met)} targets met; see results/bench.csv and "
+              "results/figures/bench.png")
+    return 0 if all(finished) else 1
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    sys.exit(main(sys.argv[1:]))

@@ -1,19 +1,18 @@
-/* Usage: eval kmeans REPEATS DIM CLUSTERS STARTS SEEDS    the result is each seed's inertia
+/* Usage: eval kmeans REPEATS DIM CLUSTERS STARTS SEED     the result is the inertia
  *        eval nearest REPEATS DIM K                       the result is the neighbours' indices */
 #include "driver.h"
 
 typedef struct {
     double *points, *queries, *result;
-    size_t dim, count, query_count, k, starts, seeds;
+    size_t dim, count, query_count, k, starts, seed;
 } Problem;
 
 static void cluster(void *context) {
     const Problem *problem = context;
     g_autofree uint32_t *assignments = g_new(uint32_t, problem->count);
-    for (size_t seed = 0; seed < problem->seeds; seed++)
-        require(psdlab_kmeans(problem->points, problem->count, problem->dim, problem->k,
-                              problem->starts, psdlab_random_stream(seed, "kmeans", 0), assignments,
-                              problem->result + seed));
+    require(psdlab_kmeans(problem->points, problem->count, problem->dim, problem->k,
+                          problem->starts, psdlab_random_stream(problem->seed, "kmeans", 0),
+                          assignments, problem->result));
 }
 
 static void search(void *context) {
@@ -35,11 +34,11 @@ int main(int argc, char **argv) {
     problem.points = read_array("points", point_size, &problem.count);
     if (clusters) {
         problem.starts = argument(argv, 5);
-        problem.seeds = argument(argv, 6);
+        problem.seed = argument(argv, 6);
     } else {
         problem.queries = read_array("queries", point_size, &problem.query_count);
     }
-    size_t result_count = clusters ? problem.seeds : problem.query_count * problem.k;
+    size_t result_count = clusters ? 1 : problem.query_count * problem.k;
     problem.result = g_new(double, result_count);
     time_job(clusters ? cluster : search, &problem, argument(argv, 2), problem.result,
              result_count);

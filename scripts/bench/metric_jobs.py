@@ -1,15 +1,16 @@
 """Metric learning at full rank on half of the 8x8 digits, scored by 5-NN on the other half."""
 
-import importlib
+import math
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 from typing import Iterator
 
 import numpy as np
 
-from harness import Array, Driver, Row, in_turn, time_call
+from harness import Contest, Peer, Quality
+from sides import ROOT, Array, Driver, Timing, call, mean_of
 
-DIGITS = Path(__file__).resolve().parents[2] / "configs/datasets/digits.csv.gz"
+DIGITS = ROOT / "configs/datasets/digits.csv.gz"
 PAIRS, NEIGHBOURS, TARGETS, SPLITS = 3600, 5, 3, 3
 ITML_BUDGET_SECONDS = 0.3
 
@@ -58,31 +59,34 @@ def accuracy(split: Split, transform: Array) -> float:
     return 100 * float(np.mean(predicted == split.test_classes))
 
 
-def itml() -> Iterator[Row]:
+def by_mlpack(split: Split) -> Array:
+    import mlpack
+    learned = mlpack.lmnn(input_=split.points, labels=split.classes.astype(np.int64), k=TARGETS,
+                          optimizer="lbfgs", copy_all_inputs=True)
+    return np.asarray(learned["output"].T)  # the binding returns the transpose
+
+
+def contest(method: str, splits: list[Split], peer: Peer) -> Contest:
+    def mean_accuracy(transforms: list[Array]) -> float:
+        return float(np.mean(list(map(accuracy, splits, transforms))))
+
+    # The standard error of an accuracy near 98% on these test rows is a quarter of a point.
+    return Contest(
+        f"{method.upper()}, half of the digits",
+        mean_of([driver_for(split).side(method, 1) for split in splits]), [peer],
+        Quality("5-NN accuracy (%)", mean_accuracy,
+                lambda ours, theirs: math.isnan(theirs) or ours >= theirs - 0.25), rounds=1)
+
+
+def itml() -> Iterator[Contest]:
+    budget = Peer("", "a fixed budget", lambda _: Timing(ITML_BUDGET_SECONDS, math.nan, None), 1)
+    yield contest("itml", [draw(seed) for seed in range(SPLITS)], budget)
+
+
+def lmnn() -> Iterator[Contest]:
     splits = [draw(seed) for seed in range(SPLITS)]
-    runs = [driver_for(split).time("itml", 3) for split in splits]
-    score = np.mean([accuracy(split, run.result) for split, run in zip(splits, runs)])
-    yield Row("ITML, half of the digits", "a fixed budget", ITML_BUDGET_SECONDS,
-              sum(run.seconds for run in runs) / SPLITS, 1, f"5-NN accuracy {score:.1f}%")
-
-
-def lmnn() -> Iterator[Row]:
-    mlpack = importlib.import_module("mlpack")
-
-    def by_mlpack(split: Split) -> Array:
-        learned = mlpack.lmnn(input_=split.points, labels=split.classes.astype(np.int64), k=TARGETS,
-                              optimizer="lbfgs", copy_all_inputs=True)
-        return np.asarray(learned["output"].T)  # the binding returns the transpose
-
-    seconds, scores = np.zeros(2), np.zeros(2)
-    for split in map(draw, range(SPLITS)):
-        driver = driver_for(split)
-        sides = in_turn(lambda: driver.time("lmnn", 1),
-                        lambda: time_call(lambda: by_mlpack(split), 1), rounds=1)
-        seconds += [side.seconds / SPLITS for side in sides]
-        scores += [accuracy(split, side.result) / SPLITS for side in sides]
-    yield Row("LMNN, half of the digits", f"mlpack {mlpack.__version__}, L-BFGS", seconds[1],
-              seconds[0], 10, f"5-NN accuracy {scores[0]:.1f}%, the peer's {scores[1]:.1f}%")
+    fits = mean_of([call(partial(by_mlpack, split)) for split in splits])
+    yield contest("lmnn", splits, Peer("mlpack", "LMNN, L-BFGS", fits, 10))
 
 
 JOBS = [itml, lmnn]

@@ -1,12 +1,14 @@
 """Regression on S+(10, 50) with 80,000 observations: Meyer et al.'s Figure 5."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from typing import Callable, Iterator
 
 import numpy as np
 
-from harness import Array, Driver, Row, in_turn, time_call
+from harness import Contest, Peer, Quality
+from sides import Array, Driver, call
 
 DIM, RANK, TRAIN, TEST = 50, 10, 80_000, 20_000
 Cost = Callable[[Array, Array, Array], tuple[float, Array]]
@@ -52,24 +54,21 @@ def tuned_cost(inputs: Array, targets: Array, factor: Array) -> tuple[float, Arr
     return float(residuals @ residuals) / (2 * count), (embedded @ inputs).T * (2 / count)
 
 
-def cost_and_gradient() -> Iterator[Row]:
+def cost_and_gradient() -> Iterator[Contest]:
     problem = draw(seed=1, noise=0.01)
-    driver = driver_for(problem)
     arguments = problem.inputs[:TRAIN], problem.targets[:TRAIN], problem.start
-    ours, plain, tuned = in_turn(
-        lambda: driver.time("cost", 20),
-        lambda: time_call(lambda: plain_cost(*arguments)[1], 20),
-        lambda: time_call(lambda: tuned_cost(*arguments)[1], 20),
-    )
-    for style, peer, target in ("plain", plain, 3.5), ("tuned", tuned, 2):
-        gap = np.linalg.norm(ours.result - peer.result.T.ravel()) / np.linalg.norm(peer.result)
-        if not gap < 1e-12:
-            raise AssertionError(f"the gradients differ by {gap}")
-        yield Row("one cost and gradient", f"NumPy {np.__version__}, {style}", peer.seconds,
-                  ours.seconds, target, f"gradients agree to {gap:.0e}")
+    truth = plain_cost(*arguments)[1].T.ravel()
+    yield Contest(
+        "one cost and gradient", driver_for(problem).side("cost", 20),
+        [Peer("numpy", "plain", call(lambda: plain_cost(*arguments)[1].T, 20), 3.5),
+         Peer("numpy", "tuned", call(lambda: tuned_cost(*arguments)[1].T, 20), 2)],
+        Quality("the gradient's relative gap from the plain formula's",
+                lambda found: float(np.linalg.norm(found.ravel() - truth) / np.linalg.norm(truth)),
+                lambda ours, _: ours < 1e-12))
 
 
-def excess_over_floor(problem: Problem, factor: Array) -> float:
+def excess_over_floor(problem: Problem, transposed: Array) -> float:
+    factor = transposed.reshape(RANK, DIM).T
     test = problem.inputs[TRAIN:], problem.targets[TRAIN:]
     return tuned_cost(*test, factor)[0] / tuned_cost(*test, problem.truth)[0] - 1
 
@@ -84,32 +83,20 @@ def scipy_fit(problem: Problem, cost: Cost, iterations: int) -> Array:
 
     found = minimize(objective, problem.start.ravel(), jac=True, method="L-BFGS-B",
                      options={"maxiter": iterations})
-    return np.array(found.x).reshape(DIM, RANK)
+    return np.array(found.x).reshape(DIM, RANK).T
 
 
-def regression_to_the_floor() -> Iterator[Row]:
+def regression() -> Iterator[Contest]:
     """Each side gets the fewest iterations or epochs that bring it within 5% of the floor."""
-    import scipy
-
     problem = draw(seed=1, noise=0.1)
-    driver = driver_for(problem)
-
-    def our_excess(epochs: int) -> float:
-        return excess_over_floor(problem, driver.time("fit", 1, epochs).result.reshape(RANK, DIM).T)
-
-    epochs = next(n for n in range(1, 100) if our_excess(n) <= 0.05)
-    iterations = next(n for n in count(1)
-                      if excess_over_floor(problem, scipy_fit(problem, tuned_cost, n)) <= 0.05)
-    ours, plain, tuned = in_turn(
-        lambda: driver.time("fit", 5, epochs),
-        lambda: time_call(lambda: scipy_fit(problem, plain_cost, iterations), 1),
-        lambda: time_call(lambda: scipy_fit(problem, tuned_cost, iterations), 1),
-    )
-    for style, peer in ("plain", plain), ("tuned", tuned):
-        yield Row("regression to 5% of the floor", f"SciPy {scipy.__version__}, {style}",
-                  peer.seconds, ours.seconds, 20,
-                  f"{our_excess(epochs):.1%} in {epochs} epoch(s); peer "
-                  f"{excess_over_floor(problem, peer.result):.1%} in {iterations} iterations")
+    driver, excess = driver_for(problem), partial(excess_over_floor, problem)
+    epochs = next(n for n in range(1, 100) if excess(driver.side("fit", 1, n)(1).result) <= 0.05)
+    iterations = next(n for n in count(1) if excess(scipy_fit(problem, tuned_cost, n)) <= 0.05)
+    yield Contest(
+        "regression to 5% of the floor", driver.side("fit", 5, epochs),
+        [Peer("scipy", f"L-BFGS, {style}", call(partial(scipy_fit, problem, cost, iterations)), 20)
+         for style, cost in (("plain", plain_cost), ("tuned", tuned_cost))],
+        Quality("the test error's excess over the floor", excess, lambda ours, _: ours <= 0.05))
 
 
-JOBS = [cost_and_gradient, regression_to_the_floor]
+JOBS = [cost_and_gradient, regression]

@@ -1,0 +1,53 @@
+"""Reading a file that is in the page cache."""
+
+import math
+from functools import cache
+from pathlib import Path
+from typing import Any, Iterator
+
+import numpy as np
+
+from harness import Contest, Peer, Quality
+from sgd_jobs import dense_rows, sparse_rows
+from sides import Driver, call, new_folder
+
+SAME_NUMBERS = Quality("the sum of the features' magnitudes", lambda read: float(abs(read).sum()),
+                       lambda ours, peer: math.isclose(ours, peer, rel_tol=1e-9))
+
+
+@cache
+def csv_file() -> Path:
+    """200,000 rows of 54 features and a label, without a header."""
+    path, (rows, arrays) = new_folder() / "rows.csv", dense_rows(200_000, 54)
+    np.savetxt(path, np.column_stack([rows, arrays["labels"]]), fmt="%.6g", delimiter=",")
+    return path
+
+
+def contest(kind: str, path: Path, peers: list[Peer]) -> Contest:
+    return Contest(f"reading {kind}, {path.stat().st_size / 1e6:.0f} MB",
+                   Driver("reader", {}).side(1, path), peers, SAME_NUMBERS, rounds=3)
+
+
+def read_csv() -> Iterator[Contest]:
+    path = csv_file()
+
+    def by_pandas() -> Any:
+        import pandas
+        return pandas.read_csv(path, header=None, dtype=float).iloc[:, :-1].to_numpy()
+
+    yield contest("CSV", path, [
+        Peer("pandas", "read_csv", call(by_pandas), 1),
+        Peer("numpy", "loadtxt", call(lambda: np.loadtxt(path, delimiter=",")[:, :-1]), 1)])
+
+
+def read_libsvm() -> Iterator[Contest]:
+    from sklearn.datasets import dump_svmlight_file, load_svmlight_file
+
+    path, (rows, arrays) = new_folder() / "rows.libsvm", sparse_rows(40_000, 50_000, 75)
+    rows.data = rows.data.round(6)
+    dump_svmlight_file(rows, arrays["labels"], str(path), zero_based=False)
+    read = call(lambda: load_svmlight_file(str(path), zero_based=False)[0])
+    yield contest("LIBSVM text", path, [Peer("sklearn", "load_svmlight_file", read, 1.5)])
+
+
+JOBS = [read_csv, read_libsvm]
