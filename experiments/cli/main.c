@@ -10,6 +10,10 @@
     COMMAND(run)                                                                                   \
     COMMAND(claims)                                                                                \
     COMMAND(query)                                                                                 \
+    COMMAND(fit) \
+ COMMAND(transform) \
+ COMMAND(predict) \
+ COMMAND(info) \
     COMMAND(list)
 #define DECLARE(name) extern const Command name##_command;
 #define POINT_AT(name) &name##_command,

@@ -36,7 +36,8 @@ void cells_free(Cells *cells) {
 
 bool cells_refuse(const Cells *cells, size_t line, size_t column, const char *text,
                   const char *problem, GError **error) {
-    return fail_input(error, "%s:%zu: %s: '%s' %s", cells->name, line,
+    return fail_input(error, "%s:%zu: %s: '%s' %s",
+ cells->label_file && column + 1 == cells->width ? cells->label_file : cells->name, line,
                       column_title(cells->schema, column).text, excerpt(text).text, problem);
 }
 
@@ -59,7 +60,8 @@ static bool store_text(Cells *cells, size_t column, const char *text, size_t lin
     double *cell = cell_at(cells, cells->rows, column);
     Word *word = tally->words ? g_hash_table_lookup(tally->word_of_text, text) : NULL;
     if (!word) {
-        if (field_is_missing(text)) {
+        bool is_declared = cells->schema->columns[column].declared == DECLARED_CATEGORY;
+ if (is_declared ? g_str_equal(text, "?") : field_is_missing(text)) {
             tally->missing++;
             *cell = NAN;
             return true;
@@ -88,7 +90,22 @@ static void tally_mark(Cells *cells, char mark, const char *text, size_t line, s
         cells->has_decimal_comma = !may_group_thousands(text);
 }
 
-bool cells_add_row(Cells *cells, char *const *fields, size_t line, GError **error) {
+static inline bool store_field(Cells *cells, double *row, size_t column, const char *text, size_t line, GError **error) {
+    char mark = '\0';
+    if (!decimal_parse(text, &row[column], &mark))
+        return store_text(cells, column, text, line, error);
+    if (mark)
+        tally_mark(cells, mark, text, line, column);
+    return true;
+}
+
+/* A file's own NaN could pass for a word. */
+static bool store_non_finite(Cells *cells, size_t column, const Row *row, GError **error) {
+    return isnan(row->numbers[column]) ? store_text(cells, column, "?", row->line, error)
+        : cells_refuse(cells, row->line, column, "inf", "is not a finite number", error);
+}
+
+bool cells_add_row(Cells *cells, const Row *row, GError **error) {
     if (cells->rows == cells->capacity) {
         size_t capacity = grown_capacity(cells->capacity);
         if (!array_resize(&cells->values, capacity, cells->width * sizeof(double), cells->name,
@@ -96,18 +113,19 @@ bool cells_add_row(Cells *cells, char *const *fields, size_t line, GError **erro
             return false;
         cells->capacity = capacity;
     }
-    double *row = cell_at(cells, cells->rows, 0);
-    for (size_t j = 0; j < cells->width; j++) {
-        char mark = '\0';
-        if (cells->schema->columns[j].role == COLUMN_LEFT_OUT) {
-            row[j] = NAN;
-        } else if (!decimal_parse(fields[j], &row[j], &mark)) {
-            if (!store_text(cells, j, fields[j], line, error))
-                return false;
-        } else if (mark) {
-            tally_mark(cells, mark, fields[j], line, j);
-        }
+    double *values = cell_at(cells, cells->rows, 0);
+    size_t width = cells->width - (row->label != NULL);
+    for (size_t j = 0; j < width; j++) {
+        if (cells->schema->columns[j].role == COLUMN_LEFT_OUT)
+            values[j] = NAN;
+        else if (!row->fields && isfinite(row->numbers[j]))
+            values[j] = row->numbers[j];
+        else if (!(row->fields ? store_field(cells, values, j, row->fields[j], row->line, error)
+                               : store_non_finite(cells, j, row, error)))
+            return false;
     }
+    if (row->label && !store_field(cells, values, width, row->label, row->label_line, error))
+        return false;
     cells->rows++;
     return true;
 }

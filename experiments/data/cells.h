@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
     const char *name;     /* the file, as messages call it */
+    const char *label_file; /* where the last column comes from, if not from there */
     const Schema *schema; /* the fields of a column that it leaves out are not looked at */
     size_t rows, width, capacity;
     double *values; /* rows x width */
@@ -38,7 +39,16 @@ Cells *cells_new(const char *name, const Schema *schema);
 void cells_free(Cells *cells);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cells, cells_free)
 
-bool cells_add_row(Cells *cells, char *const *fields, size_t line, GError **error);
+/* One row of a file. A sparse one has neither fields nor numbers. */
+typedef struct {
+    size_t line;
+    char *const *fields;
+    const double *numbers; /* in place of the fields; NaN if missing */
+    const char *label;     /* for the last cell, if the label is not among those */
+    size_t label_line;
+} Row;
+
+bool cells_add_row(Cells *cells, const Row *row, GError **error);
 
 static inline double *cell_at(const Cells *cells, size_t row, size_t column) {
     return &cells->values[row * cells->width + column];

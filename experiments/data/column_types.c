@@ -129,6 +129,8 @@ bool column_decide(Cells *cells, size_t column, Dataset *dataset, GError **error
     const ColumnTally *tally = &cells->tallies[column];
     if (tally->missing == cells->rows)
         return leave_out(dataset, column, "it has no values");
+    if (cells->schema->columns[column].declared == DECLARED_CATEGORY)
+        return make_categorical(cells, column, dataset, error);
     if (column_identifies_rows(cells, column))
         return leave_out(dataset, column, "it holds row numbers or IDs");
     if (!tally->words)

@@ -1,5 +1,6 @@
 #include "data/dataset.h"
 
+#include <stdio.h>
 #include <string.h>
 
 Dataset *dataset_new(void) {
@@ -39,6 +40,11 @@ void dataset_note(Dataset *dataset, const char *format, ...) {
     va_start(arguments, format);
     g_ptr_array_add(dataset->notes, g_strdup_vprintf(format, arguments));
     va_end(arguments);
+}
+
+void dataset_print_notes(const Dataset *dataset) {
+    for (guint i = 0; i < dataset->notes->len; i++)
+        fprintf(stderr, "%s\n", (char *)dataset->notes->pdata[i]);
 }
 
 static void *extended(void *array, size_t count, const void *more, size_t added, size_t size) {
@@ -84,7 +90,7 @@ void dataset_append_test_part(Dataset *dataset, const Dataset *test) {
         append_sparse_rows(dataset, test);
     if (dataset->classes)
         append_classes(dataset, test);
-    else
+    else if (dataset->targets)
         EXTEND(dataset->targets, dataset->rows, test->targets, test->rows);
     for (guint i = 0; i < test->notes->len; i++)
         dataset_note(dataset, "test part: %s", (const char *)test->notes->pdata[i]);

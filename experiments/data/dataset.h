@@ -5,7 +5,11 @@
 
 #include <stdint.h>
 
-typedef enum { LABEL_CLASS, LABEL_NUMBER } LabelType;
+/* LABEL_EITHER leaves it to the reader: numbers with many values are targets, the rest classes. */
+typedef enum { LABEL_CLASS, LABEL_NUMBER, LABEL_EITHER } LabelType;
+
+/* Where rows without a label are kept, they have this class, or NaN for a target. */
+#define NO_CLASS UINT32_MAX
 
 typedef struct {
     size_t rows, dim;
@@ -32,6 +36,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, dataset_free)
 
 /* Writes all `dim` features of one row, from either storage. */
 void dataset_copy_row(const Dataset *dataset, size_t row, double *features);
+
+/* Writes the notes to standard error. */
+void dataset_print_notes(const Dataset *dataset);
 
 /* Adds a line to `notes`. */
 void dataset_note(Dataset *dataset, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -6,6 +6,7 @@
 #include <glib.h>
 #include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 enum { MOST_DIGITS = 19, DOUBLE_POWERS = 22, LONG_POWERS = 27 };
 
@@ -86,4 +87,32 @@ const char *decimal_scan(const char *text, double *value, char *mark) {
         size = convert_slowly(start, end);
     *value = *text == '-' ? -size : size;
     return isfinite(size) ? end : NULL;
+}
+
+/* Several times quicker than printf. The product errs by a hundredth of the last digit at most,
+ * which 17 digits have to spare. */
+char *decimal_print(char *text, double value) {
+    enum { DIGITS = 17 };
+    double size = fabs(value);
+    if (LDBL_MANT_DIG < 64 || !(size >= 1e-5 && size < 1e15))
+        return text + strlen(g_ascii_formatd(text, DECIMAL_BYTES, "%.17g", value));
+    int places = DIGITS - 1;
+    while (size * powers[places] >= powers[DIGITS])
+        places--;
+    while (size * powers[places] < powers[DIGITS - 1])
+        places++;
+    uint64_t digits = (uint64_t)llrintl(size * powers[places]);
+    for (; places && digits % 10 == 0; places--)
+        digits /= 10;
+    char backwards[DECIMAL_BYTES], *c = backwards;
+    for (; digits || places >= 0; digits /= 10) {
+        *c++ = (char)('0' + digits % 10);
+        if (--places == 0)
+            *c++ = '.';
+    }
+    if (value < 0)
+        *text++ = '-';
+    while (c > backwards)
+        *text++ = *--c;
+    return text;
 }

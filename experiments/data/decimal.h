@@ -16,3 +16,9 @@ static inline bool decimal_parse(const char *text, double *value, char *mark) {
 static inline bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
+
+enum { DECIMAL_BYTES = 32 };
+
+/* Writes 17 significant digits, which read back as the same double, without trailing zeros or a
+ * NUL. Returns their end. */
+char *decimal_print(char *text, double value);

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-static void drop_unlabelled_rows(Cells *cells, size_t label) {
+void drop_unlabelled_rows(Cells *cells, size_t label) {
     size_t kept = 0;
     for (size_t row = 0; row < cells->rows; row++) {
         if (isnan(*cell_at(cells, row, label)))
@@ -19,35 +19,29 @@ static void drop_unlabelled_rows(Cells *cells, size_t label) {
 }
 
 /* Returns how many of the values that it used were missing. */
-static size_t encode_row(const Schema *schema, const double *row, double *features) {
+static size_t encode_row(const Schema *schema, const size_t *source, const double *row, double *features) {
     size_t missing = 0;
     for (size_t j = 0; j < schema->width; j++) {
         const Column *column = &schema->columns[j];
-        if (column->role == COLUMN_NUMBER)
-            *features++ = row[j];
-        else if (column->role == COLUMN_CATEGORY)
-            for (guint level = 0; level < column->categories->len; level++)
-                *features++ = isnan(row[j]) ? row[j] : row[j] == level;
-        else
+        if (column->role != COLUMN_NUMBER && column->role != COLUMN_CATEGORY)
             continue;
-        missing += isnan(row[j]) != 0;
+        double value = row[source ? source[j] : j];
+        if (column->role == COLUMN_NUMBER)
+            *features++ = value;
+        else
+            for (guint level = 0; level < column->categories->len; level++)
+                *features++ = isnan(value) ? value : value == level;
+        missing += isnan(value) != 0;
     }
     return missing;
 }
 
-bool encode_features(Cells *cells, size_t label, Dataset *dataset, GError **error) {
-    size_t dim = 0, width = cells->width, missing = 0;
-    for (size_t j = 0; j < width; j++)
-        dim += column_features(&cells->schema->columns[j]);
-    if (!dim)
-        return fail_input(error,
-                          "%s: no features remain: every column but the label is ignored, empty, "
-                          "or numbers or names the rows",
-                          cells->name);
+bool encode_features(Cells *cells, const Schema *schema, const size_t *source, Dataset *dataset,
+                     size_t *missing, GError **error) {
+    size_t dim = schema_features(schema), width = cells->width;
     if (dim > MAX_COLUMNS)
         return fail_input(error, "%s: its categories make %zu columns, over the limit of %d",
                           cells->name, dim, MAX_COLUMNS);
-    drop_unlabelled_rows(cells, label);
     size_t rows = cells->rows;
     if (!array_resize(&cells->values, rows, MAX(dim, width) * sizeof(double), cells->name, error))
         return false;
@@ -56,12 +50,10 @@ bool encode_features(Cells *cells, size_t label, Dataset *dataset, GError **erro
         /* In the order that overwrites no row before its turn. */
         size_t row = dim > width ? rows - 1 - i : i;
         memcpy(copy, cell_at(cells, row, 0), width * sizeof *copy);
-        missing += encode_row(cells->schema, copy, cells->values + row * dim);
+        *missing += encode_row(schema, source, copy, cells->values + row * dim);
     }
+    dataset->rows = rows;
     dataset->dim = dim;
     dataset->features = g_realloc_n(g_steal_pointer(&cells->values), rows, dim * sizeof(double));
-    if (missing)
-        dataset_note(dataset, "%zu value%s missing, and will be filled from the training rows",
-                     missing, missing > 1 ? "s are" : " is");
     return true;
 }

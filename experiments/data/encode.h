@@ -4,6 +4,11 @@
 #include "data/cells.h"
 #include "data/dataset.h"
 
-/* Moves the cells' array into `dataset`, without the rows whose label is NaN. The cells of a
- * categorical column hold levels; a missing one makes all of that column's features NaN. */
-bool encode_features(Cells *cells, size_t label, Dataset *dataset, GError **error);
+/* Drops the rows whose label is NaN. */
+void drop_unlabelled_rows(Cells *cells, size_t label);
+
+/* Moves the cells' array into `dataset`, as the features of `schema`, whose column j is the cells'
+ * column source[j], or j if that is NULL. The cells of a categorical column hold levels; a missing
+ * one makes all of that column's features NaN. Adds the missing cells to `missing`. */
+bool encode_features(Cells *cells, const Schema *schema, const size_t *source, Dataset *dataset,
+                     size_t *missing, GError **error);

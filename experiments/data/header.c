@@ -4,6 +4,7 @@
 
 #include "data/decimal.h"
 #include "data/field.h"
+#include "data/landmarks.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,6 +13,7 @@ typedef struct {
     const Sample *sample;
     bool *numeric; /* for each column: it holds mostly numbers */
     bool any_numeric;
+    const Landmarks *known; /* NULL unless the file is read for a model */
 } Survey;
 
 static bool is_regular(const Survey *survey, const Record *record) {
@@ -100,6 +102,11 @@ static bool may_have_numbered_header(const Survey *survey, const Record *record)
 static bool resembles_data(const Survey *survey, const Record *record) {
     if (!is_regular(survey, record)) /* a ragged row, which is to be refused */
         return 2 * count_kind(record, FIELD_NUMBER) >= MAX(record->width, survey->sample->width);
+    if (survey->known && landmarks_show_header(survey->known, record))
+        return false;
+    if (survey->known && (landmarks_show_data(survey->known, record) ||
+         (!count_kind(record, FIELD_WORD) && !may_have_numbered_header(survey, record))))
+        return true;
     size_t values = 0, words = 0;
     for (size_t j = 0; j < survey->sample->width; j++) {
         if (survey->numeric[j] && field_kind(record->fields[j]) == FIELD_WORD)
@@ -200,14 +207,16 @@ static void note_layout(const Survey *survey, const Record *header, size_t start
     if (header && header + 1 < data)
         dataset_note(dataset, "passed over line %zu, a row of units or notes below the header",
                      header[1].line);
-    if (header && (!survey->any_numeric || count_kind(header, FIELD_NUMBER)))
+    if (header && !(survey->known && landmarks_show_header(survey->known, header)) && (!survey->any_numeric || count_kind(header, FIELD_NUMBER)))
         dataset_note(dataset, "took line %zu for the header, not for data", header->line);
 }
 
-size_t header_read(const Sample *sample, HeaderChoice choice, Dataset *dataset, const char *name,
+size_t header_read(const Sample *sample, const ReadOptions *options, Dataset *dataset, const char *name,
                    GError **error) {
     g_autofree bool *numeric = g_new(bool, sample->width);
-    Survey survey = {.sample = sample, .numeric = numeric};
+    g_autoptr(Landmarks) known = options->known ? landmarks_new(options->known) : NULL;
+    HeaderChoice choice = options->header;
+    Survey survey = {.sample = sample, .numeric = numeric, .known = known};
     find_numeric_columns(&survey);
     const Record *header = NULL;
     size_t start = find_data(&survey, choice, &header);

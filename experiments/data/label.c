@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-#define NO_COLUMN SIZE_MAX
-
 bool is_no_class(const Profile *profile) {
     enum { FEW_CLASSES = 10, FEW_GRADES = 20 };
     size_t distinct = profile->distinct_numbers + profile->distinct_words;
@@ -16,11 +14,21 @@ bool is_no_class(const Profile *profile) {
                           : (seldom_repeats && distinct > 2) || distinct > FEW_GRADES;
 }
 
-static bool is_named_as_label(const Cells *cells, size_t column) {
+bool is_usual_label_name(const char *name) {
     static const char *const usual[] = {"class", "label", "target", "species", "diagnosis", NULL};
-    const char *name = cells->schema->columns[column].name;
     g_autofree char *key = spelling_key(name ? name : "");
     return g_strv_contains(usual, key);
+}
+
+static bool is_named_as_label(const Cells *cells, size_t column) {
+    return is_usual_label_name(cells->schema->columns[column].name);
+}
+
+LabelType label_likely_type(const Cells *cells, size_t label) {
+    Profile profile = cells_profile(cells, label);
+    bool many_values = is_no_class(&profile) || profile.distinct_numbers > MANY_CLASSES;
+    return many_values && profile.numbers > profile.word_cells &&
+           cells->schema->columns[label].declared != DECLARED_CATEGORY ? LABEL_NUMBER : LABEL_CLASS;
 }
 
 static bool has_text(const Cells *cells, size_t column) {
@@ -53,13 +61,13 @@ static bool only_first_column_is_text(const Cells *cells, size_t text) {
     return text == 0 || (text == 1 && column_identifies_rows(cells, 0));
 }
 
-bool label_check_default(const Cells *cells, size_t label, GError **error) {
+bool label_check_default(const Cells *cells, size_t label, LabelType type, GError **error) {
     Profile profile = cells_profile(cells, label);
     size_t named = first_candidate(cells, label, is_named_as_label);
     size_t text = first_candidate(cells, label, has_text);
     size_t likely = named != NO_COLUMN ? named : text;
     ColumnTitle title = column_title(cells->schema, label);
-    if (is_no_class(&profile)) {
+    if (type == LABEL_CLASS && is_no_class(&profile)) {
         if (likely == NO_COLUMN)
             likely = first_candidate(cells, label, is_any_column);
         g_autofree char *advice =
@@ -84,7 +92,7 @@ bool label_check_default(const Cells *cells, size_t label, GError **error) {
                       label + 1);
 }
 
-static bool check_words(const Cells *cells, size_t label, LabelType type, GError **error) {
+bool label_check_words(const Cells *cells, size_t label, LabelType type, GError **error) {
     const GPtrArray *words = cells->tallies[label].words;
     const Word *stray =
         words && type == LABEL_NUMBER ? words->pdata[0] : column_stray_word(cells, label);
@@ -95,30 +103,22 @@ static bool check_words(const Cells *cells, size_t label, LabelType type, GError
                                   error);
 }
 
-bool label_extract(Cells *cells, size_t label, LabelType type, Dataset *dataset, GError **error) {
-    size_t missing = cells->tallies[label].missing, labelled = cells->rows - missing;
-    ColumnTitle title = column_title(cells->schema, label);
-    if (!labelled)
-        return fail_input(error, "%s: the label, %s, has no values; choose another with `label`",
-                          cells->name, title.text);
-    if (!check_words(cells, label, type, error) ||
-        !(type == LABEL_CLASS
-              ? array_resize(&dataset->classes, labelled, sizeof(uint32_t), cells->name, error)
-              : array_resize(&dataset->targets, labelled, sizeof(double), cells->name, error)))
+bool label_extract(Cells *cells, size_t label, LabelType type, bool keep_unlabelled, Dataset *dataset, GError **error) {
+    size_t rows = cells->rows - (keep_unlabelled ? 0 : cells->tallies[label].missing);
+    if (!(type == LABEL_CLASS
+              ? array_resize(&dataset->classes, rows, sizeof(uint32_t), cells->name, error)
+              : array_resize(&dataset->targets, rows, sizeof(double), cells->name, error)))
         return false;
     if (type == LABEL_CLASS)
         levels_assign(cells, label, dataset->class_names, dataset);
-    for (size_t row = 0; row < cells->rows; row++) {
+    for (size_t row = 0, kept = 0; row < cells->rows; row++) {
         double value = *cell_at(cells, row, label);
-        if (isnan(value))
+        if (isnan(value) && !keep_unlabelled)
             continue;
         if (type == LABEL_CLASS)
-            dataset->classes[dataset->rows++] = (uint32_t)value;
+            dataset->classes[kept++] = isnan(value) ? NO_CLASS : (uint32_t)value;
         else
-            dataset->targets[dataset->rows++] = value;
+            dataset->targets[kept++] = value;
     }
-    if (missing)
-        dataset_note(dataset, "left out %zu row%s with no label in %s", missing,
-                     missing > 1 ? "s" : "", title.text);
     return true;
 }

@@ -85,3 +85,51 @@ void levels_assign(Cells *cells, size_t column, GPtrArray *names, Dataset *datas
                      levels.respelt->line, excerpt(levels.original->text).text,
                      levels.respellings > 1 ? ", and other such spellings likewise" : "");
 }
+
+struct LevelIndex {
+    GPtrArray *names;
+    GHashTable *exact, *alike; /* -> level + 1 */
+};
+
+static void index_level(LevelIndex *index, guint level) {
+    char *name = index->names->pdata[level];
+    g_autofree char *key = spelling_key(name);
+    g_hash_table_insert(index->exact, name, GUINT_TO_POINTER(level + 1));
+    if (!g_hash_table_contains(index->alike, key))
+        g_hash_table_insert(index->alike, g_steal_pointer(&key), GUINT_TO_POINTER(level + 1));
+}
+
+LevelIndex *level_index_new(GPtrArray *names) {
+    LevelIndex *index = g_new(LevelIndex, 1);
+    *index = (LevelIndex){g_ptr_array_ref(names), g_hash_table_new(g_str_hash, g_str_equal),
+                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    for (guint level = 0; level < names->len; level++)
+        index_level(index, level);
+    return index;
+}
+
+void level_index_free(LevelIndex *index) {
+    if (!index)
+        return;
+    g_hash_table_unref(index->exact);
+    g_hash_table_unref(index->alike);
+    g_ptr_array_unref(index->names);
+    g_free(index);
+}
+
+uint32_t *level_index_translate(LevelIndex *index, const GPtrArray *names, bool extend) {
+    uint32_t *levels = g_new(uint32_t, names->len);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *key = spelling_key(names->pdata[i]);
+        guint found = GPOINTER_TO_UINT(g_hash_table_lookup(index->exact, names->pdata[i]));
+        if (!found)
+            found = GPOINTER_TO_UINT(g_hash_table_lookup(index->alike, key));
+        if (!found && extend) {
+            g_ptr_array_add(index->names, g_strdup(names->pdata[i]));
+            found = index->names->len;
+            index_level(index, found - 1);
+        }
+        levels[i] = found ? found - 1 : NO_CLASS;
+    }
+    return levels;
+}

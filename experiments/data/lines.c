@@ -4,6 +4,7 @@
 #include "data/input_limits.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -137,4 +138,13 @@ char *lines_next(Lines *lines) {
     }
     line[length] = '\0';
     return lines->number == 1 && g_str_has_prefix(line, "\xEF\xBB\xBF") ? line + 3 : line;
+}
+
+size_t lines_read_bytes(Lines *lines, guint64 offset, void *bytes, size_t size) {
+    size_t count = 0;
+    if ((guint64)gztell(lines->file) == offset || gzseek(lines->file, (z_off_t)offset, SEEK_SET) >= 0)
+        count = gzfread(bytes, 1, size, lines->file);
+    if (count < size)
+        check_end(lines);
+    return count;
 }

@@ -1,8 +1,7 @@
-/* Reads a data file in whichever format its content shows. */
+/* Reads a whole data file, and learns from its rows what the columns hold. */
 #pragma once
 
 #include "data/source.h"
 
-/* `path` must be a regular file, as its start is read more than once. Messages call it `name`. */
-Dataset *read_data_file(const char *path, const char *name, const ReadOptions *options,
+Dataset *read_data_file(const DataSource *source, guint part, const ReadOptions *options,
                         GError **error);

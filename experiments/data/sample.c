@@ -85,7 +85,19 @@ static bool last_column_is_empty(const Sample *sample) {
     return true;
 }
 
-Sample *sample_take(Lines *lines, GError **error) {
+/* At such a width, empty last fields are missing values and not a trailing delimiter. */
+static bool is_known_width(const Schema *known, size_t width) {
+    return known && (width == known->width || (width + 1 == known->width && schema_label(known) != NO_COLUMN));
+}
+
+static bool has_one_input(const Schema *known) {
+    size_t inputs = 0;
+    for (size_t j = 0; known && j < known->width; j++)
+        inputs += column_features(&known->columns[j]) > 0;
+    return inputs == 1;
+}
+
+Sample *sample_take(Lines *lines, const Schema *known, GError **error) {
     g_autoptr(Sample) best = NULL;
     g_autoptr(GError) fault = NULL;
     double best_score = 0;
@@ -103,9 +115,13 @@ Sample *sample_take(Lines *lines, GError **error) {
         if (!fault)
             lines_check(lines, &fault);
     }
-    while (best && best->width && last_column_is_empty(best))
+    while (best && best->width && !is_known_width(known, best->width) && last_column_is_empty(best))
         best->width--;
-    if (best && best->width > 1)
+    if (!best && first_line && has_one_input(known)) {
+        best = split_by(lines, ',');
+        best->width = 1;
+    }
+    if (best && best->width + has_one_input(known) > 1)
         return g_steal_pointer(&best);
     if (fault)
         g_propagate_error(error, g_steal_pointer(&fault));

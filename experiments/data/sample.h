@@ -2,6 +2,7 @@
 #pragma once
 
 #include "data/records.h"
+#include "data/schema.h"
 
 typedef struct {
     char delimiter;
@@ -11,7 +12,7 @@ typedef struct {
     GStringChunk *text;
 } Sample;
 
-/* Fails if no delimiter gives two columns. */
-Sample *sample_take(Lines *lines, GError **error);
+/* Fails if no delimiter gives two columns, unless the `known` schema, which may be NULL, has one. */
+Sample *sample_take(Lines *lines, const Schema *known, GError **error);
 void sample_free(Sample *sample);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sample, sample_free)

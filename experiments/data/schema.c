@@ -24,6 +24,24 @@ size_t column_features(const Column *column) {
                                            : column->role == COLUMN_NUMBER;
 }
 
+size_t schema_features(const Schema *schema) {
+    size_t features = schema->width ? 0 : schema->indices;
+    for (size_t j = 0; j < schema->width; j++)
+        features += column_features(&schema->columns[j]);
+    return features;
+}
+
+size_t schema_label(const Schema *schema) {
+    for (size_t j = 0; j < schema->width; j++)
+        if (schema->columns[j].role == COLUMN_LABEL)
+            return j;
+    return NO_COLUMN;
+}
+
+const char *column_role_name(ColumnRole role) {
+    return (const char *[]){"number", "category", "label", "unused"}[role];
+}
+
 /* How many columns have the name, once `key_of` is applied to both; `column` is the last. */
 static size_t count_matches(const Schema *schema, const char *name, char *(*key_of)(const char *),
                             size_t *column) {

@@ -5,9 +5,15 @@
 
 typedef enum { COLUMN_NUMBER, COLUMN_CATEGORY, COLUMN_LABEL, COLUMN_LEFT_OUT } ColumnRole;
 
+/* What the file says of a column, if its format can. */
+typedef enum { UNDECLARED, DECLARED_NUMBER, DECLARED_CATEGORY } Declaration;
+
+#define NO_COLUMN G_MAXSIZE
+
 typedef struct {
     char *name; /* NULL if the file has no header */
     ColumnRole role;
+    Declaration declared;
     GPtrArray *categories; /* COLUMN_CATEGORY: char *, a feature each, in order of appearance */
 } Column;
 
@@ -16,7 +22,8 @@ typedef struct {
     const char *format; /* in words, such as "comma-separated text" */
     size_t width;       /* 0 for a sparse file, which has indices and no columns */
     Column *columns;
-    unsigned index_base; /* a sparse file's index of the first feature */
+    size_t indices;      /* without columns: how many features there are */
+    unsigned index_base; /* and the index of the first */
 } Schema;
 
 /* Unnamed columns of numbers. */
@@ -25,6 +32,18 @@ void schema_clear(Schema *schema);
 
 /* How many features the column gives. */
 size_t column_features(const Column *column);
+
+size_t schema_features(const Schema *schema);
+
+/* NO_COLUMN if there is none. */
+size_t schema_label(const Schema *schema);
+
+static inline bool schema_has_names(const Schema *schema) {
+    return schema->width && schema->columns[0].name;
+}
+
+/* "number", "category", "label" or "unused". */
+const char *column_role_name(ColumnRole role);
 
 /* Finds a column by its name, in any letter case, or else by its number from 1. */
 bool schema_find(const Schema *schema, const char *text, size_t *column, GError **error);

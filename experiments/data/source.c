@@ -24,6 +24,7 @@ void data_source_free(DataSource *source) {
     g_free(source->digest);
     g_ptr_array_unref(source->paths);
     g_clear_pointer(&source->copy, fclose);
+    data_source_free(source->labels);
     g_free(source);
 }
 
@@ -32,12 +33,13 @@ static const char *shown_name(const char *path) {
     return strcmp(path, "-") ? path : "standard input";
 }
 
-/* Also writes the bytes to `copy`, unless that is NULL. */
+/* Also writes the bytes to `copy`. Either that or the checksum may be NULL. */
 static bool hash_stream(GChecksum *checksum, FILE *file, FILE *copy, const char *name,
                         GError **error) {
     guchar block[1 << 16];
     guint64 total = 0;
-    for (size_t size; (size = fread(block, 1, sizeof block, file));) {
+    for (size_t size; (checksum || copy) && (size = fread(block, 1, sizeof block, file));) {
+        if (checksum)
         g_checksum_update(checksum, block, (gssize)size);
         if (copy && (total += size) > MAX_STREAM_BYTES)
             return fail_input(error, "%s: over the limit of %d GiB for a pipe; save it as a file",
@@ -66,18 +68,22 @@ static bool hash_file(DataSource *source, GChecksum *checksum, const char *path,
     return hashed;
 }
 
-static bool set_digest(DataSource *source, GError **error) {
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+static bool take_files(DataSource *source, bool hashed, GError **error) {
+    g_autoptr(GChecksum) checksum = hashed ? g_checksum_new(G_CHECKSUM_SHA256) : NULL;
     for (guint i = 0; i < source->paths->len; i++) {
         if (!hash_file(source, checksum, source->paths->pdata[i], error))
             return false;
-        if (source->entry) {
+        if (source->entry && hashed) {
             const CatalogueEntry *part = source->entry->parts->pdata[i];
             g_autofree char *shape = g_strdup_printf("%zu x %zu", part->rows, part->dim);
             g_checksum_update(checksum, (const guchar *)shape, -1);
         }
     }
-    source->digest = g_strdup(g_checksum_get_string(checksum));
+    if (source->labels && !take_files(source->labels, hashed, error))
+        return false;
+    if (source->labels && hashed)
+        g_checksum_update(checksum, (const guchar *)source->labels->digest, -1);
+    source->digest = hashed ? g_strdup(g_checksum_get_string(checksum)) : NULL;
     return true;
 }
 
@@ -121,7 +127,36 @@ static void refuse_unknown(const Catalogue *catalogue, const char *text, const c
     fail_input(error, "'%s' is neither a data set nor a file; %s", text, suggestion);
 }
 
+/* train-labels-idx1-ubyte.gz for train-images-idx3-ubyte.gz, gzip'd or not; or NULL. */
+static char *sibling_labels(const char *path) {
+    g_autoptr(GRegex) images = g_regex_new("images([-._])idx3([^/]*?)(?:\\.gz)?$", G_REGEX_RAW, 0, NULL);
+    if (!g_regex_match(images, path, 0, NULL))
+        return NULL;
+    g_autofree char *plain = g_regex_replace(images, path, -1, 0, "labels\\1idx1\\2", 0, NULL);
+    g_autofree char *packed = g_strconcat(plain, ".gz", NULL);
+    if (g_file_test(plain, G_FILE_TEST_IS_REGULAR))
+        return g_steal_pointer(&plain);
+    return g_file_test(packed, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&packed) : NULL;
+}
+
+static bool add_labels(DataSource *source, const char *labels, GError **error) {
+    if (source->entry)
+        return !labels || fail_input(error, "the data set '%s' has its own labels", source->name);
+    if (!g_strcmp0(labels, "-") && g_str_equal(source->paths->pdata[0], "-"))
+        return fail_input(error, "standard input cannot give both the data and the labels");
+    char *path = labels ? g_strdup(labels) : sibling_labels(source->paths->pdata[0]);
+    if (path) {
+        source->labels = source_new(NULL);
+        g_ptr_array_add(source->labels->paths, path);
+    }
+    return true;
+}
+
 DataSource *data_source_find(const char *text, const char *folder, GError **error) {
+    return data_source_find_labelled(text, folder, NULL, true, error);
+}
+
+DataSource *data_source_find_labelled(const char *text, const char *folder, const char *labels, bool hashed, GError **error) {
     const Catalogue *catalogue = catalogue_get(error);
     if (!catalogue)
         return NULL;
@@ -141,38 +176,49 @@ DataSource *data_source_find(const char *text, const char *folder, GError **erro
         refuse_unknown(catalogue, text, path, error);
         return NULL;
     }
-    return set_digest(source, error) ? g_steal_pointer(&source) : NULL;
+    return add_labels(source, labels, error) && take_files(source, hashed, error) ? g_steal_pointer(&source) : NULL;
 }
 
-static Dataset *read_catalogued(const CatalogueEntry *part, const char *path,
+DataSource *data_source_of_file(const char *path, GError **error) {
+    g_autoptr(DataSource) source = source_new(name_of_file(path));
+    g_ptr_array_add(source->paths, g_strdup(path));
+    return take_files(source, false, error) ? g_steal_pointer(&source) : NULL;
+}
+
+Lines *data_source_lines(const DataSource *source, guint part, GError **error) {
+    const char *path = source->paths->pdata[part];
+    /* A copy is opened anew, so that forked readers do not share a position. */
+    g_autofree char *copy = source->copy ? g_strdup_printf("/proc/self/fd/%d", fileno(source->copy)) : NULL;
+    return lines_open(copy ? copy : path, shown_name(path), error);
+}
+
+static Dataset *read_catalogued(const DataSource *source, guint index,
                                 const ReadOptions *options, GError **error) {
-    Dataset *dataset = read_data_file(path, path, options, error);
+    const CatalogueEntry *part = source->entry->parts->pdata[index];
+    Dataset *dataset = read_data_file(source, index, options, error);
     /* A sparse file does not show the features after the last one that it uses. */
-    if (dataset && !dataset->features)
-        dataset->dim = MAX(dataset->dim, part->dim);
+    if (dataset && !dataset->schema.width)
+        dataset->dim = dataset->schema.indices = MAX(dataset->dim, part->dim);
     return dataset;
 }
 
 static Dataset *read_part(const DataSource *source, guint index, const ReadOptions *options,
                           GError **error) {
     const char *path = source->paths->pdata[index];
-    if (source->copy) {
-        /* Opened anew, so that forked readers do not share a position. */
-        g_autofree char *copy = g_strdup_printf("/proc/self/fd/%d", fileno(source->copy));
-        return read_data_file(copy, shown_name(path), options, error);
-    }
     if (!source->entry)
-        return read_data_file(path, path, options, error);
+        return read_data_file(source, index, options, error);
+    if (options->columns_only)
+        return read_catalogued(source, index, options, error);
     const CatalogueEntry *part = source->entry->parts->pdata[index];
     const ReadOptions as_catalogued = {.label_type = LABEL_CLASS};
-    g_autoptr(Dataset) dataset = read_catalogued(part, path, &as_catalogued, error);
+    g_autoptr(Dataset) dataset = read_catalogued(source, index, &as_catalogued, error);
     if (!dataset || !catalogue_check(part, dataset, path, error))
         return NULL;
     if (options->label_type == LABEL_CLASS && !options->label && !options->ignore)
         return g_steal_pointer(&dataset);
     /* Other options give another shape, so the check above needed a reading of its own. */
     dataset_free(g_steal_pointer(&dataset));
-    return read_catalogued(part, path, options, error);
+    return read_catalogued(source, index, options, error);
 }
 
 Dataset *data_source_read(const DataSource *source, const ReadOptions *options, GError **error) {
@@ -181,7 +227,7 @@ Dataset *data_source_read(const DataSource *source, const ReadOptions *options, 
         return NULL;
     }
     g_autoptr(Dataset) dataset = read_part(source, 0, options, error);
-    if (dataset && source->paths->len > 1) {
+    if (dataset && source->paths->len > 1 && !options->columns_only) {
         g_autoptr(Dataset) test = read_part(source, 1, options, error);
         if (!test)
             return NULL;

@@ -11,6 +11,7 @@ const Param source_params[] = {
     {"label", PARAM_TEXT, NULL,
      .help = "the label's column, by name or number; the last by default",
      .when = "source!=synthetic"},
+    {"labels", PARAM_TEXT, NULL, .help = "a file with a label for each row", .when = "source!=synthetic", .cosmetic = true},
     {"ignore", PARAM_TEXT, NULL, .help = "columns to leave out", .when = "source!=synthetic"},
     {"header", PARAM_WORD, "auto", .help = "whether the file's first row holds names",
      .words = "auto|yes|no", .when = "source!=synthetic"},

@@ -148,19 +148,31 @@ static double count_points(const GArray *branches) {
 }
 
 /* A path in the config starts from its folder, and one in --set from the working folder. */
-static const DataSource *find_source(Plan *plan, const Value *value, GError **error) {
-    DataSource *source = g_hash_table_lookup(plan->sources, value->text);
+static char *folder_of(const Plan *plan, const Value *value) {
+    return g_str_has_prefix(value->origin, "--set ") ? g_strdup(".") : g_path_get_dirname(plan->file->path);
+}
+
+static char *labels_path(const Plan *plan, const Value *labels) {
+    if (!labels)
+        return NULL;
+    g_autofree char *folder = folder_of(plan, labels);
+    return g_path_is_absolute(labels->text) ? g_strdup(labels->text) : g_build_filename(folder, labels->text, NULL);
+}
+
+static const DataSource *find_source(Plan *plan, const Settings *settings, GError **error) {
+    const Value *value = settings_find(settings, "source");
+    g_autofree char *labels = labels_path(plan, settings_find(settings, "labels"));
+    g_autofree char *key = g_strjoin("\n", value->text, labels, NULL);
+    DataSource *source = g_hash_table_lookup(plan->sources, key);
     if (source)
         return source;
-    g_autofree char *folder = g_str_has_prefix(value->origin, "--set ")
-                                  ? g_strdup(".")
-                                  : g_path_get_dirname(plan->file->path);
-    source = data_source_find(value->text, folder, error);
+    g_autofree char *folder = folder_of(plan, value);
+    source = data_source_find_labelled(value->text, folder, labels, true, error);
     if (!source) {
         g_prefix_error(error, "%s: ", value->origin);
         return NULL;
     }
-    g_hash_table_insert(plan->sources, (char *)value->text, source);
+    g_hash_table_insert(plan->sources, (char *)g_intern_string(key), source);
     if (source->missing)
         g_ptr_array_add(plan->notes,
                         g_strdup_printf("%s: skipped: %s", plan->name, source->missing));
@@ -178,7 +190,7 @@ static bool add_problems(Plan *plan, const Branch *branch, GError **error) {
                            .repeats = MIN(plan->repeats, settings_size_or(settings, "most_repeats",
                                                                           plan->repeats))};
         if (!settings_is(settings, "source", "synthetic") &&
-            !(problem.source = find_source(plan, settings_find(settings, "source"), error)))
+            !(problem.source = find_source(plan, settings, error)))
             return false;
         if (problem.source && problem.source->missing)
             continue;
