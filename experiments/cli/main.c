@@ -4,11 +4,20 @@
 
 #include <cblas.h>
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 
 #define COMMANDS(COMMAND)                                                                          \
+    COMMAND(reproduce)                                                                             \
     COMMAND(run)                                                                                   \
     COMMAND(claims)                                                                                \
+    COMMAND(report)                                                                                \
+    COMMAND(status)                                                                                \
+    COMMAND(runs)                                                                                  \
+    COMMAND(rerun)                                                                                 \
+    COMMAND(merge)                                                                                 \
+    COMMAND(job)                                                                                   \
+    COMMAND(compare)                                                                               \
     COMMAND(query)                                                                                 \
     COMMAND(fit) \
  COMMAND(transform) \
@@ -21,6 +30,8 @@
 COMMANDS(DECLARE)
 
 static const Command *const commands[] = {COMMANDS(POINT_AT) NULL};
+
+const char default_database[] = "results/results.db";
 
 static void print_usage(FILE *stream) {
     fputs("Usage: psdlab COMMAND [OPTION...]\n\n", stream);
@@ -61,7 +72,7 @@ static bool run_with_options(const Command *command, char **argv, GError **error
         (command->most_arguments >= 0 && count > command->most_arguments))
         return fail_input(error, "usage: %s [OPTION...] %s", program, command->usage);
     return command->run(arguments ? arguments : (char *[]){NULL},
-                        database_path ? database_path : "results/results.db", error);
+                        database_path ? database_path : default_database, error);
 }
 
 static bool dispatch(char **argv, GError **error) {
@@ -90,6 +101,7 @@ int main(int argc, char **argv) {
     }
     /* BLAS's last bits depend on its thread count; the workers use the cores instead. */
     openblas_set_num_threads(1);
+    signal(SIGXFSZ, SIG_IGN); /* a file past its limit is then an error like a full disk */
     g_autoptr(GError) error = NULL;
     if (dispatch(argv + 1, &error) && (fflush(stdout) != 0 || ferror(stdout)))
         fail_work(&error, "cannot write the output: %s", g_strerror(errno));

@@ -1,5 +1,7 @@
 #include "kinds/memo.h"
 
+#include "common/text.h"
+
 enum { MOST_NUMBERS = 40 << 20, NUMBERS_PER_ENTRY = 256 };
 
 typedef struct {
@@ -16,7 +18,7 @@ char *memo_key(const Trial *trial, size_t repeat) {
                     repeat);
     for (size_t i = 0; i < trial->problem->count; i++) {
         const Value *value = trial->problem->values[i];
-        if (!g_str_equal(value->param->name, "pairs"))
+        if (!words_include(trial->dataset ? "pairs|rank" : "pairs", value->param->name))
             g_string_append_printf(key, "\n%s=%s", value->param->name, value->text);
     }
     return g_string_free(key, false);

@@ -12,13 +12,16 @@ const Param rank_params[] = {
 };
 
 size_t model_rank(const Trial *trial, size_t usual, size_t full) {
+    if (trial->dataset)
+        usual = settings_size_or(trial->problem, "rank", usual);
     bool is_full = trial->method->needs_full_rank || settings_is(trial->settings, "rank", "full");
     return settings_size_or(trial->settings, "rank", is_full ? full : usual);
 }
 
 bool check_rank(const Trial *trial, size_t full, GError **error) {
     size_t rank = model_rank(trial, full, full);
-    const char *origin = settings_origin(trial->settings, "rank", trial->origin);
+    const char *origin = settings_origin(trial->settings, "rank",
+                                         settings_origin(trial->problem, "rank", trial->origin));
     const char *source = settings_text(trial->problem, "source");
     if (rank > full)
         return fail_input(error, "%s: rank %zu is above the dimension of %s, which is %zu", origin,

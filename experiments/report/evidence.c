@@ -249,8 +249,10 @@ static void add_query(Inquiry *inquiry, const char *dataset) {
     GArray *samples = NULL;
     int code = 0;
     while ((code = sqlite3_step(row)) == SQLITE_ROW) {
-        samples =
-            samples ? samples : add_evidence(inquiry, g_strdup(dataset ? dataset : "the query"));
+        samples = samples
+                      ? samples
+                      : add_evidence(inquiry,
+                                     g_strdup(dataset ? dataset : "the mean of its query's rows"));
         bool is_text = sqlite3_column_type(row, 0) == SQLITE_TEXT;
         g_array_append_vals(samples, &(Sample){is_text ? NAN : column_number(row, 0), 0}, 1);
     }

@@ -47,8 +47,9 @@ def test_it_reproduces_from_any_folder(prefix, tmp_path):
     "$(pkg-config --cflags --libs psdlab)",
     "$(pkg-config --cflags --libs --static psdlab | sed 's/-lpsdlab/-l:libpsdlab.a/')"])
 def test_the_example_builds_against_the_installed_copy(prefix, tmp_path, linking):
-    out = shell(f"cc -std=c99 -pedantic -Wall -Wextra -Werror {prefix}/share/doc/psdlab/docs/example.c"
-                f" {linking} && ./a.out", tmp_path, PKG_CONFIG_PATH=f"{prefix}/lib/pkgconfig")
+    example = prefix / "share/doc/psdlab/docs/example.c"
+    out = shell(f"cc -std=c99 -pedantic -Wall -Wextra -Werror {example} {linking} && ./a.out",
+                tmp_path, PKG_CONFIG_PATH=f"{prefix}/lib/pkgconfig")
     assert out.startswith("converged") and float(out.split()[-1]) < 1e-6
 
 
