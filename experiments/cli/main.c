@@ -57,6 +57,8 @@ static bool run_with_options(const Command *command, char **argv, GError **error
     g_option_context_add_main_entries(context, shared + !command->takes_database, NULL);
     if (command->options)
         g_option_context_add_main_entries(context, command->options, NULL);
+    if (command->shared_options)
+        g_option_context_add_main_entries(context, command->shared_options, NULL);
 
     g_auto(GStrv) words = g_strdupv(argv);
     for (size_t i = 0; words[i]; i++) /* GOption does not know the form -j4 */

@@ -9,6 +9,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
+HeaderChoice header_choice(const char *word) {
+ return !g_strcmp0(word, "yes") ? HEADER_YES : !g_strcmp0(word, "no") ? HEADER_NO : HEADER_DETECT;
+}
+
 static DataSource *source_new(char *name) {
     DataSource *source = g_new0(DataSource, 1);
     source->name = name;

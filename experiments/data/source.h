@@ -20,6 +20,9 @@ typedef struct DataSource {
 
 typedef enum { HEADER_DETECT, HEADER_YES, HEADER_NO } HeaderChoice;
 
+/* "yes" and "no" decide; anything else, or NULL, leaves it to the reader. */
+HeaderChoice header_choice(const char *word);
+
 typedef struct {
     LabelType label_type;
     const char *label;  /* a column's name or its number from 1, or "none"; NULL for the last */

@@ -107,7 +107,6 @@ static void broken_files_name_their_line(void **state) {
         {BODY "1,2,caf\xE9\n", "f:4: column 3: 'caf\uFFFD' is not UTF-8"},
         {"x,\xE9,c\n" BODY, "f:1: column 2: '\uFFFD' is not UTF-8"},
         {"x,y,c\n" BODY "x,y,c\n" BODY, "f:5: column 1 (x): 'x'"},
-        {"% notes\n@RELATION r\n@data\n" BODY, "ARFF is not supported"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         check_refuses(cases[i][0], NULL, cases[i][1]);

@@ -1,0 +1,62 @@
+#include "cli/command.h"
+#include "cli/data_options.h"
+#include "common/output_file.h"
+#include "model/learn.h"
+#include "model/model_file.h"
+
+static char *output, *method, *pairs, *loss, *rank, *seed;
+static char **settings;
+
+static const GOptionEntry options[] = {
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The model file to write", "MODEL"},
+    {"method", 0, 0, G_OPTION_ARG_FILENAME, &method, "A metric method (default auto), or sgd for a linear model", "M"},
+    {"rank", 0, 0, G_OPTION_ARG_FILENAME, &rank, "The embedding's dimension (default: the method's choice)", "R"},
+    {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, "Seeds every random choice (default 1)", "S"},
+    {"pairs", 0, 0, G_OPTION_ARG_FILENAME, &pairs, "Learn from lines of ROW, ROW, similar or dissimilar", "FILE"},
+    {"loss", 0, 0, G_OPTION_ARG_FILENAME, &loss, "For sgd (default: by the label)", "logistic|squared"},
+    {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings, "Set one of the method's keys", "KEY=VALUE"},
+    {0},
+};
+
+static bool parse_whole(const char *option, const char *text, guint64 least, guint64 *value, GError **error) {
+    return !text || g_ascii_string_to_unsigned(text, 10, least, G_MAXINT64, value, NULL) ||
+           fail_input(error, "%s takes a whole number from %d, not '%s'", option, (int)least, text);
+}
+
+static void write_model(const void *model, FILE *file) {
+    model_write(model, file);
+}
+
+static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GError **error) {
+    Lesson lesson = {.method = method ? method : "auto", .seed = 1, .settings = settings, .pairs = pairs, .loss = loss};
+    guint64 wanted_rank = 0;
+    if (!output)
+        return fail_input(error, "name the model file to write with -o MODEL");
+    if (pairs && is_same_file(output, pairs))
+        return fail_input(error, "the output would overwrite the input %s", pairs);
+    if (!parse_whole("--rank", rank, 1, &wanted_rank, error) || !parse_whole("--seed", seed, 0, &lesson.seed, error) || !output_check(output, error))
+        return false;
+    lesson.rank = wanted_rank;
+    g_autoptr(DataSource) source = data_argument(arguments[0], &lesson.reading, error);
+    if (!(lesson.source = source) || !check_spares_data(output, source, error))
+        return false;
+    g_autoptr(Model) model = (g_ascii_strcasecmp(lesson.method, "sgd") ? learn_metric : learn_linear)(&lesson, error);
+    if (!model || !output_write(output, write_model, model, error))
+        return false;
+    fprintf(stderr, "wrote %s: %s", output, model->method);
+    if (model->type == MODEL_METRIC)
+        fprintf(stderr, ", rank %zu", model->rank);
+    fprintf(stderr, "%s%s\n", *model->remarks ? "; " : "", model->remarks);
+    return true;
+}
+
+const Command fit_command = {
+    .name = "fit",
+    .usage = "DATA -o MODEL",
+    .summary = "Learn a metric or a linear model from a data file",
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .options = options,
+    .shared_options = data_option_entries,
+    .run = run,
+};

@@ -1,0 +1,17 @@
+#include "cli/command.h"
+#include "cli/data_options.h"
+#include "cli/model_command.h"
+
+static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GError **error) {
+    return run_model_command(arguments, model_transform, error);
+}
+
+const Command transform_command = {
+    .name = "transform",
+    .usage = "MODEL DATA",
+    .summary = "Print each row's coordinates under a model, as CSV",
+    .least_arguments = 2,
+    .most_arguments = 2,
+    .shared_options = MODEL_DATA_OPTION_ENTRIES,
+    .run = run,
+};

@@ -1,0 +1,151 @@
+#include "model/apply.h"
+
+#include "common/csv_write.h"
+#include "common/text.h"
+#include "data/decimal.h"
+#include "data/field.h"
+#include "data/levels.h"
+#include "data/stream.h"
+
+#include <errno.h>
+#include <math.h>
+
+typedef struct {
+    const Model *model;
+    FILE *out;
+    GString *text; /* that is yet to be written */
+    uint32_t *known_class; /* for each of the chunk's */
+
+    size_t labelled, right, unseen;
+    double squared_error, mean_target, target_squares;
+} Output;
+
+static void append_number(GString *text, double value) {
+    char digits[DECIMAL_BYTES];
+    g_string_append_len(text, digits, decimal_print(digits, value) - digits);
+}
+
+/* Neither a number nor a lone sign is a formula. */
+static void append_class(GString *text, const char *name) {
+    if ((field_kind(name) == FIELD_NUMBER && !strchr(name, ',')) || words_include("+|-", name))
+        g_string_append(text, name);
+    else
+        csv_append_text(text, name);
+}
+
+static bool flush(Output *output, GError **error) {
+    bool written = fwrite(output->text->str, 1, output->text->len, output->out) == output->text->len;
+    g_string_truncate(output->text, 0);
+    return written || fail_work(error, "cannot write the output: %s", g_strerror(errno));
+}
+
+static bool write_embedded(void *context, const Dataset *rows, size_t first, size_t count, const double *z, GError **error) {
+    Output *output = context;
+    GString *text = output->text;
+    for (size_t row = first; row < first + count; row++) {
+        for (size_t k = 0; k < output->model->rank; k++) {
+            append_number(text, *z++);
+            g_string_append_c(text, ',');
+        }
+        if (!rows->classes && !rows->targets)
+            g_string_truncate(text, text->len - 1);
+        else if (rows->classes && rows->classes[row] != NO_CLASS)
+            append_class(text, rows->class_names->pdata[rows->classes[row]]);
+        else if (rows->targets && !isnan(rows->targets[row]))
+            g_string_append(text, number_exact(rows->targets[row]).text);
+        g_string_append_c(text, '\n');
+    }
+    return flush(output, error);
+}
+
+static bool write_classes(void *context, const Dataset *rows, size_t first, size_t count, const double *z, GError **error) {
+    Output *output = context;
+    g_autofree uint32_t *predicted = g_new(uint32_t, count);
+    if (!model_classify(output->model, z, count, predicted, error))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        append_class(output->text, output->model->class_names->pdata[predicted[i]]);
+        g_string_append_c(output->text, '\n');
+        if (!rows->classes || rows->classes[first + i] == NO_CLASS)
+            continue;
+        uint32_t truth = output->known_class[rows->classes[first + i]];
+        output->labelled++;
+        output->right += truth == predicted[i];
+        output->unseen += truth == NO_CLASS;
+    }
+    return flush(output, error);
+}
+
+static bool write_targets(void *context, const Dataset *rows, size_t first, size_t count, const double *z, GError **error) {
+    Output *output = context;
+    for (size_t i = 0; i < count; i++) {
+        append_number(output->text, z[i]);
+        g_string_append_c(output->text, '\n');
+        double target = rows->targets ? rows->targets[first + i] : NAN, deviation = target - output->mean_target;
+        if (isnan(target))
+            continue;
+        output->mean_target += deviation / (double)++output->labelled;
+        output->target_squares += deviation * (target - output->mean_target);
+        output->squared_error += (z[i] - target) * (z[i] - target);
+    }
+    return flush(output, error);
+}
+
+static void append_header(GString *text, size_t rank, const char *label) {
+    for (size_t k = 1; k <= rank; k++)
+        g_string_append_printf(text, "%sz%zu", k > 1 ? "," : "", k);
+    if (label)
+        csv_append_text(g_string_append_c(text, ','), label);
+    g_string_append_c(text, '\n');
+}
+
+static void print_score(const Output *output) {
+    double rows = (double)output->labelled;
+    if (output->unseen)
+        fprintf(stderr, "rows of a class that the model does not have count as wrong: %zu\n", output->unseen);
+    if (output->model->type != MODEL_SQUARED) {
+        fprintf(stderr, "accuracy %.2f%% (%zu of %zu labelled rows)\n", 100 * (double)output->right / rows, output->right, output->labelled);
+        return;
+    }
+    fprintf(stderr, "root mean squared error %.6g", sqrt(output->squared_error / rows));
+    if (output->target_squares > 0)
+        fprintf(stderr, ", R^2 %.4f", 1 - output->squared_error / output->target_squares);
+    fprintf(stderr, " (%zu labelled rows)\n", output->labelled);
+}
+
+static bool apply(Model *model, const DataSource *source, ReadOptions options, FILE *out, TakeEmbedded write, GError **error) {
+    options.known = &model->schema;
+    options.label_type = model->type == MODEL_SQUARED ? LABEL_NUMBER : LABEL_CLASS;
+    g_autoptr(DataStream) stream = data_stream_open(source, &options, error);
+    if (!stream)
+        return false;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(LevelIndex) classes = level_index_new(model->class_names);
+    Output output = {.model = model, .out = out, .text = text};
+    if (write == write_embedded)
+        append_header(text, model->rank, data_stream_label_name(stream));
+    for (const Dataset *chunk = NULL;;) {
+        if (!data_stream_next(stream, &chunk, error))
+            return false;
+        if (!chunk)
+            break;
+        g_autofree uint32_t *known_class = output.known_class = level_index_translate(classes, chunk->class_names, false);
+        if (!model_embed(model, chunk, write, &output, error))
+            return false;
+    }
+    fflush(out);
+    dataset_print_notes(data_stream_summary(stream));
+    if (output.labelled)
+        print_score(&output);
+    return true;
+}
+
+bool model_transform(Model *model, const DataSource *source, ReadOptions options, FILE *out, GError **error) {
+    return apply(model, source, options, out, write_embedded, error);
+}
+
+bool model_predict(Model *model, const DataSource *source, ReadOptions options, FILE *out, GError **error) {
+    if (model->type == MODEL_METRIC && !model->neighbour_count)
+        return fail_input(error, "the model was learnt without labels, so it can transform but not predict");
+    return apply(model, source, options, out, model->type == MODEL_SQUARED ? write_targets : write_classes, error);
+}

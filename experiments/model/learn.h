@@ -1,0 +1,24 @@
+/* From a source to a model. Notes on how it was read go to standard error. */
+#pragma once
+
+#include "data/source.h"
+#include "model/model.h"
+
+typedef struct {
+    const DataSource *source;
+    ReadOptions reading;
+    const char *method;
+    size_t rank; /* 0 leaves it to the method */
+    uint64_t seed;
+    char *const *settings; /* "KEY=VALUE"; may be NULL */
+    const char *pairs;     /* a metric's: the path of a file of pairs, or NULL */
+    const char *loss;      /* a linear model's: logistic, squared or NULL */
+} Lesson;
+
+Model *learn_metric(const Lesson *lesson, GError **error);
+
+/* By averaged SGD, in memory that does not grow with the rows. */
+Model *learn_linear(const Lesson *lesson, GError **error);
+
+/* "learning from 150 rows of 4 features; the label is column 5 (species), with 3 classes" */
+void announce_lesson(const Dataset *described, size_t rows);

@@ -1,0 +1,55 @@
+#include "data/pairs.h"
+#include "model/learn.h"
+#include "run/fit_metric.h"
+
+void announce_lesson(const Dataset *described, size_t rows) {
+    const Schema *schema = &described->schema;
+    size_t label = schema_label(schema), dim = schema_features(schema);
+    dataset_print_notes(described);
+    fprintf(stderr, "learning from %zu rows of %zu feature%s", rows, dim, dim > 1 ? "s" : "");
+    if (described->class_names->len)
+        fprintf(stderr, " in %u class%s", described->class_names->len, described->class_names->len > 1 ? "es" : "");
+    if (label != NO_COLUMN)
+        fprintf(stderr, "; the label is %s", column_title(schema, label).text);
+    fputc('\n', stderr);
+}
+
+static bool fit_on_pairs(LearnedMetric *metric, const Dataset *dataset, MetricRequest request, const char *path, GError **error) {
+    g_auto(PairList) list = {0};
+    if (!pairs_read(&list, path, dataset->rows, error))
+        return false;
+    request.pairs = &g_array_index(list.pairs, psdlab_pair, 0);
+    request.relations = &g_array_index(list.relations, int8_t, 0);
+    request.pair_count = list.pairs->len;
+    /* The labels, which some rows may lack, serve only to predict. */
+    Dataset unlabelled = *dataset;
+    unlabelled.classes = NULL;
+    return fit_metric(metric, &unlabelled, &request, error);
+}
+
+Model *learn_metric(const Lesson *lesson, GError **error) {
+    if (lesson->loss) {
+        fail_input(error, "--loss goes with --method sgd");
+        return NULL;
+    }
+    ReadOptions reading = lesson->reading;
+    reading.label_optional = reading.keep_unlabelled = lesson->pairs != NULL;
+    g_autoptr(Dataset) dataset = data_source_read(lesson->source, &reading, error);
+    if (!dataset)
+        return NULL;
+    announce_lesson(dataset, dataset->rows);
+    MetricRequest request = {.name = lesson->source->name, .method = lesson->method, .rank = lesson->rank, .seed = lesson->seed, .settings = lesson->settings};
+    g_auto(LearnedMetric) metric = {0};
+    if (!(lesson->pairs ? fit_on_pairs(&metric, dataset, request, lesson->pairs, error) : fit_metric(&metric, dataset, &request, error)))
+        return NULL;
+    g_autoptr(Model) model = model_new(MODEL_METRIC, dataset);
+    model->method = g_steal_pointer(&metric.method);
+    model->remarks = g_steal_pointer(&metric.remarks);
+    model->rank = metric.rank;
+    model->fill = g_steal_pointer(&metric.fill);
+    model->shift = g_steal_pointer(&metric.shift);
+    model->scale = g_steal_pointer(&metric.scale);
+    model->factor = g_steal_pointer(&metric.factor);
+    model->intercept = g_new0(double, model->rank);
+    return model_set_neighbours(model, dataset, lesson->seed, error) ? g_steal_pointer(&model) : NULL;
+}

@@ -1,0 +1,15 @@
+/* Averaged SGD over buckets: one weight vector for a target or two classes, and else one for each
+ * class against the rest. */
+#pragma once
+
+#include "model/standardise.h"
+
+/* NaN and 0 leave the choice to linear_sgd(), which fills them in. */
+typedef struct {
+    double l2, step;
+    size_t epochs;
+    uint64_t seed;
+} LinearSettings;
+
+/* Writes the model's `rank` vectors, each of dim + 1 weights on the standardised samples. */
+bool linear_sgd(Standardiser *data, LinearSettings *settings, double *weights, GError **error);

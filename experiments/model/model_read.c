@@ -1,0 +1,222 @@
+/* Each line has its place, and each count its limit. Nothing is reserved that the file is too short
+ * to fill. */
+#include "common/text.h"
+#include "data/decimal.h"
+#include "data/field.h"
+#include "data/growth.h"
+#include "data/input_limits.h"
+#include "data/source.h"
+#include "model/model_file.h"
+
+#include <math.h>
+#include <string.h>
+
+#define refuse(lines, ...) lines_fail(lines, (lines)->number, __VA_ARGS__)
+
+static char *next_line(Lines *lines) {
+    char *line = lines_next(lines);
+    if (!line)
+        lines_fail(lines, lines->number + 1, "the model file is truncated");
+    return line;
+}
+
+/* What follows `key` and a space, or NULL. */
+static char *after(char *line, const char *key) {
+    size_t length = strlen(key);
+    return !strncmp(line, key, length) && (!line[length] || line[length] == ' ') ? line + length + (line[length] == ' ') : NULL;
+}
+
+static char *read_value(Lines *lines, const char *key) {
+    char *line = next_line(lines), *value = line ? after(line, key) : NULL;
+    if (line && !value)
+        refuse(lines, "expected '%s', not '%s'", key, excerpt(line).text);
+    return value;
+}
+
+static bool read_count(Lines *lines, const char *key, size_t least, size_t most, size_t *count) {
+    const char *text = read_value(lines, key);
+    guint64 number = 0;
+    if (!text || !g_ascii_string_to_unsigned(text, 10, least, most, &number, NULL))
+        return text && refuse(lines, "'%s' must be between %zu and %zu here, not '%s'", key, least, most, excerpt(text).text);
+    *count = number;
+    return true;
+}
+
+/* Every item takes two bytes or more, and gzip packs 1,032 into one at best. */
+static bool check_room(Lines *lines, size_t count, size_t items_each) {
+    double bytes = (double)lines->file_bytes * (gzdirect(lines->file) ? 1 : 1032);
+    return 2 * (double)count * (double)items_each <= bytes ||
+           refuse(lines, "the model file is truncated or damaged: it is too short for this count");
+}
+
+static bool reserve(Lines *lines, void *address, size_t count, size_t item_size) {
+    return array_resize(address, count, item_size, lines->name, &lines->fault);
+}
+
+static bool parse_text(Lines *lines, char *quoted, char **text) {
+    char *c = quoted + (*quoted == '"');
+    while (*c && *c != '"')
+        c += *c == '\\' && c[1] ? 2 : 1;
+    if (*quoted != '"' || !*c || c[1])
+        return refuse(lines, "expected text in double quotes, not '%s'", excerpt(quoted).text);
+    *c = '\0';
+    *text = g_strcompress(quoted + 1);
+    return g_utf8_validate(*text, -1, NULL) || refuse(lines, "the text is not UTF-8");
+}
+
+static bool read_text(Lines *lines, const char *key, char **text) {
+    char *quoted = read_value(lines, key);
+    return quoted && parse_text(lines, quoted, text);
+}
+
+static bool read_names(Lines *lines, const char *heading, size_t least, size_t most, GPtrArray *names) {
+    size_t count = 0;
+    bool valid = read_count(lines, heading, least, most, &count);
+    while (valid && count--) {
+        g_ptr_array_add(names, NULL);
+        valid = read_text(lines, "name", (char **)&names->pdata[names->len - 1]);
+    }
+    return valid;
+}
+
+static bool parse_numbers(Lines *lines, const char *text, double *values, size_t count) {
+    for (size_t i = 0; text && i < count; i++) {
+        char mark = '\0';
+        const char *end = decimal_scan(text, &values[i], &mark);
+        if (!end || mark == ',' || *end != (i + 1 < count ? ' ' : '\0'))
+            return refuse(lines, "expected %zu finite numbers; number %zu is '%s'", count, i + 1, excerpt(text).text);
+        text = end + 1;
+    }
+    return text != NULL;
+}
+
+static bool read_heading(Lines *lines, Model *model) {
+    char *line = lines_next(lines), *version = line ? after(line, MODEL_MAGIC) : NULL;
+    guint64 format = 0;
+    if (!version || !g_ascii_string_to_unsigned(version, 10, 1, G_MAXUINT64, &format, NULL)) {
+        g_clear_error(&lines->fault);
+        return lines_fail(lines, 1, "this is not a model file, such as `psdlab fit` writes");
+    }
+    if (format > MODEL_FORMAT)
+        return refuse(lines, "the model has format %s, and this psdlab reads format %d; use a newer one", excerpt(version).text, MODEL_FORMAT);
+    const char *type = read_value(lines, "type");
+    if (!type)
+        return false;
+    for (model->type = MODEL_METRIC; !g_str_equal(type, model_type_name(model->type)); model->type++)
+        if (model->type == MODEL_SQUARED)
+            return refuse(lines, "'%s' is no type of model", excerpt(type).text);
+    return read_text(lines, "method", &model->method) && read_text(lines, "remarks", &model->remarks);
+}
+
+static bool read_column(Lines *lines, Schema *schema, size_t index) {
+    Column *column = &schema->columns[index];
+    char *line = next_line(lines), *name = NULL;
+    if (!line)
+        return false;
+    ColumnRole role = COLUMN_NUMBER;
+    for (; !(name = after(line, column_role_name(role))); role++)
+        if (role == COLUMN_LEFT_OUT)
+            return refuse(lines, "expected a column's role, not '%s'", excerpt(line).text);
+    if (role == COLUMN_LABEL && schema_label(schema) != NO_COLUMN)
+        return refuse(lines, "a second label");
+    column->role = role;
+    if (*name && !parse_text(lines, name, &column->name))
+        return false;
+    if (!column->name != !schema->columns[0].name)
+        return refuse(lines, "either all columns have names or none has");
+    if (role != COLUMN_CATEGORY)
+        return true;
+    column->categories = g_ptr_array_new_with_free_func(g_free);
+    return read_names(lines, "values", 1, MAX_CATEGORIES, column->categories);
+}
+
+static bool read_schema(Lines *lines, Schema *schema) {
+    size_t width = 0, base = 0;
+    if (!read_count(lines, "columns", 0, MAX_COLUMNS + 1, &width) || !check_room(lines, width, 1) ||
+        (!width && !read_count(lines, "first_index", 0, 1, &base)))
+        return false;
+    schema_init(schema, width);
+    schema->index_base = (unsigned)base;
+    for (size_t j = 0; j < width; j++)
+        if (!read_column(lines, schema, j))
+            return false;
+    return true;
+}
+
+static bool read_shape(Lines *lines, Model *model, bool *is_identity) {
+    bool is_logistic = model->type == MODEL_LOGISTIC;
+    if (!read_names(lines, "classes", is_logistic ? 2 : 0, model->type == MODEL_SQUARED ? 0 : G_MAXINT32, model->class_names))
+        return false;
+    size_t classes = model->class_names->len, margins = is_logistic && classes > 2 ? classes : 1;
+    if (!read_count(lines, "rank", margins, model->type == MODEL_METRIC ? MAX_SPARSE_INDEX + 1 : margins, &model->rank))
+        return false;
+    const char *factor = read_value(lines, "factor");
+    if (!factor || !words_include("given|identity", factor))
+        return factor && refuse(lines, "the factor is either 'given' or 'identity'");
+    *is_identity = g_str_equal(factor, "identity");
+    size_t known = schema_features(&model->schema);
+    if (!read_count(lines, "features", MAX(known, 1), model->schema.width ? known : MAX_SPARSE_INDEX + 1, &model->dim))
+        return false;
+    model->schema.indices = model->schema.width ? 0 : model->dim;
+    return !*is_identity || model->rank == model->dim || refuse(lines, "the identity has as many features as its rank");
+}
+
+static bool read_features(Lines *lines, Model *model, bool is_identity) {
+    size_t dim = model->dim, weights = is_identity ? 0 : model->rank;
+    g_autofree double *row = NULL;
+    if (!check_room(lines, dim, 3 + weights) || !reserve(lines, &row, 3 + weights, sizeof(double)) ||
+        !reserve(lines, &model->fill, dim, sizeof(double)) || !reserve(lines, &model->shift, dim, sizeof(double)) ||
+        !reserve(lines, &model->scale, dim, sizeof(double)) || !reserve(lines, &model->intercept, model->rank, sizeof(double)) ||
+        (weights && !reserve(lines, &model->factor, dim, weights * sizeof(double))))
+        return false;
+    for (size_t j = 0; j < dim; j++) {
+        if (!parse_numbers(lines, next_line(lines), row, 3 + weights))
+            return false;
+        model->fill[j] = row[0];
+        model->shift[j] = row[1];
+        model->scale[j] = row[2];
+        for (size_t k = 0; k < weights; k++)
+            model->factor[k * dim + j] = row[3 + k];
+    }
+    return parse_numbers(lines, read_value(lines, "intercept"), model->intercept, model->rank);
+}
+
+static bool read_neighbours(Lines *lines, Model *model) {
+    enum { MOST_VOTERS = 1000 };
+    size_t count = 0, rank = model->rank;
+    g_autofree double *row = g_new(double, 1 + rank);
+    if (!read_count(lines, "neighbours", 0, model->type == MODEL_METRIC ? G_MAXINT32 : 0, &count) ||
+        !check_room(lines, count, 1 + rank) || !reserve(lines, &model->neighbours, count, rank * sizeof(double)) ||
+        !reserve(lines, &model->neighbour_classes, count, sizeof(uint32_t)))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        if (!parse_numbers(lines, next_line(lines), row, 1 + rank))
+            return false;
+        if (row[0] != floor(row[0]) || row[0] < 1 || row[0] > model->class_names->len)
+            return refuse(lines, "a neighbour's class must be between 1 and %u", model->class_names->len);
+        model->neighbour_classes[i] = (uint32_t)row[0] - 1;
+        memcpy(model->neighbours + i * rank, row + 1, rank * sizeof *row);
+    }
+    model->neighbour_count = count;
+    return read_count(lines, "voters", count > 0, MIN(count, MOST_VOTERS), &model->voters);
+}
+
+static void read_end(Lines *lines) {
+    for (const char *rest = read_value(lines, "end"); rest; rest = lines_next(lines))
+        if (*rest)
+            refuse(lines, "text follows the model's end");
+}
+
+Model *model_read(const char *path, GError **error) {
+    g_autoptr(DataSource) source = data_source_of_file(path, error);
+    g_autoptr(Lines) lines = source ? data_source_lines(source, 0, error) : NULL;
+    if (!lines)
+        return NULL;
+    g_autoptr(Dataset) nothing = dataset_new();
+    g_autoptr(Model) model = model_new(MODEL_METRIC, nothing);
+    bool is_identity = false;
+    if (read_heading(lines, model) && read_schema(lines, &model->schema) && read_shape(lines, model, &is_identity) &&
+        read_features(lines, model, is_identity) && read_neighbours(lines, model))
+        read_end(lines);
+    return lines_check(lines, error) ? g_steal_pointer(&model) : NULL;
+}
