@@ -8,7 +8,7 @@ extern const char default_database[];
 
 typedef struct {
     const char *name, *usage, *summary;
-    int least_arguments, most_arguments; /* -1 for any number */
+    int least_arguments, most_arguments;          /* -1 for any number */
     const GOptionEntry *options, *shared_options; /* its own, and those of data_options.h */
     bool takes_database;
     /* `arguments` ends with NULL. */

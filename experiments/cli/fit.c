@@ -9,16 +9,22 @@ static char **settings;
 
 static const GOptionEntry options[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The model file to write", "MODEL"},
-    {"method", 0, 0, G_OPTION_ARG_FILENAME, &method, "A metric method (default auto), or sgd for a linear model", "M"},
-    {"rank", 0, 0, G_OPTION_ARG_FILENAME, &rank, "The embedding's dimension (default: the method's choice)", "R"},
+    {"method", 0, 0, G_OPTION_ARG_FILENAME, &method,
+     "A metric method (default auto, or flat with --pairs), or sgd for a linear model", "M"},
+    {"rank", 0, 0, G_OPTION_ARG_FILENAME, &rank,
+     "The embedding's dimension (default: the method's choice)", "R"},
     {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, "Seeds every random choice (default 1)", "S"},
-    {"pairs", 0, 0, G_OPTION_ARG_FILENAME, &pairs, "Learn from lines of ROW, ROW, similar or dissimilar", "FILE"},
-    {"loss", 0, 0, G_OPTION_ARG_FILENAME, &loss, "For sgd (default: by the label)", "logistic|squared"},
-    {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings, "Set one of the method's keys", "KEY=VALUE"},
+    {"pairs", 0, 0, G_OPTION_ARG_FILENAME, &pairs,
+     "Learn from lines of ROW, ROW, similar or dissimilar", "FILE"},
+    {"loss", 0, 0, G_OPTION_ARG_FILENAME, &loss, "For sgd (default: by the label)",
+     "logistic|squared"},
+    {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings, "Set one of the method's keys",
+     "KEY=VALUE"},
     {0},
 };
 
-static bool parse_whole(const char *option, const char *text, guint64 least, guint64 *value, GError **error) {
+static bool parse_whole(const char *option, const char *text, guint64 least, guint64 *value,
+                        GError **error) {
     return !text || g_ascii_string_to_unsigned(text, 10, least, G_MAXINT64, value, NULL) ||
            fail_input(error, "%s takes a whole number from %d, not '%s'", option, (int)least, text);
 }
@@ -28,19 +34,27 @@ static void write_model(const void *model, FILE *file) {
 }
 
 static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GError **error) {
-    Lesson lesson = {.method = method ? method : "auto", .seed = 1, .settings = settings, .pairs = pairs, .loss = loss};
+    Lesson lesson = {.method = method  ? method
+                               : pairs ? "flat"
+                                       : "auto",
+                     .seed = 1,
+                     .settings = settings,
+                     .pairs = pairs,
+                     .loss = loss};
     guint64 wanted_rank = 0;
     if (!output)
         return fail_input(error, "name the model file to write with -o MODEL");
-    if (pairs && is_same_file(output, pairs))
+    if (pairs && would_overwrite(output, pairs))
         return fail_input(error, "the output would overwrite the input %s", pairs);
-    if (!parse_whole("--rank", rank, 1, &wanted_rank, error) || !parse_whole("--seed", seed, 0, &lesson.seed, error) || !output_check(output, error))
+    if (!parse_whole("--rank", rank, 1, &wanted_rank, error) ||
+        !parse_whole("--seed", seed, 0, &lesson.seed, error) || !output_check(output, error))
         return false;
     lesson.rank = wanted_rank;
     g_autoptr(DataSource) source = data_argument(arguments[0], &lesson.reading, error);
     if (!(lesson.source = source) || !check_spares_data(output, source, error))
         return false;
-    g_autoptr(Model) model = (g_ascii_strcasecmp(lesson.method, "sgd") ? learn_metric : learn_linear)(&lesson, error);
+    g_autoptr(Model) model =
+        (g_ascii_strcasecmp(lesson.method, "sgd") ? learn_metric : learn_linear)(&lesson, error);
     if (!model || !output_write(output, write_model, model, error))
         return false;
     fprintf(stderr, "wrote %s: %s", output, model->method);

@@ -24,9 +24,12 @@ static void print_overview(const Dataset *dataset) {
     printf("\nfeatures  %zu", dataset->dim);
     if (!dataset->features)
         printf(", sparse, with %zu entries", dataset->row_starts[dataset->rows]);
-    printf("\nlabel     %s", label != NO_COLUMN ? column_title(schema, label).text : dataset->classes ? "one for each row" : "none");
+    printf("\nlabel     %s", label != NO_COLUMN ? column_title(schema, label).text
+                             : dataset->classes ? "one for each row"
+                                                : "none");
     if (dataset->classes)
-        printf(", with %u class%s", dataset->class_names->len, dataset->class_names->len > 1 ? "es" : "");
+        printf(", with %u class%s", dataset->class_names->len,
+               dataset->class_names->len > 1 ? "es" : "");
     putchar('\n');
 }
 
@@ -54,12 +57,15 @@ static char *describe_values(const Column *column, const Range *range) {
         return g_strdup_printf("%g to %g", range->least, range->greatest);
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < MIN(column_features(column), MOST_CATEGORIES_SHOWN + 1); i++)
-        g_string_append_printf(text, "%s%s", i ? ", " : "", i < MOST_CATEGORIES_SHOWN ? excerpt(column->categories->pdata[i]).text : "...");
+        g_string_append_printf(
+            text, "%s%s", i ? ", " : "",
+            i < MOST_CATEGORIES_SHOWN ? excerpt(column->categories->pdata[i]).text : "...");
     return g_string_free(text, false);
 }
 
 static void print_columns(const Dataset *dataset) {
-    g_autoptr(TextTable) table = text_table_with((const char *[]){"column", "name", "role", "missing", "values", NULL});
+    g_autoptr(TextTable) table =
+        text_table_with((const char *[]){"column", "name", "role", "missing", "values", NULL});
     g_autofree Range *ranges = feature_ranges(dataset);
     for (size_t j = 0, feature = 0; j < dataset->schema.width; j++) {
         const Column *column = &dataset->schema.columns[j];

@@ -19,10 +19,10 @@
     COMMAND(job)                                                                                   \
     COMMAND(compare)                                                                               \
     COMMAND(query)                                                                                 \
-    COMMAND(fit) \
- COMMAND(transform) \
- COMMAND(predict) \
- COMMAND(info) \
+    COMMAND(fit)                                                                                   \
+    COMMAND(transform)                                                                             \
+    COMMAND(predict)                                                                               \
+    COMMAND(info)                                                                                  \
     COMMAND(list)
 #define DECLARE(name) extern const Command name##_command;
 #define POINT_AT(name) &name##_command,

@@ -6,10 +6,11 @@
 
 bool run_model_command(char **arguments, ApplyModel apply, GError **error) {
     const char *output = "/dev/stdout";
-    if (is_same_file(output, arguments[0]))
+    if (would_overwrite(output, arguments[0]))
         return fail_input(error, "the output would overwrite the input %s", arguments[0]);
     ReadOptions reading;
     g_autoptr(Model) model = model_read(arguments[0], error);
     g_autoptr(DataSource) source = model ? data_argument(arguments[1], &reading, error) : NULL;
-    return source && check_spares_data(output, source, error) && apply(model, source, reading, stdout, error);
+    return source && check_spares_data(output, source, error) &&
+           apply(model, source, reading, stdout, error);
 }

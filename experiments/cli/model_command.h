@@ -3,6 +3,7 @@
 
 #include "model/apply.h"
 
-typedef bool (*ApplyModel)(Model *model, const DataSource *source, ReadOptions options, FILE *out, GError **error);
+typedef bool (*ApplyModel)(Model *model, const DataSource *source, ReadOptions options, FILE *out,
+                           GError **error);
 
 bool run_model_command(char **arguments, ApplyModel apply, GError **error);

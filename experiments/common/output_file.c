@@ -1,16 +1,16 @@
 #include "common/output_file.h"
 
+#include "common/files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool is_same_file(const char *output, const char *input) {
-    struct stat written, read;
-    return !stat(output, &written) && S_ISREG(written.st_mode) &&
-           !(g_str_equal(input, "-") ? fstat(STDIN_FILENO, &read) : stat(input, &read)) &&
-           written.st_dev == read.st_dev && written.st_ino == read.st_ino;
+bool would_overwrite(const char *output, const char *input) {
+    return g_file_test(output, G_FILE_TEST_IS_REGULAR) &&
+           paths_are_same(output, g_str_equal(input, "-") ? "/dev/stdin" : input);
 }
 
 /* A link stays, and the file that it leads to is replaced. */
@@ -29,10 +29,12 @@ bool output_check(const char *path, GError **error) {
            fail_input(error, "cannot write %s: %s", path, g_strerror(errno));
 }
 
-bool output_write(const char *path, void (*write)(const void *content, FILE *file), const void *content, GError **error) {
+bool output_write(const char *path, void (*write)(const void *content, FILE *file),
+                  const void *content, GError **error) {
     g_autofree char *target = target_of(path), *draft = g_strconcat(target, ".XXXXXX", NULL);
     struct stat old;
-    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, stat(target, &old) ? 0666 : (int)(old.st_mode & 0777));
+    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC,
+                                    stat(target, &old) ? 0666 : (int)(old.st_mode & 0777));
     FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
     if (!file)
         return fail_work(error, "cannot write %s: %s", path, g_strerror(errno));

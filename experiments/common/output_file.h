@@ -6,9 +6,10 @@
 #include <stdio.h>
 
 /* True if both paths lead to one regular file. An `input` of "-" is standard input. */
-bool is_same_file(const char *output, const char *input);
+bool would_overwrite(const char *output, const char *input);
 
 /* Fails, before any work is done, if the file could not be written. */
 bool output_check(const char *path, GError **error);
 
-bool output_write(const char *path, void (*write)(const void *content, FILE *file), const void *content, GError **error);
+bool output_write(const char *path, void (*write)(const void *content, FILE *file),
+                  const void *content, GError **error);

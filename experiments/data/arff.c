@@ -52,7 +52,8 @@ static bool recognise(Lines *lines) {
 /* {0, 1} is read as a number, which keeps a bag of words sparse. */
 static bool read_nominal_values(Input *input, Attribute *attribute, Column *column) {
     Tokens *tokens = &((Arff *)input->state)->tokens;
-    GHashTable *values = attribute->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *values = attribute->values =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (; !tokens_take(tokens, '}'); tokens_take(tokens, ',')) {
         const char *value = tokens_word(tokens, "a value or }");
         if (!value)
@@ -61,7 +62,8 @@ static bool read_nominal_values(Input *input, Attribute *attribute, Column *colu
             attribute->omitted = g_strdup(value);
         g_hash_table_add(values, g_strdup(value));
     }
-    bool binary = g_hash_table_size(values) == 2 && !g_strcmp0(attribute->omitted, "0") && g_hash_table_contains(values, "1");
+    bool binary = g_hash_table_size(values) == 2 && !g_strcmp0(attribute->omitted, "0") &&
+                  g_hash_table_contains(values, "1");
     column->declared = binary ? DECLARED_NUMBER : DECLARED_CATEGORY;
     return attribute->omitted || refuse(input, "the attribute has no values");
 }
@@ -88,7 +90,9 @@ static bool read_attribute(Input *input, Arff *arff) {
     if (words_include("numeric|real|integer", type))
         column->declared = DECLARED_NUMBER;
     else if (!words_include("string|date", type))
-        return refuse(input, "the type '%s' is not supported; use numeric, {nominal}, string or date", excerpt(type).text);
+        return refuse(input,
+                      "the type '%s' is not supported; use numeric, {nominal}, string or date",
+                      excerpt(type).text);
     attribute_at(arff, index)->omitted = g_strdup(column->declared ? "0" : "?");
     return true;
 }
@@ -145,12 +149,15 @@ static bool store_value(Input *input, Arff *arff, size_t index, char *text) {
     arff->fields[index] = text;
     if (column->role == COLUMN_LEFT_OUT)
         return true;
-    bool is_number = column->declared == DECLARED_NUMBER && decimal_parse(text, &number, &mark) && mark != ',';
+    bool is_number =
+        column->declared == DECLARED_NUMBER && decimal_parse(text, &number, &mark) && mark != ',';
     if (values ? !g_hash_table_contains(values, text) && !g_str_equal(text, "?")
                : column->declared && !is_number && !field_is_missing(text))
-        return refuse(input, "%s: '%s' is not %s", column_title(schema, index).text, excerpt(text).text,
-                      values ? "among the values that its @attribute lists" : "a plain, finite number");
-    return !input->sparse || column->role == COLUMN_LABEL || number == 0 || input_add_entry(input, index, is_number ? number : NAN);
+        return refuse(
+            input, "%s: '%s' is not %s", column_title(schema, index).text, excerpt(text).text,
+            values ? "among the values that its @attribute lists" : "a plain, finite number");
+    return !input->sparse || column->role == COLUMN_LABEL || number == 0 ||
+           input_add_entry(input, index, is_number ? number : NAN);
 }
 
 static bool read_dense_row(Input *input, Arff *arff) {
@@ -158,7 +165,8 @@ static bool read_dense_row(Input *input, Arff *arff) {
         if (j)
             tokens_take(&arff->tokens, ',');
         if (tokens_ended(&arff->tokens))
-            return refuse(input, "the row has %zu values, but there are %u attributes", j, arff->attributes->len);
+            return refuse(input, "the row has %zu values, but there are %u attributes", j,
+                          arff->attributes->len);
         char *text = tokens_word(&arff->tokens, "a value, or ? for a missing one,");
         if (!text || !store_value(input, arff, j, text))
             return false;
@@ -178,8 +186,10 @@ static bool read_sparse_row(Input *input, Arff *arff) {
         char *text = place ? tokens_word(tokens, "a value after the index") : NULL;
         if (!text)
             return false;
-        if (least == width || !g_ascii_string_to_unsigned(place, 10, least, width - 1, &index, NULL))
-            return refuse(input, "'%s' is no index here; indices rise along a row, from 0 to %u", excerpt(place).text, width - 1);
+        if (least == width ||
+            !g_ascii_string_to_unsigned(place, 10, least, width - 1, &index, NULL))
+            return refuse(input, "'%s' is no index here; indices rise along a row, from 0 to %u",
+                          excerpt(place).text, width - 1);
         if (!store_value(input, arff, index, text))
             return false;
         tokens_take(tokens, ',');
@@ -199,8 +209,10 @@ static bool next_row(Input *input, Row *row) {
         return false;
     tokens_take(tokens, ',');
     if (!tokens_ended(tokens))
-        return *tokens->rest == '{' ? refuse(input, "weights on rows are not supported")
-                                    : refuse(input, "the row has more values than the %u attributes", arff->attributes->len);
+        return *tokens->rest == '{'
+                   ? refuse(input, "weights on rows are not supported")
+                   : refuse(input, "the row has more values than the %u attributes",
+                            arff->attributes->len);
     *row = (Row){.line = input->lines->number, .label_line = input->lines->number};
     if (input->sparse)
         row->label = arff->label < arff->attributes->len ? arff->fields[arff->label] : "?";

@@ -28,17 +28,24 @@ void array_close(void *state) {
 }
 
 static bool check_size(const ArrayLayout *layout, double width, Lines *lines, GError **error) {
-    double row_bytes = width * (double)layout->item_size, bytes = row_bytes * (double)layout->shape[0];
+    double row_bytes = width * (double)layout->item_size,
+           bytes = row_bytes * (double)layout->shape[0];
     if (!layout->axes || bytes == 0)
         return fail_input(error, "%s: the array has no rows of data", lines->name);
     if (width > MAX_COLUMNS || row_bytes > (double)MAX_LINE_BYTES)
-        return fail_input(error, "%s: a row of the array is over the limit of %d columns or %d MiB", lines->name, MAX_COLUMNS, MAX_LINE_MIB);
+        return fail_input(error, "%s: a row of the array is over the limit of %d columns or %d MiB",
+                          lines->name, MAX_COLUMNS, MAX_LINE_MIB);
     if (!gzdirect(lines->file))
         return bytes <= (double)MAX_STREAM_BYTES ||
-               fail_input(error, "%s: the decompressed size is over the limit of %d GiB; unpack it first", lines->name, MAX_STREAM_GIB);
+               fail_input(error,
+                          "%s: the decompressed size is over the limit of %d GiB; unpack it first",
+                          lines->name, MAX_STREAM_GIB);
     double expected = bytes + (double)layout->offset;
     return expected <= (double)lines->file_bytes ||
-           fail_input(error, "%s: the file is truncated: its header calls for %.0f bytes, and it has %" G_GUINT64_FORMAT, lines->name, expected, lines->file_bytes);
+           fail_input(error,
+                      "%s: the file is truncated: its header calls for %.0f bytes, and it has "
+                      "%" G_GUINT64_FORMAT,
+                      lines->name, expected, lines->file_bytes);
 }
 
 bool array_open(Input *input, const ArrayLayout *layout, GError **error) {
@@ -48,8 +55,11 @@ bool array_open(Input *input, const ArrayLayout *layout, GError **error) {
     if (!check_size(layout, width, input->lines, error))
         return false;
     Array *array = input->state = g_new(Array, 1);
-    *array = (Array){.layout = *layout, .rows = layout->shape[0], .width = (size_t)width,
-                     .numbers = g_new(double, (size_t)width), .texts = g_ptr_array_new_with_free_func(g_free)};
+    *array = (Array){.layout = *layout,
+                     .rows = layout->shape[0],
+                     .width = (size_t)width,
+                     .numbers = g_new(double, (size_t)width),
+                     .texts = g_ptr_array_new_with_free_func(g_free)};
     size_t row_bytes = array->width * layout->item_size;
     size_t fitting = (layout->first_axis_fastest ? SPREAD_BAND_BYTES : BAND_BYTES) / row_bytes;
     array->band_capacity = CLAMP(fitting, 1, array->rows);
@@ -61,8 +71,10 @@ bool array_open(Input *input, const ArrayLayout *layout, GError **error) {
 
 static bool read_items(Array *array, Lines *lines, size_t first, size_t count, size_t place) {
     size_t size = array->layout.item_size;
-    return lines_read_bytes(lines, array->layout.offset + first * size, array->band + place * size, count * size) == count * size ||
-           lines_fail(lines, array->next_row + 1, "the array is truncated: its header calls for %zu rows", array->rows);
+    return lines_read_bytes(lines, array->layout.offset + first * size, array->band + place * size,
+                            count * size) == count * size ||
+           lines_fail(lines, array->next_row + 1,
+                      "the array is truncated: its header calls for %zu rows", array->rows);
 }
 
 /* Where the file's column goes once the last axis is the fastest. */
@@ -77,10 +89,12 @@ static bool read_band(Array *array, Lines *lines) {
     size_t start = array->band_start = array->next_row, width = array->width;
     size_t rows = array->band_rows = MIN(array->band_capacity, array->rows - start);
     lines->number = start;
-    if (!array->layout.first_axis_fastest && !read_items(array, lines, start * width, rows * width, 0))
+    if (!array->layout.first_axis_fastest &&
+        !read_items(array, lines, start * width, rows * width, 0))
         return false;
     for (size_t j = 0; array->layout.first_axis_fastest && j < width; j++)
-        if (!read_items(array, lines, j * array->rows + start, rows, flattened(&array->layout, j) * rows))
+        if (!read_items(array, lines, j * array->rows + start, rows,
+                        flattened(&array->layout, j) * rows))
             return false;
     guint64 end = array->layout.offset + array->rows * width * array->layout.item_size;
     if (start + rows == array->rows && lines_read_bytes(lines, end, &(char){0}, 1))
@@ -106,8 +120,14 @@ static double from_half(uint64_t bits) {
 
 static inline double number_at(const ArrayLayout *layout, const guchar *item) {
     size_t size = layout->item_size;
-    union { uint64_t bits; double value; } wide = {bits_at(item, size, layout->big_endian)};
-    union { uint32_t bits; float value; } narrow = {(uint32_t)wide.bits};
+    union {
+        uint64_t bits;
+        double value;
+    } wide = {bits_at(item, size, layout->big_endian)};
+    union {
+        uint32_t bits;
+        float value;
+    } narrow = {(uint32_t)wide.bits};
     if (layout->kind == 'f')
         return size == 8 ? wide.value : size == 4 ? narrow.value : from_half(wide.bits);
     uint64_t sign = layout->kind == 'i' ? UINT64_C(1) << (8 * size - 1) : 0;
@@ -128,11 +148,13 @@ bool array_next(Input *input, Row *row) {
     Array *array = input->state;
     const ArrayLayout *layout = &array->layout;
     if (array->next_row == array->rows ||
-        (array->next_row == array->band_start + array->band_rows && !read_band(array, input->lines)))
+        (array->next_row == array->band_start + array->band_rows &&
+         !read_band(array, input->lines)))
         return false;
     size_t in_band = array->next_row++ - array->band_start;
     size_t step = layout->item_size * (layout->first_axis_fastest ? array->band_rows : 1);
-    const guchar *item = array->band + in_band * layout->item_size * (layout->first_axis_fastest ? 1 : array->width);
+    const guchar *item =
+        array->band + in_band * layout->item_size * (layout->first_axis_fastest ? 1 : array->width);
     *row = (Row){.line = array->next_row};
     if (g_ascii_isupper(layout->kind)) {
         g_ptr_array_set_size(array->texts, 0);

@@ -13,8 +13,7 @@ void block_clear(Block *block) {
 }
 
 /* 1,234 and 1.234 each have two readings, so a file must keep to one mark and show which it is. */
-static bool check_decimal_marks(const Cells *cells, const Input *input,
-                                GError **error) {
+static bool check_decimal_marks(const Cells *cells, const Input *input, GError **error) {
     const MarkTally *commas = &cells->commas, *points = &cells->points;
     if (!commas->count)
         return true;
@@ -33,8 +32,8 @@ static bool check_decimal_marks(const Cells *cells, const Input *input,
                             "points, and nothing between thousands",
                             error);
     if (!input->commas.count)
-    dataset_note(input->dataset, "commas in numbers are decimal commas, as in '%s' on line %zu",
-                 commas->first.text, commas->line);
+        dataset_note(input->dataset, "commas in numbers are decimal commas, as in '%s' on line %zu",
+                     commas->first.text, commas->line);
     return true;
 }
 
@@ -54,7 +53,8 @@ static Cells *cells_for(Block *block, const Input *input) {
     const Schema *schema = &input->dataset->schema;
     block->label = schema_label(schema);
     if (input->sparse) {
-        block->label_column = block->label == NO_COLUMN ? (Column){.role = COLUMN_LABEL} : schema->columns[block->label];
+        block->label_column = block->label == NO_COLUMN ? (Column){.role = COLUMN_LABEL}
+                                                        : schema->columns[block->label];
         block->label_schema = (Schema){.width = 1, .columns = &block->label_column};
         block->label = input_has_label(input) ? 0 : NO_COLUMN;
         schema = &block->label_schema;

@@ -37,8 +37,9 @@ void cells_free(Cells *cells) {
 bool cells_refuse(const Cells *cells, size_t line, size_t column, const char *text,
                   const char *problem, GError **error) {
     return fail_input(error, "%s:%zu: %s: '%s' %s",
- cells->label_file && column + 1 == cells->width ? cells->label_file : cells->name, line,
-                      column_title(cells->schema, column).text, excerpt(text).text, problem);
+                      cells->label_file && column + 1 == cells->width ? cells->label_file
+                                                                      : cells->name,
+                      line, column_title(cells->schema, column).text, excerpt(text).text, problem);
 }
 
 static Word *add_word(ColumnTally *tally, const char *text, size_t line) {
@@ -61,7 +62,7 @@ static bool store_text(Cells *cells, size_t column, const char *text, size_t lin
     Word *word = tally->words ? g_hash_table_lookup(tally->word_of_text, text) : NULL;
     if (!word) {
         bool is_declared = cells->schema->columns[column].declared == DECLARED_CATEGORY;
- if (is_declared ? g_str_equal(text, "?") : field_is_missing(text)) {
+        if (is_declared ? g_str_equal(text, "?") : field_is_missing(text)) {
             tally->missing++;
             *cell = NAN;
             return true;
@@ -90,7 +91,8 @@ static void tally_mark(Cells *cells, char mark, const char *text, size_t line, s
         cells->has_decimal_comma = !may_group_thousands(text);
 }
 
-static inline bool store_field(Cells *cells, double *row, size_t column, const char *text, size_t line, GError **error) {
+static inline bool store_field(Cells *cells, double *row, size_t column, const char *text,
+                               size_t line, GError **error) {
     char mark = '\0';
     if (!decimal_parse(text, &row[column], &mark))
         return store_text(cells, column, text, line, error);
@@ -101,8 +103,9 @@ static inline bool store_field(Cells *cells, double *row, size_t column, const c
 
 /* A file's own NaN could pass for a word. */
 static bool store_non_finite(Cells *cells, size_t column, const Row *row, GError **error) {
-    return isnan(row->numbers[column]) ? store_text(cells, column, "?", row->line, error)
-        : cells_refuse(cells, row->line, column, "inf", "is not a finite number", error);
+    return isnan(row->numbers[column])
+               ? store_text(cells, column, "?", row->line, error)
+               : cells_refuse(cells, row->line, column, "inf", "is not a finite number", error);
 }
 
 bool cells_add_row(Cells *cells, const Row *row, GError **error) {

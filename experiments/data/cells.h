@@ -25,9 +25,9 @@ typedef struct {
 } MarkTally;
 
 typedef struct {
-    const char *name;     /* the file, as messages call it */
+    const char *name;       /* the file, as messages call it */
     const char *label_file; /* where the last column comes from, if not from there */
-    const Schema *schema; /* the fields of a column that it leaves out are not looked at */
+    const Schema *schema;   /* the fields of a column that it leaves out are not looked at */
     size_t rows, width, capacity;
     double *values; /* rows x width */
     ColumnTally *tallies;

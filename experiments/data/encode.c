@@ -19,7 +19,8 @@ void drop_unlabelled_rows(Cells *cells, size_t label) {
 }
 
 /* Returns how many of the values that it used were missing. */
-static size_t encode_row(const Schema *schema, const size_t *source, const double *row, double *features) {
+static size_t encode_row(const Schema *schema, const size_t *source, const double *row,
+                         double *features) {
     size_t missing = 0;
     for (size_t j = 0; j < schema->width; j++) {
         const Column *column = &schema->columns[j];

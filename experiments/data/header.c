@@ -104,7 +104,8 @@ static bool resembles_data(const Survey *survey, const Record *record) {
         return 2 * count_kind(record, FIELD_NUMBER) >= MAX(record->width, survey->sample->width);
     if (survey->known && landmarks_show_header(survey->known, record))
         return false;
-    if (survey->known && (landmarks_show_data(survey->known, record) ||
+    if (survey->known &&
+        (landmarks_show_data(survey->known, record) ||
          (!count_kind(record, FIELD_WORD) && !may_have_numbered_header(survey, record))))
         return true;
     size_t values = 0, words = 0;
@@ -207,12 +208,13 @@ static void note_layout(const Survey *survey, const Record *header, size_t start
     if (header && header + 1 < data)
         dataset_note(dataset, "passed over line %zu, a row of units or notes below the header",
                      header[1].line);
-    if (header && !(survey->known && landmarks_show_header(survey->known, header)) && (!survey->any_numeric || count_kind(header, FIELD_NUMBER)))
+    if (header && !(survey->known && landmarks_show_header(survey->known, header)) &&
+        (!survey->any_numeric || count_kind(header, FIELD_NUMBER)))
         dataset_note(dataset, "took line %zu for the header, not for data", header->line);
 }
 
-size_t header_read(const Sample *sample, const ReadOptions *options, Dataset *dataset, const char *name,
-                   GError **error) {
+size_t header_read(const Sample *sample, const ReadOptions *options, Dataset *dataset,
+                   const char *name, GError **error) {
     g_autofree bool *numeric = g_new(bool, sample->width);
     g_autoptr(Landmarks) known = options->known ? landmarks_new(options->known) : NULL;
     HeaderChoice choice = options->header;

@@ -6,7 +6,8 @@ static const struct {
     guchar code;
     char kind;
     size_t size;
-} types[] = {{0x08, 'u', 1}, {0x09, 'i', 1}, {0x0B, 'i', 2}, {0x0C, 'i', 4}, {0x0D, 'f', 4}, {0x0E, 'f', 8}};
+} types[] = {{0x08, 'u', 1}, {0x09, 'i', 1}, {0x0B, 'i', 2},
+             {0x0C, 'i', 4}, {0x0D, 'f', 4}, {0x0E, 'f', 8}};
 
 static bool read_magic(Lines *lines, ArrayLayout *layout) {
     guchar magic[4];
@@ -14,8 +15,11 @@ static bool read_magic(Lines *lines, ArrayLayout *layout) {
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
         if (types[i].code == magic[2])
-            *layout = (ArrayLayout){.kind = types[i].kind, .item_size = types[i].size, .big_endian = true,
-                                    .axes = magic[3], .offset = 4 + 4 * (guint64)magic[3]};
+            *layout = (ArrayLayout){.kind = types[i].kind,
+                                    .item_size = types[i].size,
+                                    .big_endian = true,
+                                    .axes = magic[3],
+                                    .offset = 4 + 4 * (guint64)magic[3]};
     return layout->axes >= 1 && layout->axes <= MOST_AXES;
 }
 
@@ -26,7 +30,8 @@ static bool recognise(Lines *lines) {
 static bool open_idx(Input *input, GError **error) {
     ArrayLayout layout = {0};
     guint32 lengths[MOST_AXES];
-    if (!read_magic(input->lines, &layout) || lines_read_bytes(input->lines, 4, lengths, 4 * layout.axes) < 4 * layout.axes)
+    if (!read_magic(input->lines, &layout) ||
+        lines_read_bytes(input->lines, 4, lengths, 4 * layout.axes) < 4 * layout.axes)
         return fail_input(error, "%s: the IDX header is truncated", input->lines->name);
     for (size_t axis = 0; axis < layout.axes; axis++)
         layout.shape[axis] = GUINT32_FROM_BE(lengths[axis]);

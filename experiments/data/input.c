@@ -17,7 +17,8 @@ void input_free(Input *input) {
     g_free(input);
 }
 
-static Input *open_alone(const DataSource *source, guint part, const ReadOptions *options, GError **error) {
+static Input *open_alone(const DataSource *source, guint part, const ReadOptions *options,
+                         GError **error) {
     g_autoptr(Input) input = g_new0(Input, 1);
     *input = (Input){.options = options,
                      .lines = data_source_lines(source, part, error),
@@ -36,7 +37,8 @@ static Input *open_alone(const DataSource *source, guint part, const ReadOptions
 }
 
 /* Labels that do not match the rows one for one are refused before any row is used. */
-static bool count_rows(const DataSource *source, const ReadOptions *options, size_t *rows, GError **error) {
+static bool count_rows(const DataSource *source, const ReadOptions *options, size_t *rows,
+                       GError **error) {
     g_autoptr(Input) input = open_alone(source, 0, options, error);
     if (!input)
         return false;
@@ -57,7 +59,8 @@ static bool join_labels(Input *input, const DataSource *source, GError **error) 
         return false;
     Schema *schema = &input->dataset->schema;
     if (schema->width) {
-        Column label = {.name = g_strdup(schema_has_names(schema) ? "label" : NULL), .role = COLUMN_LABEL};
+        Column label = {.name = g_strdup(schema_has_names(schema) ? "label" : NULL),
+                        .role = COLUMN_LABEL};
         schema->columns = g_renew(Column, schema->columns, schema->width + 1);
         schema->columns[schema->width++] = label;
     }
@@ -65,15 +68,19 @@ static bool join_labels(Input *input, const DataSource *source, GError **error) 
     return true;
 }
 
-Input *input_open(const DataSource *source, guint part, const ReadOptions *options, GError **error) {
+Input *input_open(const DataSource *source, guint part, const ReadOptions *options,
+                  GError **error) {
     g_autoptr(Input) input = open_alone(source, part, options, error);
-    return input && (!source->labels || join_labels(input, source, error)) ? g_steal_pointer(&input) : NULL;
+    return input && (!source->labels || join_labels(input, source, error)) ? g_steal_pointer(&input)
+                                                                           : NULL;
 }
 
 void input_settle_storage(Input *input) {
     const Schema *schema = &input->dataset->schema;
-    for (const Column *column = schema->columns; schema->width && column < schema->columns + schema->width; column++)
-        if (column->role == COLUMN_CATEGORY || (column->role == COLUMN_NUMBER && column->declared != DECLARED_NUMBER))
+    for (const Column *column = schema->columns;
+         schema->width && column < schema->columns + schema->width; column++)
+        if (column->role == COLUMN_CATEGORY ||
+            (column->role == COLUMN_NUMBER && column->declared != DECLARED_NUMBER))
             input->sparse = false;
 }
 
@@ -88,6 +95,8 @@ bool input_grow_entries(Input *input) {
     Entries *entries = &input->entries;
     Lines *lines = input->lines;
     entries->capacity = grown_capacity(entries->capacity);
-    return array_resize(&entries->indices, entries->capacity, sizeof(uint32_t), lines->name, &lines->fault) &&
-           array_resize(&entries->values, entries->capacity, sizeof(double), lines->name, &lines->fault);
+    return array_resize(&entries->indices, entries->capacity, sizeof(uint32_t), lines->name,
+                        &lines->fault) &&
+           array_resize(&entries->values, entries->capacity, sizeof(double), lines->name,
+                        &lines->fault);
 }

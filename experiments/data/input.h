@@ -30,8 +30,8 @@ struct Input {
     const ReadOptions *options;
     Lines *lines;
     const Format *format;
-    void *state;      /* the format's */
-    Dataset *dataset; /* the file's own columns, and the notes */
+    void *state;       /* the format's */
+    Dataset *dataset;  /* the file's own columns, and the notes */
     LabelFile *labels; /* if there is one, it is the last of the columns */
 
     bool sparse;      /* a row is its label and what it adds to `entries` */

@@ -28,7 +28,9 @@ LabelType label_likely_type(const Cells *cells, size_t label) {
     Profile profile = cells_profile(cells, label);
     bool many_values = is_no_class(&profile) || profile.distinct_numbers > MANY_CLASSES;
     return many_values && profile.numbers > profile.word_cells &&
-           cells->schema->columns[label].declared != DECLARED_CATEGORY ? LABEL_NUMBER : LABEL_CLASS;
+                   cells->schema->columns[label].declared != DECLARED_CATEGORY
+               ? LABEL_NUMBER
+               : LABEL_CLASS;
 }
 
 static bool has_text(const Cells *cells, size_t column) {
@@ -103,7 +105,8 @@ bool label_check_words(const Cells *cells, size_t label, LabelType type, GError 
                                   error);
 }
 
-bool label_extract(Cells *cells, size_t label, LabelType type, bool keep_unlabelled, Dataset *dataset, GError **error) {
+bool label_extract(Cells *cells, size_t label, LabelType type, bool keep_unlabelled,
+                   Dataset *dataset, GError **error) {
     size_t rows = cells->rows - (keep_unlabelled ? 0 : cells->tallies[label].missing);
     if (!(type == LABEL_CLASS
               ? array_resize(&dataset->classes, rows, sizeof(uint32_t), cells->name, error)

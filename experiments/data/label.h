@@ -20,7 +20,8 @@ bool label_check_default(const Cells *cells, size_t label, LabelType type, GErro
 bool label_check_words(const Cells *cells, size_t label, LabelType type, GError **error);
 
 /* Sets the classes or the targets of `dataset`. The cell of a missing label stays NaN. */
-bool label_extract(Cells *cells, size_t label, LabelType type, bool keep_unlabelled, Dataset *dataset, GError **error);
+bool label_extract(Cells *cells, size_t label, LabelType type, bool keep_unlabelled,
+                   Dataset *dataset, GError **error);
 
 /* True for measurements, and for values that seldom repeat. */
 bool is_no_class(const Profile *profile);

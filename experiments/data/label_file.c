@@ -30,7 +30,9 @@ static bool open_array(LabelFile *file, const DataSource *source, size_t *count,
         return false;
     size_t width = file->array->dataset->schema.width;
     *count = file->array->declared_rows;
-    return width == 1 || fail_input(error, "%s: it has %zu values in a row, but a row takes one label", file->lines->name, width);
+    return width == 1 ||
+           fail_input(error, "%s: it has %zu values in a row, but a row takes one label",
+                      file->lines->name, width);
 }
 
 /* A header shows as one line too many, if that line could be one. */
@@ -42,7 +44,8 @@ static bool open_text(LabelFile *file, size_t rows, size_t *count, GError **erro
         if (!first)
             file->width = record->width == 2 && !*record->fields[0] ? 2 : 1;
         if (!record_fits(record, file->width))
-            lines_fail(file->lines, record->line, "%zu fields, but a file of labels has one on each line", record->width);
+            lines_fail(file->lines, record->line,
+                       "%zu fields, but a file of labels has one on each line", record->width);
         else if (first)
             recurs |= g_str_equal(first, record->fields[file->width - 1]);
         else
@@ -51,18 +54,22 @@ static bool open_text(LabelFile *file, size_t rows, size_t *count, GError **erro
     if (!lines_check(file->lines, error))
         return false;
     file->records = records_new(file->lines, ',');
-    if (first && (file->width == 2 || (field_kind(first) == FIELD_WORD && !recurs && *count > rows))) {
+    if (first &&
+        (file->width == 2 || (field_kind(first) == FIELD_WORD && !recurs && *count > rows))) {
         records_next(file->records);
         --*count;
     }
     return true;
 }
 
-LabelFile *label_file_open(const DataSource *source, size_t rows, const char *data, GError **error) {
+LabelFile *label_file_open(const DataSource *source, size_t rows, const char *data,
+                           GError **error) {
     g_autoptr(LabelFile) file = g_new0(LabelFile, 1);
     Lines *lines = file->lines = data_source_lines(source, 0, error);
     size_t count = 0;
-    if (!lines || !(npy_format.recognise(lines) || idx_format.recognise(lines) ? open_array(file, source, &count, error) : open_text(file, rows, &count, error)))
+    if (!lines || !(npy_format.recognise(lines) || idx_format.recognise(lines)
+                        ? open_array(file, source, &count, error)
+                        : open_text(file, rows, &count, error)))
         return NULL;
     if (count == rows)
         return g_steal_pointer(&file);

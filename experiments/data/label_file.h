@@ -1,4 +1,5 @@
-/* Labels in a file of their own: an array, or text with a label on each line and perhaps a header. */
+/* Labels in a file of their own: an array, or text with a label on each line and perhaps a header.
+ */
 #pragma once
 
 #include "data/input.h"

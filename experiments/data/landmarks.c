@@ -53,7 +53,7 @@ bool landmarks_show_data(const Landmarks *landmarks, const Record *record) {
             continue;
         g_autofree char *key = spelling_key(record->fields[j]);
         words++;
-        known += g_hash_table_contains(landmarks->categories, key);
+        known += g_hash_table_contains(landmarks->categories, key) != 0;
     }
     /* One word may be the label, and one a name or a new category. */
     return known && 2 * known + 2 >= words;

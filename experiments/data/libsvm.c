@@ -48,7 +48,8 @@ static bool recognise(Lines *lines) {
     lines_rewind(lines);
     for (char *c; tokens < ENOUGH_TOKENS && lines->number < ENOUGH_LINES &&
                   lines->text_bytes < ENOUGH_BYTES && (c = next_line(lines));)
-        for (c = looks_like_pair(c) ? c : skip_token(c); *(c = skip_blanks(c)); c = skip_token(c), tokens++)
+        for (c = looks_like_pair(c) ? c : skip_token(c); *(c = skip_blanks(c));
+             c = skip_token(c), tokens++)
             pairs += looks_like_pair(c);
     return 2 * pairs > tokens;
 }

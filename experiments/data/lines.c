@@ -142,7 +142,8 @@ char *lines_next(Lines *lines) {
 
 size_t lines_read_bytes(Lines *lines, guint64 offset, void *bytes, size_t size) {
     size_t count = 0;
-    if ((guint64)gztell(lines->file) == offset || gzseek(lines->file, (z_off_t)offset, SEEK_SET) >= 0)
+    if ((guint64)gztell(lines->file) == offset ||
+        gzseek(lines->file, (z_off_t)offset, SEEK_SET) >= 0)
         count = gzfread(bytes, 1, size, lines->file);
     if (count < size)
         check_end(lines);

@@ -27,8 +27,8 @@ char *lines_next(Lines *lines);
 /* Goes back to the first line, and forgets any fault. */
 void lines_rewind(Lines *lines);
 
-/* For a binary file: reads `size` bytes from `offset`, and returns how many there were. Lines can be
- * read again after lines_rewind(). */
+/* For a binary file: reads `size` bytes from `offset`, and returns how many there were. Lines can
+ * be read again after lines_rewind(). */
 size_t lines_read_bytes(Lines *lines, guint64 offset, void *bytes, size_t size);
 
 /* Sets the fault to "NAME:LINE: MESSAGE", and is false. */

@@ -15,7 +15,8 @@ static void pair_up(Match *match, size_t known, size_t column) {
 
 /* Columns that share a name are paired in their order. */
 static void pair_names(Match *match, char *(*key_of)(const char *)) {
-    g_autoptr(GHashTable) waiting = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
+    g_autoptr(GHashTable) waiting =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
     for (size_t j = 0; j < match->file.width; j++) {
         g_autofree char *key = key_of(match->file.columns[j].name);
         GQueue *queue = g_hash_table_lookup(waiting, key);
@@ -41,12 +42,14 @@ static bool match_by_name(Match *match, GError **error) {
         if (!column_features(column))
             continue;
         if (match->source[k] == NO_COLUMN)
-            return fail_input(error, "the model needs a column '%s', which the header lacks", excerpt(column->name).text);
+            return fail_input(error, "the model needs a column '%s', which the header lacks",
+                              excerpt(column->name).text);
         g_hash_table_add(needed, column->name);
     }
     for (size_t j = 0; j < match->file.width; j++)
         if (!match->taken[j] && g_hash_table_contains(needed, match->file.columns[j].name))
-            return fail_input(error, "%s repeats a name, so it is unclear which the model needs", column_title(&match->file, j).text);
+            return fail_input(error, "%s repeats a name, so it is unclear which the model needs",
+                              column_title(&match->file, j).text);
     return true;
 }
 
@@ -56,7 +59,8 @@ typedef struct {
 } Layout;
 
 static bool is_in_layout(const Column *column, Layout layout) {
-    return column->role == COLUMN_LABEL ? layout.label : column->role != COLUMN_LEFT_OUT || layout.unused;
+    return column->role == COLUMN_LABEL ? layout.label
+                                        : column->role != COLUMN_LEFT_OUT || layout.unused;
 }
 
 static size_t layout_width(const Schema *known, Layout layout) {
@@ -67,10 +71,11 @@ static size_t layout_width(const Schema *known, Layout layout) {
 }
 
 static bool match_by_position(Match *match, GError **error) {
-    static const Layout layouts[] = {{true, true, ""},
-                                     {false, true, ", without its label"},
-                                     {true, false, ", without those that it left out"},
-                                     {false, false, ", without its label and those that it left out"}};
+    static const Layout layouts[] = {
+        {true, true, ""},
+        {false, true, ", without its label"},
+        {true, false, ", without those that it left out"},
+        {false, false, ", without its label and those that it left out"}};
     const Schema *known = match->known;
     for (const Layout *layout = layouts; layout < layouts + G_N_ELEMENTS(layouts); layout++) {
         if (layout_width(known, *layout) != match->file.width)
@@ -79,8 +84,11 @@ static bool match_by_position(Match *match, GError **error) {
             if (is_in_layout(&known->columns[k], *layout))
                 pair_up(match, k, j++);
         bool has_unused = layout_width(known, layouts[2]) < known->width;
-        if (schema_has_names(known) || schema_has_names(&match->file) || (has_unused && layout > layouts))
-            dataset_note(match->notes, "the columns are taken to be in the order of the model's training file%s", layout->words);
+        if (schema_has_names(known) || schema_has_names(&match->file) ||
+            (has_unused && layout > layouts))
+            dataset_note(match->notes,
+                         "the columns are taken to be in the order of the model's training file%s",
+                         layout->words);
         return true;
     }
     return fail_input(error, "it has %zu column%s, but the model needs %zu%s", match->file.width,
@@ -97,7 +105,8 @@ static void note_extra_columns(const Match *match) {
     if (extra == 1)
         dataset_note(match->notes, "%s is ignored: the model does not have it", title.text);
     else if (extra)
-        dataset_note(match->notes, "%s and %zu more are ignored: the model does not have them", title.text, extra - 1);
+        dataset_note(match->notes, "%s and %zu more are ignored: the model does not have them",
+                     title.text, extra - 1);
 }
 
 static bool assign_roles(Match *match, const Input *input, GError **error) {
@@ -116,7 +125,8 @@ static bool assign_roles(Match *match, const Input *input, GError **error) {
     if (!schema_find(&match->file, label, &chosen, error))
         return false;
     if (columns[chosen].role != COLUMN_LEFT_OUT)
-        return fail_input(error, "%s cannot be the label: the model takes it for a feature", column_title(&match->file, chosen).text);
+        return fail_input(error, "%s cannot be the label: the model takes it for a feature",
+                          column_title(&match->file, chosen).text);
     columns[chosen].role = COLUMN_LABEL;
     match->taken[chosen] = true;
     return true;
@@ -130,7 +140,8 @@ size_t *match_columns(Input *input, const Schema *known, GError **error) {
     for (size_t k = 0; k < known->width; k++)
         source[k] = NO_COLUMN;
     bool named = schema_has_names(known) && schema_has_names(&match.file);
-    if (!(named ? match_by_name : match_by_position)(&match, error) || !assign_roles(&match, input, error)) {
+    if (!(named ? match_by_name : match_by_position)(&match, error) ||
+        !assign_roles(&match, input, error)) {
         g_prefix_error(error, "%s: ", input->lines->name);
         return NULL;
     }

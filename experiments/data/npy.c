@@ -36,14 +36,16 @@ static bool parse_shape(const char *shape, ArrayLayout *layout) {
         guint64 length = 0;
         if (!**text)
             continue;
-        if (layout->axes == MOST_AXES || !g_ascii_string_to_unsigned(*text, 10, 0, G_MAXINT64, &length, NULL))
+        if (layout->axes == MOST_AXES ||
+            !g_ascii_string_to_unsigned(*text, 10, 0, G_MAXINT64, &length, NULL))
             return false;
         layout->shape[layout->axes++] = length;
     }
     return true;
 }
 
-static bool parse_header(const char *header, ArrayLayout *layout, const char *name, GError **error) {
+static bool parse_header(const char *header, ArrayLayout *layout, const char *name,
+                         GError **error) {
     g_autofree char *type = find(header, "['\"]descr['\"] *: *['\"]?([^'\"]*)");
     g_autofree char *order = find(header, "['\"]fortran_order['\"] *: *(True|False)");
     g_autofree char *shape = find(header, "['\"]shape['\"] *: *\\(([^)]*)\\)");
@@ -53,8 +55,14 @@ static bool parse_header(const char *header, ArrayLayout *layout, const char *na
     if (parse_type(type, layout))
         return true;
     if (g_str_has_prefix(type, "|O"))
-        return fail_input(error, "%s: the array holds pickled Python objects, which are never loaded; save it with .astype(float) or .astype(str)", name);
-    return fail_input(error, "%s: the array's dtype, '%s', is not supported; save it with .astype(float), or as CSV", name, *type == '[' ? "structured" : excerpt(type).text);
+        return fail_input(error,
+                          "%s: the array holds pickled Python objects, which are never loaded; "
+                          "save it with .astype(float) or .astype(str)",
+                          name);
+    return fail_input(
+        error,
+        "%s: the array's dtype, '%s', is not supported; save it with .astype(float), or as CSV",
+        name, *type == '[' ? "structured" : excerpt(type).text);
 }
 
 static bool open_npy(Input *input, GError **error) {
@@ -62,7 +70,10 @@ static bool open_npy(Input *input, GError **error) {
     guchar start[MAGIC_BYTES + 6] = {0};
     lines_read_bytes(lines, 0, start, sizeof start);
     if (start[0] == 'P')
-        return fail_input(error, "%s: this is a zip archive; unzip an .npz to get its .npy files, or save a workbook as CSV", lines->name);
+        return fail_input(error,
+                          "%s: this is a zip archive; unzip an .npz to get its .npy files, or save "
+                          "a workbook as CSV",
+                          lines->name);
     guchar version = start[MAGIC_BYTES];
     size_t length_bytes = version == 1 ? 2 : 4, length = 0, offset = MAGIC_BYTES + 2 + length_bytes;
     for (size_t i = 0; i < length_bytes; i++)

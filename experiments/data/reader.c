@@ -4,6 +4,7 @@
 #include "data/block.h"
 #include "data/column_types.h"
 #include "data/encode.h"
+#include "data/growth.h"
 #include "data/label.h"
 
 static bool leave_out_ignored(Input *input, GError **error) {
@@ -61,7 +62,8 @@ static bool assign_roles(Input *input, GError **error) {
     }
     input_settle_storage(input);
     return input_has_label(input) || input->options->label_optional ||
-           fail_input(error, "%s: it has no labels; name a file of them with `labels`%s", input->lines->name,
+           fail_input(error, "%s: it has no labels; name a file of them with `labels`%s",
+                      input->lines->name,
                       input->dataset->schema.width ? ", or a column with `label`" : "");
 }
 
@@ -77,7 +79,8 @@ static bool check_label(const Block *block, const Input *input, LabelType type, 
         return fail_input(error, "%s: the label, %s, has no values; choose another with `label`",
                           cells->name, column_title(cells->schema, block->label).text);
     if (is_guessed(input))
-        return input->options->label_type == LABEL_NUMBER || label_check_default(cells, block->label, type, error);
+        return input->options->label_type == LABEL_NUMBER ||
+               label_check_default(cells, block->label, type, error);
     if (type != LABEL_CLASS || input->options->label)
         return true;
     Profile profile = cells_profile(cells, block->label);
@@ -88,7 +91,8 @@ static bool check_label(const Block *block, const Input *input, LabelType type, 
 
 static void do_without_label(Block *block, Input *input, const GError *doubt) {
     if (!input->sparse)
-        input->dataset->schema.columns[block->label].role = input->labels ? COLUMN_LEFT_OUT : COLUMN_NUMBER;
+        input->dataset->schema.columns[block->label].role =
+            input->labels ? COLUMN_LEFT_OUT : COLUMN_NUMBER;
     block->label = NO_COLUMN;
     dataset_note(input->dataset, "read without a label. %s", doubt->message);
 }
@@ -98,7 +102,8 @@ static bool take_label(Block *block, Input *input, GError **error) {
     Dataset *dataset = input->dataset;
     Cells *cells = block->cells;
     size_t label = block->label, missing = cells->tallies[label].missing;
-    LabelType type = options->label_type == LABEL_EITHER ? label_likely_type(cells, label) : options->label_type;
+    LabelType type =
+        options->label_type == LABEL_EITHER ? label_likely_type(cells, label) : options->label_type;
     g_autoptr(GError) doubt = NULL;
     if (!check_label(block, input, type, &doubt)) {
         if (!options->label_optional || options->label)
@@ -113,7 +118,8 @@ static bool take_label(Block *block, Input *input, GError **error) {
     if (missing && !options->keep_unlabelled && !options->columns_only)
         dataset_note(dataset, "left out %zu row%s with no label in %s", missing,
                      missing > 1 ? "s" : "", title.text);
-    if (is_guessed(input) && !cells->tallies[label].words && dataset->class_names->len > MANY_CLASSES)
+    if (is_guessed(input) && !cells->tallies[label].words &&
+        dataset->class_names->len > MANY_CLASSES)
         dataset_note(dataset,
                      "the %u different numbers in %s are taken for classes; if it is not the "
                      "class, choose that with `label`",
@@ -130,12 +136,29 @@ static bool decide_columns(Block *block, Dataset *dataset, GError **error) {
             dataset_note(dataset, "indices count from 0, as index 0 occurs");
     }
     for (size_t j = 0; !block->row_starts && j < schema->width; j++)
-        if (schema->columns[j].role == COLUMN_NUMBER && !column_decide(block->cells, j, dataset, error))
+        if (schema->columns[j].role == COLUMN_NUMBER &&
+            !column_decide(block->cells, j, dataset, error))
             return false;
     dataset->dim = schema_features(schema);
-    return dataset->dim || fail_input(error,
-                          "%s: no features remain: every column but the label is ignored, empty, "
-                          "or numbers or names the rows", block->cells->name);
+    return dataset->dim ||
+           fail_input(error,
+                      "%s: no features remain: every column but the label is ignored, empty, "
+                      "or numbers or names the rows",
+                      block->cells->name);
+}
+
+/* The methods take sparse rows as they lie, so those cannot wait to be filled. */
+static bool make_dense(Dataset *dataset, const char *name, GError **error) {
+    double *features = NULL;
+    if (!array_resize(&features, dataset->rows, dataset->dim * sizeof(double), name, error))
+        return false;
+    for (size_t row = 0; row < dataset->rows; row++)
+        dataset_copy_row(dataset, row, features + row * dataset->dim);
+    dataset->features = features;
+    g_clear_pointer(&dataset->row_starts, g_free);
+    g_clear_pointer(&dataset->columns, g_free);
+    g_clear_pointer(&dataset->entries, g_free);
+    return true;
 }
 
 static bool take_features(Block *block, Input *input, GError **error) {
@@ -146,6 +169,8 @@ static bool take_features(Block *block, Input *input, GError **error) {
     if (input->sparse) {
         g_autofree size_t *feature_of = features_of_columns(schema, NULL, schema->width);
         block_move_entries(block, schema, feature_of, keep_all, dataset, &missing);
+        if (missing && !make_dense(dataset, input->lines->name, error))
+            return false;
     } else {
         if (!keep_all)
             drop_unlabelled_rows(block->cells, block->label);
@@ -167,6 +192,7 @@ Dataset *read_data_file(const DataSource *source, guint part, const ReadOptions 
         (!options->columns_only && !take_features(&block, input, error)))
         return NULL;
     if (!input->ended && !input->sparse)
-        dataset_note(input->dataset, "what each column holds is told from the first %zu rows", input->rows);
+        dataset_note(input->dataset, "what each column holds is told from the first %zu rows",
+                     input->rows);
     return g_steal_pointer(&input->dataset);
 }

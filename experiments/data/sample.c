@@ -87,7 +87,8 @@ static bool last_column_is_empty(const Sample *sample) {
 
 /* At such a width, empty last fields are missing values and not a trailing delimiter. */
 static bool is_known_width(const Schema *known, size_t width) {
-    return known && (width == known->width || (width + 1 == known->width && schema_label(known) != NO_COLUMN));
+    return known && (width == known->width ||
+                     (width + 1 == known->width && schema_label(known) != NO_COLUMN));
 }
 
 static bool has_one_input(const Schema *known) {

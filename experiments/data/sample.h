@@ -12,7 +12,8 @@ typedef struct {
     GStringChunk *text;
 } Sample;
 
-/* Fails if no delimiter gives two columns, unless the `known` schema, which may be NULL, has one. */
+/* Fails if no delimiter gives two columns, unless the `known` schema, which may be NULL, has one.
+ */
 Sample *sample_take(Lines *lines, const Schema *known, GError **error);
 void sample_free(Sample *sample);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sample, sample_free)

@@ -10,7 +10,9 @@
 #include <sys/stat.h>
 
 HeaderChoice header_choice(const char *word) {
- return !g_strcmp0(word, "yes") ? HEADER_YES : !g_strcmp0(word, "no") ? HEADER_NO : HEADER_DETECT;
+    return !g_strcmp0(word, "yes")  ? HEADER_YES
+           : !g_strcmp0(word, "no") ? HEADER_NO
+                                    : HEADER_DETECT;
 }
 
 static DataSource *source_new(char *name) {
@@ -44,7 +46,7 @@ static bool hash_stream(GChecksum *checksum, FILE *file, FILE *copy, const char 
     guint64 total = 0;
     for (size_t size; (checksum || copy) && (size = fread(block, 1, sizeof block, file));) {
         if (checksum)
-        g_checksum_update(checksum, block, (gssize)size);
+            g_checksum_update(checksum, block, (gssize)size);
         if (copy && (total += size) > MAX_STREAM_BYTES)
             return fail_input(error, "%s: over the limit of %d GiB for a pipe; save it as a file",
                               name, MAX_STREAM_GIB);
@@ -133,7 +135,8 @@ static void refuse_unknown(const Catalogue *catalogue, const char *text, const c
 
 /* train-labels-idx1-ubyte.gz for train-images-idx3-ubyte.gz, gzip'd or not; or NULL. */
 static char *sibling_labels(const char *path) {
-    g_autoptr(GRegex) images = g_regex_new("images([-._])idx3([^/]*?)(?:\\.gz)?$", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) images =
+        g_regex_new("images([-._])idx3([^/]*?)(?:\\.gz)?$", G_REGEX_RAW, 0, NULL);
     if (!g_regex_match(images, path, 0, NULL))
         return NULL;
     g_autofree char *plain = g_regex_replace(images, path, -1, 0, "labels\\1idx1\\2", 0, NULL);
@@ -160,7 +163,8 @@ DataSource *data_source_find(const char *text, const char *folder, GError **erro
     return data_source_find_labelled(text, folder, NULL, true, error);
 }
 
-DataSource *data_source_find_labelled(const char *text, const char *folder, const char *labels, bool hashed, GError **error) {
+DataSource *data_source_find_labelled(const char *text, const char *folder, const char *labels,
+                                      bool hashed, GError **error) {
     const Catalogue *catalogue = catalogue_get(error);
     if (!catalogue)
         return NULL;
@@ -180,7 +184,9 @@ DataSource *data_source_find_labelled(const char *text, const char *folder, cons
         refuse_unknown(catalogue, text, path, error);
         return NULL;
     }
-    return add_labels(source, labels, error) && take_files(source, hashed, error) ? g_steal_pointer(&source) : NULL;
+    return add_labels(source, labels, error) && take_files(source, hashed, error)
+               ? g_steal_pointer(&source)
+               : NULL;
 }
 
 DataSource *data_source_of_file(const char *path, GError **error) {
@@ -192,12 +198,13 @@ DataSource *data_source_of_file(const char *path, GError **error) {
 Lines *data_source_lines(const DataSource *source, guint part, GError **error) {
     const char *path = source->paths->pdata[part];
     /* A copy is opened anew, so that forked readers do not share a position. */
-    g_autofree char *copy = source->copy ? g_strdup_printf("/proc/self/fd/%d", fileno(source->copy)) : NULL;
+    g_autofree char *copy =
+        source->copy ? g_strdup_printf("/proc/self/fd/%d", fileno(source->copy)) : NULL;
     return lines_open(copy ? copy : path, shown_name(path), error);
 }
 
-static Dataset *read_catalogued(const DataSource *source, guint index,
-                                const ReadOptions *options, GError **error) {
+static Dataset *read_catalogued(const DataSource *source, guint index, const ReadOptions *options,
+                                GError **error) {
     const CatalogueEntry *part = source->entry->parts->pdata[index];
     Dataset *dataset = read_data_file(source, index, options, error);
     /* A sparse file does not show the features after the last one that it uses. */

@@ -15,7 +15,7 @@ typedef struct DataSource {
     GPtrArray *paths; /* char *: one file, or the training and the test part */
     const CatalogueEntry *entry; /* NULL for a user's file */
     FILE *copy;                  /* of what a pipe gave, which could otherwise be read only once */
-    struct DataSource *labels; /* the file that has the labels, if it is another */
+    struct DataSource *labels;   /* the file that has the labels, if it is another */
 } DataSource;
 
 typedef enum { HEADER_DETECT, HEADER_YES, HEADER_NO } HeaderChoice;
@@ -28,11 +28,12 @@ typedef struct {
     const char *label;  /* a column's name or its number from 1, or "none"; NULL for the last */
     const char *ignore; /* columns to leave out, with commas between them; or NULL */
     HeaderChoice header;
-    bool label_optional; /* a default label that would be refused becomes a feature, with a note */
+    bool label_optional;  /* a default label that would be refused becomes a feature, with a note */
     bool keep_unlabelled; /* rows without a label are not left out */
-    bool columns_only;   /* learns the schema from the first rows, and gives no features */
+    bool columns_only;    /* learns the schema from the first rows, and gives no features */
 
-    /* For data_stream_open(): the schema to read by, and whether new categories and indices join it. */
+    /* For data_stream_open(): the schema to read by, and whether new categories and indices join
+     * it. */
     Schema *known;
     bool extend;
 } ReadOptions;
@@ -41,7 +42,8 @@ typedef struct {
  * "-" is standard input. */
 DataSource *data_source_find(const char *text, const char *folder, GError **error);
 /* With the path of a file of labels, or NULL. Unless it is `hashed`, there is no digest. */
-DataSource *data_source_find_labelled(const char *text, const char *folder, const char *labels, bool hashed, GError **error);
+DataSource *data_source_find_labelled(const char *text, const char *folder, const char *labels,
+                                      bool hashed, GError **error);
 void data_source_free(DataSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DataSource, data_source_free)
 

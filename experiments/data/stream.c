@@ -49,7 +49,8 @@ static bool match_input(DataStream *stream, GError **error) {
         return true;
     if (!known->width) {
         if (known->indices > width)
-            return fail_input(error, "%s: it has %zu columns, but the model needs %zu", input->lines->name, width, known->indices);
+            return fail_input(error, "%s: it has %zu columns, but the model needs %zu",
+                              input->lines->name, width, known->indices);
         schema_init(&stream->numbered, known->indices + 1);
         stream->numbered.columns[known->indices].role = COLUMN_LABEL;
         known = stream->known = &stream->numbered;
@@ -71,11 +72,12 @@ static bool open_part(DataStream *stream, GError **error) {
 
 DataStream *data_stream_open(const DataSource *source, const ReadOptions *options, GError **error) {
     g_autoptr(DataStream) stream = g_new0(DataStream, 1);
-    *stream = (DataStream){.source = source,
-                           .options = *options,
-                           .known = options->known,
-                           .levels = g_ptr_array_new_with_free_func((GDestroyNotify)level_index_free),
-                           .summary = dataset_new()};
+    *stream =
+        (DataStream){.source = source,
+                     .options = *options,
+                     .known = options->known,
+                     .levels = g_ptr_array_new_with_free_func((GDestroyNotify)level_index_free),
+                     .summary = dataset_new()};
     stream->options.keep_unlabelled = true;
     /* A file that is being learnt from is split into header and data as it was at first. */
     if (options->extend)
@@ -104,7 +106,8 @@ static bool translate_categories(DataStream *stream, Cells *cells, size_t known,
     size_t column = stream->source_of[known];
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     levels_assign(cells, column, names, stream->chunk);
-    g_autofree uint32_t *levels = level_index_translate(stream->levels->pdata[known], names, stream->options.extend);
+    g_autofree uint32_t *levels =
+        level_index_translate(stream->levels->pdata[known], names, stream->options.extend);
     ColumnTitle title = column_title(cells->schema, column);
     for (size_t row = 0; row < cells->rows; row++) {
         double *cell = cell_at(cells, row, column);
@@ -113,10 +116,12 @@ static bool translate_categories(DataStream *stream, Cells *cells, size_t known,
         size_t own = (size_t)*cell;
         *cell = levels[own] == NO_CLASS ? NAN : (double)levels[own];
         if (isnan(*cell) && !stream->unseen++)
-            stream->first_unseen = g_strdup_printf("'%s' in %s", excerpt(names->pdata[own]).text, title.text);
+            stream->first_unseen =
+                g_strdup_printf("'%s' in %s", excerpt(names->pdata[own]).text, title.text);
     }
     return stream->known->columns[known].categories->len <= MAX_CATEGORIES ||
-           fail_input(error, "%s: %s is over the limit of %d categories; leave it out with `ignore`",
+           fail_input(error,
+                      "%s: %s is over the limit of %d categories; leave it out with `ignore`",
                       cells->name, title.text, MAX_CATEGORIES);
 }
 
@@ -129,21 +134,27 @@ static bool take_dense(DataStream *stream, Cells *cells, GError **error) {
         if (role == COLUMN_NUMBER && cells->tallies[column].words) {
             const Word *word = cells->tallies[column].words->pdata[0];
             return cells_refuse(cells, word->line, column, word->text,
-                                "is not a plain, finite number, as those in training were; write it like -1234.5, or leave it empty if it is unknown", error);
+                                "is not a plain, finite number, as those in training were; write "
+                                "it like -1234.5, or leave it empty if it is unknown",
+                                error);
         }
     }
-    return encode_features(cells, stream->known, stream->source_of, stream->chunk, &stream->missing, error);
+    return encode_features(cells, stream->known, stream->source_of, stream->chunk, &stream->missing,
+                           error);
 }
 
 static bool take_sparse(DataStream *stream, Block *block, GError **error) {
     Schema *known = stream->known;
     if (!known->width && stream->options.extend)
         block_widen_schema(block, known);
-    Schema by_index = {.indices = schema_features(known), .index_base = known->width ? 1 : known->index_base};
+    Schema by_index = {.indices = schema_features(known),
+                       .index_base = known->width ? 1 : known->index_base};
     for (size_t i = 0; !stream->feature_of && i < block->entries.count; i++)
         if (block->entries.indices[i] < by_index.index_base)
-            return fail_input(error, "%s: index 0 occurs, but the model's indices count from 1", block->cells->name);
-    size_t dropped = block_move_entries(block, &by_index, stream->feature_of, true, stream->chunk, &stream->missing);
+            return fail_input(error, "%s: index 0 occurs, but the model's indices count from 1",
+                              block->cells->name);
+    size_t dropped = block_move_entries(block, &by_index, stream->feature_of, true, stream->chunk,
+                                        &stream->missing);
     stream->unknown_indices += stream->feature_of ? 0 : dropped;
     return true;
 }
@@ -159,29 +170,34 @@ static bool take_label(DataStream *stream, Block *block, GError **error) {
 
 static void keep_notes(DataStream *stream, GPtrArray *notes) {
     for (guint i = 0; i < notes->len; i++)
- dataset_note(stream->summary, "%s", (char *)notes->pdata[i]);
+        dataset_note(stream->summary, "%s", (char *)notes->pdata[i]);
     g_ptr_array_set_size(notes, 0);
 }
 
 static void note_totals(DataStream *stream) {
     note_missing_values(stream->summary, stream->missing - stream->unseen);
     if (stream->unseen)
-        dataset_note(stream->summary, "categories unseen in training count as missing values: %zu, such as %s", stream->unseen, stream->first_unseen);
+        dataset_note(stream->summary,
+                     "categories unseen in training count as missing values: %zu, such as %s",
+                     stream->unseen, stream->first_unseen);
     if (stream->unknown_indices)
-        dataset_note(stream->summary, "entries past the model's %zu features are ignored: %zu", schema_features(stream->known), stream->unknown_indices);
+        dataset_note(stream->summary, "entries past the model's %zu features are ignored: %zu",
+                     schema_features(stream->known), stream->unknown_indices);
 }
 
 static bool read_chunk(DataStream *stream, GError **error) {
     Input *input = stream->input;
     g_auto(Block) block = {0};
-    if (!block_read(&block, input, BLOCK_VALUES, input->sparse ? 4 : schema_features(stream->known), error))
+    if (!block_read(&block, input, BLOCK_VALUES, input->sparse ? 4 : schema_features(stream->known),
+                    error))
         return false;
     keep_notes(stream, input->dataset->notes);
     if (!block.cells->rows)
         return true;
     stream->chunk = dataset_new();
     if (!take_label(stream, &block, error) ||
-        !(input->sparse ? take_sparse(stream, &block, error) : take_dense(stream, block.cells, error)))
+        !(input->sparse ? take_sparse(stream, &block, error)
+                        : take_dense(stream, block.cells, error)))
         return false;
     if (!stream->noted_spellings && (stream->noted_spellings = stream->chunk->notes->len > 0))
         keep_notes(stream, stream->chunk->notes);

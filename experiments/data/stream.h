@@ -1,4 +1,5 @@
-/* Reads a source by a schema that is already known, a few megabytes at a time. No row is left out. */
+/* Reads a source by a schema that is already known, a few megabytes at a time. No row is left out.
+ */
 #pragma once
 
 #include "data/source.h"

@@ -25,7 +25,8 @@ typedef struct {
 static bool open_table(Input *input, GError **error) {
     Lines *lines = input->lines;
     g_autoptr(Sample) sample = sample_take(lines, input->options->known, error);
-    size_t first_line = sample ? header_read(sample, input->options, input->dataset, lines->name, error) : 0;
+    size_t first_line =
+        sample ? header_read(sample, input->options, input->dataset, lines->name, error) : 0;
     if (!first_line)
         return false;
     input->dataset->schema.format = format_name(sample->delimiter);
@@ -45,9 +46,9 @@ static bool next_row(Input *input, Row *row) {
     *row = (Row){.line = record->line, .fields = record->fields};
     return record_fits(record, table->width) ||
            lines_fail(input->lines, record->line,
-                       "the row that starts '%s' has %zu field%s, but the table has %zu columns",
-                       excerpt(record->fields[0]).text, record->width, record->width > 1 ? "s" : "",
-                       table->width);
+                      "the row that starts '%s' has %zu field%s, but the table has %zu columns",
+                      excerpt(record->fields[0]).text, record->width, record->width > 1 ? "s" : "",
+                      table->width);
 }
 
 static void close_table(void *state) {

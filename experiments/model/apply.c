@@ -13,7 +13,7 @@
 typedef struct {
     const Model *model;
     FILE *out;
-    GString *text; /* that is yet to be written */
+    GString *text;         /* that is yet to be written */
     uint32_t *known_class; /* for each of the chunk's */
 
     size_t labelled, right, unseen;
@@ -34,12 +34,14 @@ static void append_class(GString *text, const char *name) {
 }
 
 static bool flush(Output *output, GError **error) {
-    bool written = fwrite(output->text->str, 1, output->text->len, output->out) == output->text->len;
+    bool written =
+        fwrite(output->text->str, 1, output->text->len, output->out) == output->text->len;
     g_string_truncate(output->text, 0);
     return written || fail_work(error, "cannot write the output: %s", g_strerror(errno));
 }
 
-static bool write_embedded(void *context, const Dataset *rows, size_t first, size_t count, const double *z, GError **error) {
+static bool write_embedded(void *context, const Dataset *rows, size_t first, size_t count,
+                           const double *z, GError **error) {
     Output *output = context;
     GString *text = output->text;
     for (size_t row = first; row < first + count; row++) {
@@ -58,7 +60,8 @@ static bool write_embedded(void *context, const Dataset *rows, size_t first, siz
     return flush(output, error);
 }
 
-static bool write_classes(void *context, const Dataset *rows, size_t first, size_t count, const double *z, GError **error) {
+static bool write_classes(void *context, const Dataset *rows, size_t first, size_t count,
+                          const double *z, GError **error) {
     Output *output = context;
     g_autofree uint32_t *predicted = g_new(uint32_t, count);
     if (!model_classify(output->model, z, count, predicted, error))
@@ -76,12 +79,14 @@ static bool write_classes(void *context, const Dataset *rows, size_t first, size
     return flush(output, error);
 }
 
-static bool write_targets(void *context, const Dataset *rows, size_t first, size_t count, const double *z, GError **error) {
+static bool write_targets(void *context, const Dataset *rows, size_t first, size_t count,
+                          const double *z, GError **error) {
     Output *output = context;
     for (size_t i = 0; i < count; i++) {
         append_number(output->text, z[i]);
         g_string_append_c(output->text, '\n');
-        double target = rows->targets ? rows->targets[first + i] : NAN, deviation = target - output->mean_target;
+        double target = rows->targets ? rows->targets[first + i] : NAN,
+               deviation = target - output->mean_target;
         if (isnan(target))
             continue;
         output->mean_target += deviation / (double)++output->labelled;
@@ -102,9 +107,11 @@ static void append_header(GString *text, size_t rank, const char *label) {
 static void print_score(const Output *output) {
     double rows = (double)output->labelled;
     if (output->unseen)
-        fprintf(stderr, "rows of a class that the model does not have count as wrong: %zu\n", output->unseen);
+        fprintf(stderr, "rows of a class that the model does not have count as wrong: %zu\n",
+                output->unseen);
     if (output->model->type != MODEL_SQUARED) {
-        fprintf(stderr, "accuracy %.2f%% (%zu of %zu labelled rows)\n", 100 * (double)output->right / rows, output->right, output->labelled);
+        fprintf(stderr, "accuracy %.2f%% (%zu of %zu labelled rows)\n",
+                100 * (double)output->right / rows, output->right, output->labelled);
         return;
     }
     fprintf(stderr, "root mean squared error %.6g", sqrt(output->squared_error / rows));
@@ -113,7 +120,8 @@ static void print_score(const Output *output) {
     fprintf(stderr, " (%zu labelled rows)\n", output->labelled);
 }
 
-static bool apply(Model *model, const DataSource *source, ReadOptions options, FILE *out, TakeEmbedded write, GError **error) {
+static bool apply(Model *model, const DataSource *source, ReadOptions options, FILE *out,
+                  TakeEmbedded write, GError **error) {
     options.known = &model->schema;
     options.label_type = model->type == MODEL_SQUARED ? LABEL_NUMBER : LABEL_CLASS;
     g_autoptr(DataStream) stream = data_stream_open(source, &options, error);
@@ -129,7 +137,8 @@ static bool apply(Model *model, const DataSource *source, ReadOptions options, F
             return false;
         if (!chunk)
             break;
-        g_autofree uint32_t *known_class = output.known_class = level_index_translate(classes, chunk->class_names, false);
+        g_autofree uint32_t *known_class = output.known_class =
+            level_index_translate(classes, chunk->class_names, false);
         if (!model_embed(model, chunk, write, &output, error))
             return false;
     }
@@ -140,12 +149,16 @@ static bool apply(Model *model, const DataSource *source, ReadOptions options, F
     return true;
 }
 
-bool model_transform(Model *model, const DataSource *source, ReadOptions options, FILE *out, GError **error) {
+bool model_transform(Model *model, const DataSource *source, ReadOptions options, FILE *out,
+                     GError **error) {
     return apply(model, source, options, out, write_embedded, error);
 }
 
-bool model_predict(Model *model, const DataSource *source, ReadOptions options, FILE *out, GError **error) {
+bool model_predict(Model *model, const DataSource *source, ReadOptions options, FILE *out,
+                   GError **error) {
     if (model->type == MODEL_METRIC && !model->neighbour_count)
-        return fail_input(error, "the model was learnt without labels, so it can transform but not predict");
-    return apply(model, source, options, out, model->type == MODEL_SQUARED ? write_targets : write_classes, error);
+        return fail_input(
+            error, "the model was learnt without labels, so it can transform but not predict");
+    return apply(model, source, options, out,
+                 model->type == MODEL_SQUARED ? write_targets : write_classes, error);
 }

@@ -21,7 +21,8 @@ void buckets_free(Buckets *buckets);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Buckets, buckets_free)
 
 /* Rows whose label is NaN are left out. */
-bool buckets_add(Buckets *buckets, const Dataset *chunk, const double *labels, psdlab_random *random, GError **error);
+bool buckets_add(Buckets *buckets, const Dataset *chunk, const double *labels,
+                 psdlab_random *random, GError **error);
 
 /* These two are for when all rows are in. */
 size_t buckets_count(const Buckets *buckets);

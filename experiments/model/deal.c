@@ -26,7 +26,8 @@ static double *labels_of(const Dataset *chunk, LevelIndex *classes) {
 static bool are_many_numbers(const Dataset *described) {
     const GPtrArray *names = described->class_names;
     size_t label = schema_label(&described->schema);
-    if (names->len <= MANY_CLASSES || (label != NO_COLUMN && described->schema.columns[label].declared == DECLARED_CATEGORY))
+    if (names->len <= MANY_CLASSES ||
+        (label != NO_COLUMN && described->schema.columns[label].declared == DECLARED_CATEGORY))
         return false;
     for (guint i = 0; i < names->len; i++)
         if (field_kind(names->pdata[i]) != FIELD_NUMBER)
@@ -36,14 +37,17 @@ static bool are_many_numbers(const Dataset *described) {
 
 static void keep_notes(Dealt *dealt, const GPtrArray *notes) {
     for (guint i = 0; i < notes->len; i++)
-        if (!g_ptr_array_find_with_equal_func(dealt->described->notes, notes->pdata[i], g_str_equal, NULL))
+        if (!g_ptr_array_find_with_equal_func(dealt->described->notes, notes->pdata[i], g_str_equal,
+                                              NULL))
             dataset_note(dealt->described, "%s", (char *)notes->pdata[i]);
     if (dealt->unlabelled)
-        dataset_note(dealt->described, "left out %zu row%s with no label", dealt->unlabelled, dealt->unlabelled > 1 ? "s" : "");
+        dataset_note(dealt->described, "left out %zu row%s with no label", dealt->unlabelled,
+                     dealt->unlabelled > 1 ? "s" : "");
 }
 
 /* Sets `settled` unless the rows must be dealt again. */
-static bool deal_once(Dealt *dealt, const DataSource *source, ReadOptions options, psdlab_random random, bool *settled, GError **error) {
+static bool deal_once(Dealt *dealt, const DataSource *source, ReadOptions options,
+                      psdlab_random random, bool *settled, GError **error) {
     Schema *schema = options.known = &dealt->described->schema;
     bool type_is_open = options.label_type == LABEL_EITHER, valid = true;
     size_t dim = schema_features(schema), base = schema->index_base;
@@ -76,14 +80,16 @@ static bool deal_once(Dealt *dealt, const DataSource *source, ReadOptions option
     return valid;
 }
 
-bool deal_source(Dealt *dealt, const DataSource *source, ReadOptions options, uint64_t seed, GError **error) {
+bool deal_source(Dealt *dealt, const DataSource *source, ReadOptions options, uint64_t seed,
+                 GError **error) {
     options.columns_only = true;
     *dealt = (Dealt){.described = data_source_read(source, &options, error)};
     if (!dealt->described)
         return false;
     dealt->label_type = dealt->described->classes ? LABEL_CLASS : LABEL_NUMBER;
     for (bool settled = false; !settled;)
-        if (!deal_once(dealt, source, options, psdlab_random_stream(seed, "buckets", 0), &settled, error))
+        if (!deal_once(dealt, source, options, psdlab_random_stream(seed, "buckets", 0), &settled,
+                       error))
             return false;
     dealt->described->dim = schema_features(&dealt->described->schema);
     return true;

@@ -12,6 +12,7 @@ typedef struct {
     bool sparse;
 } Dealt;
 
-bool deal_source(Dealt *dealt, const DataSource *source, ReadOptions options, uint64_t seed, GError **error);
+bool deal_source(Dealt *dealt, const DataSource *source, ReadOptions options, uint64_t seed,
+                 GError **error);
 void dealt_clear(Dealt *dealt);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Dealt, dealt_clear)

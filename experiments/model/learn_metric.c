@@ -8,13 +8,15 @@ void announce_lesson(const Dataset *described, size_t rows) {
     dataset_print_notes(described);
     fprintf(stderr, "learning from %zu rows of %zu feature%s", rows, dim, dim > 1 ? "s" : "");
     if (described->class_names->len)
-        fprintf(stderr, " in %u class%s", described->class_names->len, described->class_names->len > 1 ? "es" : "");
+        fprintf(stderr, " in %u class%s", described->class_names->len,
+                described->class_names->len > 1 ? "es" : "");
     if (label != NO_COLUMN)
         fprintf(stderr, "; the label is %s", column_title(schema, label).text);
     fputc('\n', stderr);
 }
 
-static bool fit_on_pairs(LearnedMetric *metric, const Dataset *dataset, MetricRequest request, const char *path, GError **error) {
+static bool fit_on_pairs(LearnedMetric *metric, const Dataset *dataset, MetricRequest request,
+                         const char *path, GError **error) {
     g_auto(PairList) list = {0};
     if (!pairs_read(&list, path, dataset->rows, error))
         return false;
@@ -38,9 +40,14 @@ Model *learn_metric(const Lesson *lesson, GError **error) {
     if (!dataset)
         return NULL;
     announce_lesson(dataset, dataset->rows);
-    MetricRequest request = {.name = lesson->source->name, .method = lesson->method, .rank = lesson->rank, .seed = lesson->seed, .settings = lesson->settings};
+    MetricRequest request = {.name = lesson->source->name,
+                             .method = lesson->method,
+                             .rank = lesson->rank,
+                             .seed = lesson->seed,
+                             .settings = lesson->settings};
     g_auto(LearnedMetric) metric = {0};
-    if (!(lesson->pairs ? fit_on_pairs(&metric, dataset, request, lesson->pairs, error) : fit_metric(&metric, dataset, &request, error)))
+    if (!(lesson->pairs ? fit_on_pairs(&metric, dataset, request, lesson->pairs, error)
+                        : fit_metric(&metric, dataset, &request, error)))
         return NULL;
     g_autoptr(Model) model = model_new(MODEL_METRIC, dataset);
     model->method = g_steal_pointer(&metric.method);
@@ -51,5 +58,6 @@ Model *learn_metric(const Lesson *lesson, GError **error) {
     model->scale = g_steal_pointer(&metric.scale);
     model->factor = g_steal_pointer(&metric.factor);
     model->intercept = g_new0(double, model->rank);
-    return model_set_neighbours(model, dataset, lesson->seed, error) ? g_steal_pointer(&model) : NULL;
+    return model_set_neighbours(model, dataset, lesson->seed, error) ? g_steal_pointer(&model)
+                                                                     : NULL;
 }

@@ -40,7 +40,9 @@ static uint32_t *shuffled(Training *training, size_t count) {
 }
 
 static psdlab_sgd_setting setting_of(const Training *training, double step) {
-    return (psdlab_sgd_setting){.schedule = {step / training->data->squared_length, 0.5, training->delay}, .average = PSDLAB_AVERAGE_TAIL};
+    return (psdlab_sgd_setting){
+        .schedule = {step / training->data->squared_length, 0.5, training->delay},
+        .average = PSDLAB_AVERAGE_TAIL};
 }
 
 static psdlab_samples one_row(const psdlab_samples *samples, size_t row) {
@@ -60,7 +62,8 @@ typedef struct {
     double losses[CANDIDATES];
 } Sweep;
 
-static bool sweep_vector(Training *training, Sweep *sweep, const psdlab_samples *samples, GError **error) {
+static bool sweep_vector(Training *training, Sweep *sweep, const psdlab_samples *samples,
+                         GError **error) {
     psdlab_sgd_setting settings[CANDIDATES];
     for (int k = 0; k < CANDIDATES; k++)
         settings[k] = setting_of(training, ldexp(FIRST_STEP, 2 * k));
@@ -81,7 +84,8 @@ static bool sweep_vector(Training *training, Sweep *sweep, const psdlab_samples 
     for (size_t k = 0; k < CANDIDATES && !status; k++) {
         if (!psdlab_sgd_result(sgd, k, theta))
             sweep->losses[k] = INFINITY;
-        for (size_t i = sweep->held_out_from; i < samples->count && isfinite(sweep->losses[k]) && !status; i++) {
+        for (size_t i = sweep->held_out_from;
+             i < samples->count && isfinite(sweep->losses[k]) && !status; i++) {
             psdlab_samples row = one_row(samples, sweep->rows[i]);
             double loss = 0;
             status = psdlab_risk(&(psdlab_loss){.type = problem.loss.type}, &row, theta, 1, &loss);
@@ -91,11 +95,14 @@ static bool sweep_vector(Training *training, Sweep *sweep, const psdlab_samples 
     return library_ok(status, error);
 }
 
-static bool choose_step(Training *training, const psdlab_samples *samples, size_t steps, double *step, GError **error) {
+static bool choose_step(Training *training, const psdlab_samples *samples, size_t steps,
+                        double *step, GError **error) {
     size_t count = samples->count, held_out = count / HELD_OUT_SHARE;
     g_autofree uint32_t *rows = g_memdup2(shuffled(training, count), count * sizeof(uint32_t));
     /* A handful of rows can spare none, and are scored themselves. */
-    Sweep sweep = {.rows = rows, .training = count - held_out, .held_out_from = held_out ? count - held_out : 0};
+    Sweep sweep = {.rows = rows,
+                   .training = count - held_out,
+                   .held_out_from = held_out ? count - held_out : 0};
     sweep.epochs = MAX(steps / MAX(sweep.training, 1), 1);
     for (size_t vector = 0; vector < training->vectors; vector++) {
         psdlab_samples labelled = labelled_for(training, *samples, vector);
@@ -120,7 +127,8 @@ static bool run_epoch(Training *training, const GPtrArray *runs, GError **error)
         const uint32_t *order = shuffled(training, samples.count);
         for (size_t vector = 0; vector < runs->len && samples.count; vector++) {
             psdlab_samples labelled = labelled_for(training, samples, vector);
-            if (!library_ok(psdlab_sgd_feed(runs->pdata[vector], &labelled, &order, samples.count), error))
+            if (!library_ok(psdlab_sgd_feed(runs->pdata[vector], &labelled, &order, samples.count),
+                            error))
                 return false;
         }
     }
@@ -128,7 +136,8 @@ static bool run_epoch(Training *training, const GPtrArray *runs, GError **error)
 }
 
 /* A run is sound unless it fits the first bucket clearly worse than no weights at all. */
-static bool train(Training *training, const LinearSettings *settings, double *weights, bool *sound, GError **error) {
+static bool train(Training *training, const LinearSettings *settings, double *weights, bool *sound,
+                  GError **error) {
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)psdlab_sgd_free);
     psdlab_sgd_setting setting = setting_of(training, settings->step);
     for (psdlab_sgd *sgd = NULL; runs->len < training->vectors; g_ptr_array_add(runs, sgd))
@@ -147,8 +156,8 @@ static bool train(Training *training, const LinearSettings *settings, double *we
         psdlab_samples labelled = labelled_for(training, samples, vector);
         double risk = NAN, start = NAN;
         *sound = psdlab_sgd_result(runs->pdata[vector], 0, weights) &&
-                 !psdlab_risk(&loss, &labelled, weights, 1, &risk) && !psdlab_risk(&loss, &labelled, zero, 1, &start) &&
-                 risk <= 1.1 * start;
+                 !psdlab_risk(&loss, &labelled, weights, 1, &risk) &&
+                 !psdlab_risk(&loss, &labelled, zero, 1, &start) && risk <= 1.1 * start;
     }
     return true;
 }
@@ -165,14 +174,21 @@ bool linear_sgd(Standardiser *data, LinearSettings *settings, double *weights, G
     size_t rows = data->dealt->rows;
     g_autoptr(GArray) signs = g_array_new(false, false, sizeof(double));
     g_autoptr(GArray) order = g_array_new(false, false, sizeof(uint32_t));
-    Training training = {.data = data, .vectors = model->rank, .random = psdlab_random_stream(settings->seed, "sgd", 0), .signs = signs, .order = order};
+    Training training = {.data = data,
+                         .vectors = model->rank,
+                         .random = psdlab_random_stream(settings->seed, "sgd", 0),
+                         .signs = signs,
+                         .order = order};
     if (isnan(settings->l2))
         settings->l2 = 1 / (double)rows;
     if (!settings->epochs)
         settings->epochs = default_epochs(&training);
     training.problem = (psdlab_sgd_problem){
-        .loss = {.type = model->type == MODEL_SQUARED ? PSDLAB_SQUARED : PSDLAB_LOGISTIC, .l2 = settings->l2},
-        .dim = model->dim + 1, .sparse = data->dealt->sparse, .horizon = settings->epochs * rows};
+        .loss = {.type = model->type == MODEL_SQUARED ? PSDLAB_SQUARED : PSDLAB_LOGISTIC,
+                 .l2 = settings->l2},
+        .dim = model->dim + 1,
+        .sparse = data->dealt->sparse,
+        .horizon = settings->epochs * rows};
     psdlab_samples first;
     if (!standardiser_load(data, 0, &first, error))
         return false;

@@ -43,10 +43,13 @@ static inline double model_scaled(const Model *model, size_t j, double x) {
 bool model_set_neighbours(Model *model, const Dataset *dataset, uint64_t seed, GError **error);
 
 /* Is given z for `count` rows from row `first` of a set. */
-typedef bool (*TakeEmbedded)(void *context, const Dataset *rows, size_t first, size_t count, const double *z, GError **error);
+typedef bool (*TakeEmbedded)(void *context, const Dataset *rows, size_t first, size_t count,
+                             const double *z, GError **error);
 
 /* Embeds all of a set's rows, a batch at a time. Sparse rows cost O(their entries · rank). */
-bool model_embed(const Model *model, const Dataset *rows, TakeEmbedded take, void *context, GError **error);
+bool model_embed(const Model *model, const Dataset *rows, TakeEmbedded take, void *context,
+                 GError **error);
 
 /* Not for MODEL_SQUARED. */
-bool model_classify(const Model *model, const double *z, size_t count, uint32_t *classes, GError **error);
+bool model_classify(const Model *model, const double *z, size_t count, uint32_t *classes,
+                    GError **error);

@@ -23,7 +23,9 @@ static char *next_line(Lines *lines) {
 /* What follows `key` and a space, or NULL. */
 static char *after(char *line, const char *key) {
     size_t length = strlen(key);
-    return !strncmp(line, key, length) && (!line[length] || line[length] == ' ') ? line + length + (line[length] == ' ') : NULL;
+    return !strncmp(line, key, length) && (!line[length] || line[length] == ' ')
+               ? line + length + (line[length] == ' ')
+               : NULL;
 }
 
 static char *read_value(Lines *lines, const char *key) {
@@ -37,7 +39,8 @@ static bool read_count(Lines *lines, const char *key, size_t least, size_t most,
     const char *text = read_value(lines, key);
     guint64 number = 0;
     if (!text || !g_ascii_string_to_unsigned(text, 10, least, most, &number, NULL))
-        return text && refuse(lines, "'%s' must be between %zu and %zu here, not '%s'", key, least, most, excerpt(text).text);
+        return text && refuse(lines, "'%s' must be between %zu and %zu here, not '%s'", key, least,
+                              most, excerpt(text).text);
     *count = number;
     return true;
 }
@@ -69,7 +72,8 @@ static bool read_text(Lines *lines, const char *key, char **text) {
     return quoted && parse_text(lines, quoted, text);
 }
 
-static bool read_names(Lines *lines, const char *heading, size_t least, size_t most, GPtrArray *names) {
+static bool read_names(Lines *lines, const char *heading, size_t least, size_t most,
+                       GPtrArray *names) {
     size_t count = 0;
     bool valid = read_count(lines, heading, least, most, &count);
     while (valid && count--) {
@@ -84,7 +88,8 @@ static bool parse_numbers(Lines *lines, const char *text, double *values, size_t
         char mark = '\0';
         const char *end = decimal_scan(text, &values[i], &mark);
         if (!end || mark == ',' || *end != (i + 1 < count ? ' ' : '\0'))
-            return refuse(lines, "expected %zu finite numbers; number %zu is '%s'", count, i + 1, excerpt(text).text);
+            return refuse(lines, "expected %zu finite numbers; number %zu is '%s'", count, i + 1,
+                          excerpt(text).text);
         text = end + 1;
     }
     return text != NULL;
@@ -98,14 +103,18 @@ static bool read_heading(Lines *lines, Model *model) {
         return lines_fail(lines, 1, "this is not a model file, such as `psdlab fit` writes");
     }
     if (format > MODEL_FORMAT)
-        return refuse(lines, "the model has format %s, and this psdlab reads format %d; use a newer one", excerpt(version).text, MODEL_FORMAT);
+        return refuse(lines,
+                      "the model has format %s, and this psdlab reads format %d; use a newer one",
+                      excerpt(version).text, MODEL_FORMAT);
     const char *type = read_value(lines, "type");
     if (!type)
         return false;
-    for (model->type = MODEL_METRIC; !g_str_equal(type, model_type_name(model->type)); model->type++)
+    for (model->type = MODEL_METRIC; !g_str_equal(type, model_type_name(model->type));
+         model->type++)
         if (model->type == MODEL_SQUARED)
             return refuse(lines, "'%s' is no type of model", excerpt(type).text);
-    return read_text(lines, "method", &model->method) && read_text(lines, "remarks", &model->remarks);
+    return read_text(lines, "method", &model->method) &&
+           read_text(lines, "remarks", &model->remarks);
 }
 
 static bool read_column(Lines *lines, Schema *schema, size_t index) {
@@ -145,28 +154,35 @@ static bool read_schema(Lines *lines, Schema *schema) {
 
 static bool read_shape(Lines *lines, Model *model, bool *is_identity) {
     bool is_logistic = model->type == MODEL_LOGISTIC;
-    if (!read_names(lines, "classes", is_logistic ? 2 : 0, model->type == MODEL_SQUARED ? 0 : G_MAXINT32, model->class_names))
+    if (!read_names(lines, "classes", is_logistic ? 2 : 0,
+                    model->type == MODEL_SQUARED ? 0 : G_MAXINT32, model->class_names))
         return false;
     size_t classes = model->class_names->len, margins = is_logistic && classes > 2 ? classes : 1;
-    if (!read_count(lines, "rank", margins, model->type == MODEL_METRIC ? MAX_SPARSE_INDEX + 1 : margins, &model->rank))
+    if (!read_count(lines, "rank", margins,
+                    model->type == MODEL_METRIC ? MAX_SPARSE_INDEX + 1 : margins, &model->rank))
         return false;
     const char *factor = read_value(lines, "factor");
     if (!factor || !words_include("given|identity", factor))
         return factor && refuse(lines, "the factor is either 'given' or 'identity'");
     *is_identity = g_str_equal(factor, "identity");
     size_t known = schema_features(&model->schema);
-    if (!read_count(lines, "features", MAX(known, 1), model->schema.width ? known : MAX_SPARSE_INDEX + 1, &model->dim))
+    if (!read_count(lines, "features", MAX(known, 1),
+                    model->schema.width ? known : MAX_SPARSE_INDEX + 1, &model->dim))
         return false;
     model->schema.indices = model->schema.width ? 0 : model->dim;
-    return !*is_identity || model->rank == model->dim || refuse(lines, "the identity has as many features as its rank");
+    return !*is_identity || model->rank == model->dim ||
+           refuse(lines, "the identity has as many features as its rank");
 }
 
 static bool read_features(Lines *lines, Model *model, bool is_identity) {
     size_t dim = model->dim, weights = is_identity ? 0 : model->rank;
     g_autofree double *row = NULL;
-    if (!check_room(lines, dim, 3 + weights) || !reserve(lines, &row, 3 + weights, sizeof(double)) ||
-        !reserve(lines, &model->fill, dim, sizeof(double)) || !reserve(lines, &model->shift, dim, sizeof(double)) ||
-        !reserve(lines, &model->scale, dim, sizeof(double)) || !reserve(lines, &model->intercept, model->rank, sizeof(double)) ||
+    if (!check_room(lines, dim, 3 + weights) ||
+        !reserve(lines, &row, 3 + weights, sizeof(double)) ||
+        !reserve(lines, &model->fill, dim, sizeof(double)) ||
+        !reserve(lines, &model->shift, dim, sizeof(double)) ||
+        !reserve(lines, &model->scale, dim, sizeof(double)) ||
+        !reserve(lines, &model->intercept, model->rank, sizeof(double)) ||
         (weights && !reserve(lines, &model->factor, dim, weights * sizeof(double))))
         return false;
     for (size_t j = 0; j < dim; j++) {
@@ -186,14 +202,16 @@ static bool read_neighbours(Lines *lines, Model *model) {
     size_t count = 0, rank = model->rank;
     g_autofree double *row = g_new(double, 1 + rank);
     if (!read_count(lines, "neighbours", 0, model->type == MODEL_METRIC ? G_MAXINT32 : 0, &count) ||
-        !check_room(lines, count, 1 + rank) || !reserve(lines, &model->neighbours, count, rank * sizeof(double)) ||
+        !check_room(lines, count, 1 + rank) ||
+        !reserve(lines, &model->neighbours, count, rank * sizeof(double)) ||
         !reserve(lines, &model->neighbour_classes, count, sizeof(uint32_t)))
         return false;
     for (size_t i = 0; i < count; i++) {
         if (!parse_numbers(lines, next_line(lines), row, 1 + rank))
             return false;
         if (row[0] != floor(row[0]) || row[0] < 1 || row[0] > model->class_names->len)
-            return refuse(lines, "a neighbour's class must be between 1 and %u", model->class_names->len);
+            return refuse(lines, "a neighbour's class must be between 1 and %u",
+                          model->class_names->len);
         model->neighbour_classes[i] = (uint32_t)row[0] - 1;
         memcpy(model->neighbours + i * rank, row + 1, rank * sizeof *row);
     }
@@ -215,8 +233,9 @@ Model *model_read(const char *path, GError **error) {
     g_autoptr(Dataset) nothing = dataset_new();
     g_autoptr(Model) model = model_new(MODEL_METRIC, nothing);
     bool is_identity = false;
-    if (read_heading(lines, model) && read_schema(lines, &model->schema) && read_shape(lines, model, &is_identity) &&
-        read_features(lines, model, is_identity) && read_neighbours(lines, model))
+    if (read_heading(lines, model) && read_schema(lines, &model->schema) &&
+        read_shape(lines, model, &is_identity) && read_features(lines, model, is_identity) &&
+        read_neighbours(lines, model))
         read_end(lines);
     return lines_check(lines, error) ? g_steal_pointer(&model) : NULL;
 }

@@ -47,12 +47,14 @@ void model_write(const Model *model, FILE *file) {
     write_text(file, "remarks", model->remarks);
     write_schema(file, &model->schema);
     write_names(file, "classes", model->class_names);
-    fprintf(file, "rank %zu\nfactor %s\nfeatures %zu\n", model->rank, model->factor ? "given" : "identity", model->dim);
+    fprintf(file, "rank %zu\nfactor %s\nfeatures %zu\n", model->rank,
+            model->factor ? "given" : "identity", model->dim);
     for (size_t j = 0; j < model->dim; j++) {
         write_number(file, "", model->fill[j]);
         write_number(file, " ", model->shift[j]);
         write_number(file, " ", model->scale[j]);
-        write_numbers(file, model->factor ? model->factor + j : NULL, model->factor ? model->rank : 0, model->dim);
+        write_numbers(file, model->factor ? model->factor + j : NULL,
+                      model->factor ? model->rank : 0, model->dim);
     }
     fputs("intercept", file);
     write_numbers(file, model->intercept, model->rank, 1);

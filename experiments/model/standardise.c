@@ -41,17 +41,21 @@ typedef struct {
 static Spread spread_of(const Tally *tally, size_t rows) {
     if (tally->count == 0)
         return (Spread){0};
-    double density = tally->count / ((double)rows - tally->missing), offset = tally->sum / tally->count;
+    double density = tally->count / ((double)rows - tally->missing),
+           offset = tally->sum / tally->count;
     double mean = tally->first + offset, variance = tally->squares / tally->count - offset * offset;
     double deviation = variance < 0 ? 0 : sqrt(variance);
-    return (Spread){density * mean, sqrt(density) * hypot(deviation, sqrt(1 - density) * mean), density, hypot(mean, deviation)};
+    return (Spread){density * mean, sqrt(density) * hypot(deviation, sqrt(1 - density) * mean),
+                    density, hypot(mean, deviation)};
 }
 
-static bool scale_column(Standardiser *standardiser, Model *model, uint32_t j, Spread spread, GError **error) {
+static bool scale_column(Standardiser *standardiser, Model *model, uint32_t j, Spread spread,
+                         GError **error) {
     /* By its deviation alone, a rare feature would be huge in the few rows that have it. */
     static const double LARGEST_TYPICAL = 3;
     bool is_common = spread.density > 0.5, is_centred = is_common || !standardiser->dealt->sparse;
-    double size = is_common ? spread.deviation : fmax(spread.deviation, spread.typical / LARGEST_TYPICAL);
+    double size =
+        is_common ? spread.deviation : fmax(spread.deviation, spread.typical / LARGEST_TYPICAL);
     if (!isfinite(spread.deviation))
         return fail_input(error, "feature %u has values too large to square; rescale it", j + 1);
     model->fill[j] = spread.mean;
@@ -66,7 +70,11 @@ static bool scale_column(Standardiser *standardiser, Model *model, uint32_t j, S
 }
 
 bool standardiser_init(Standardiser *standardiser, Model *model, Dealt *dealt, GError **error) {
-    *standardiser = (Standardiser){.model = model, .dealt = dealt, .label_scale = 1, .entries = 1, .loaded = G_MAXSIZE,
+    *standardiser = (Standardiser){.model = model,
+                                   .dealt = dealt,
+                                   .label_scale = 1,
+                                   .entries = 1,
+                                   .loaded = G_MAXSIZE,
                                    .centred = g_array_new(false, false, sizeof(uint32_t)),
                                    .values = g_array_new(false, false, sizeof(double)),
                                    .columns = g_array_new(false, false, sizeof(uint32_t)),
@@ -75,8 +83,10 @@ bool standardiser_init(Standardiser *standardiser, Model *model, Dealt *dealt, G
     g_autofree Tally *columns = NULL;
     size_t dim = model->dim;
     const char *name = "the model";
-    if (!array_resize(&columns, dim, sizeof *columns, name, error) || !array_resize(&model->fill, dim, sizeof(double), name, error) ||
-        !array_resize(&model->shift, dim, sizeof(double), name, error) || !array_resize(&model->scale, dim, sizeof(double), name, error))
+    if (!array_resize(&columns, dim, sizeof *columns, name, error) ||
+        !array_resize(&model->fill, dim, sizeof(double), name, error) ||
+        !array_resize(&model->shift, dim, sizeof(double), name, error) ||
+        !array_resize(&model->scale, dim, sizeof(double), name, error))
         return false;
     Tallies tallies = {.columns = memset(columns, 0, dim * sizeof *columns)};
     for (size_t bucket = 0; bucket < buckets_count(dealt->buckets); bucket++)
@@ -93,11 +103,13 @@ bool standardiser_init(Standardiser *standardiser, Model *model, Dealt *dealt, G
     Spread label = spread_of(&tallies.label, dealt->rows);
     standardiser->label_shift = label.mean;
     standardiser->label_scale = label.deviation > 0 ? label.deviation : 1;
-    return isfinite(label.deviation) || fail_input(error, "the labels are too large to square; rescale them");
+    return isfinite(label.deviation) ||
+           fail_input(error, "the labels are too large to square; rescale them");
 }
 
 void standardiser_clear(Standardiser *standardiser) {
-    GArray *arrays[] = {standardiser->centred, standardiser->values, standardiser->columns, standardiser->row_starts, standardiser->labels};
+    GArray *arrays[] = {standardiser->centred, standardiser->values, standardiser->columns,
+                        standardiser->row_starts, standardiser->labels};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_clear_pointer(&arrays[i], g_array_unref);
 }
@@ -130,13 +142,15 @@ static void put_row(void *context, const StoredRow *row) {
         return;
     }
     guint at = standardiser->values->len;
-    double *values = (double *)g_array_set_size(standardiser->values, at + (guint)row->count + 1)->data + at;
+    double *values =
+        (double *)g_array_set_size(standardiser->values, at + (guint)row->count + 1)->data + at;
     for (size_t j = 0; j < row->count; j++)
         values[j] = model_scaled(standardiser->model, j, row->values[j]);
     values[row->count] = standardiser->constant;
 }
 
-bool standardiser_load(Standardiser *standardiser, size_t bucket, psdlab_samples *samples, GError **error) {
+bool standardiser_load(Standardiser *standardiser, size_t bucket, psdlab_samples *samples,
+                       GError **error) {
     if (bucket != standardiser->loaded) {
         g_array_set_size(standardiser->values, 0);
         g_array_set_size(standardiser->labels, 0);
@@ -145,9 +159,12 @@ bool standardiser_load(Standardiser *standardiser, size_t bucket, psdlab_samples
             return false;
         standardiser->loaded = bucket;
     }
-    *samples = (psdlab_samples){.count = standardiser->labels->len, .dim = standardiser->model->dim + 1,
-                                .values = (double *)standardiser->values->data, .labels = (double *)standardiser->labels->data,
-                                .row_starts = standardiser->dealt->sparse ? (size_t *)standardiser->row_starts->data : NULL,
-                                .columns = (uint32_t *)standardiser->columns->data};
+    *samples = (psdlab_samples){
+        .count = standardiser->labels->len,
+        .dim = standardiser->model->dim + 1,
+        .values = (double *)standardiser->values->data,
+        .labels = (double *)standardiser->labels->data,
+        .row_starts = standardiser->dealt->sparse ? (size_t *)standardiser->row_starts->data : NULL,
+        .columns = (uint32_t *)standardiser->columns->data};
     return true;
 }

@@ -23,4 +23,5 @@ void standardiser_clear(Standardiser *standardiser);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Standardiser, standardiser_clear)
 
 /* The samples last until another bucket is loaded. A class's label is its number. */
-bool standardiser_load(Standardiser *standardiser, size_t bucket, psdlab_samples *samples, GError **error);
+bool standardiser_load(Standardiser *standardiser, size_t bucket, psdlab_samples *samples,
+                       GError **error);

@@ -110,7 +110,8 @@ static bool save_config(const char *path, const GString *config, GError **error)
 }
 
 char *comparison_write(const ComparisonRequest *request, const char *folder, GError **error) {
-    g_autoptr(DataSource) source = data_source_find(request->data, ".", error);
+    g_autoptr(DataSource) source =
+        data_source_find_labelled(request->data, ".", request->labels, true, error);
     if (source && source->missing)
         fail_input(error, "%s", source->missing);
     if (!source || source->missing)

@@ -12,7 +12,7 @@ static bool load_problem(Problem *problem, Plan *plan, GHashTable *cache, GError
                                              : LABEL_CLASS,
                            .label = settings_text(problem->settings, "label"),
                            .ignore = settings_text(problem->settings, "ignore"),
- .header = header_choice(settings_text(problem->settings, "header"))};
+                           .header = header_choice(settings_text(problem->settings, "header"))};
     g_autofree char *key =
         g_strdup_printf("%s %d %d %d\n%s\n%s", problem->source->digest,
                         plan->kind->takes_sparse_rows, options.label_type, options.header,

@@ -155,14 +155,16 @@ static double count_points(const GArray *branches) {
 
 /* A path in the config starts from its folder, and one in --set from the working folder. */
 static char *folder_of(const Plan *plan, const Value *value) {
-    return g_str_has_prefix(value->origin, "--set ") ? g_strdup(".") : g_path_get_dirname(plan->file->path);
+    return g_str_has_prefix(value->origin, "--set ") ? g_strdup(".")
+                                                     : g_path_get_dirname(plan->file->path);
 }
 
 static char *labels_path(const Plan *plan, const Value *labels) {
     if (!labels)
         return NULL;
     g_autofree char *folder = folder_of(plan, labels);
-    return g_path_is_absolute(labels->text) ? g_strdup(labels->text) : g_build_filename(folder, labels->text, NULL);
+    return g_path_is_absolute(labels->text) ? g_strdup(labels->text)
+                                            : g_build_filename(folder, labels->text, NULL);
 }
 
 static const DataSource *find_source(Plan *plan, const Settings *settings, GError **error) {

@@ -30,7 +30,8 @@ static const Method *find_method(const MetricRequest *request, const Dataset *da
     /* The default method's loss needs classes; with pairs alone, its geometry serves. */
     if (method && method->fit_unaided && request->pair_count)
         return method_find("flat");
-    if (method && method->needs_classes && (!dataset->classes || request->pair_count)) {
+    if (method && (method->needs_classes || method->fit_unaided) &&
+        (!dataset->classes || request->pair_count)) {
         fail_input(error, "%s learns from labels, not from pairs", method->name);
         return NULL;
     }
