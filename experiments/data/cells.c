@@ -130,6 +130,7 @@ bool cells_add_row(Cells *cells, const Row *row, GError **error) {
     if (row->label && !store_field(cells, values, width, row->label, row->label_line, error))
         return false;
     cells->rows++;
+    cells->last_line = row->line;
     return true;
 }
 

@@ -29,6 +29,7 @@ typedef struct {
     const char *label_file; /* where the last column comes from, if not from there */
     const Schema *schema;   /* the fields of a column that it leaves out are not looked at */
     size_t rows, width, capacity;
+    size_t last_line;
     double *values; /* rows x width */
     ColumnTally *tallies;
     MarkTally points, commas;

@@ -148,3 +148,25 @@ bool column_decide(Cells *cells, size_t column, Dataset *dataset, GError **error
         return leave_out(dataset, column, "it is text that seldom repeats, like names or dates");
     return make_categorical(cells, column, dataset, error);
 }
+
+/* Only a sum of many positive numbers is unlikely to be met by chance. */
+static bool ends_with_total(const Cells *cells, size_t column) {
+    double last = *cell_at(cells, cells->rows - 1, column), sum = 0;
+    size_t terms = 0;
+    for (size_t row = 0; row + 1 < cells->rows && sum <= 2 * last; row++) {
+        double value = *cell_at(cells, row, column);
+        terms += value > 0;
+        sum += isnan(value) ? 0 : value;
+    }
+    return terms >= FEWEST_ROWS && fabs(sum - last) < 1e-4 * last;
+}
+
+bool last_row_holds_totals(const Cells *cells) {
+    size_t numbers = 0, totals = 0;
+    for (size_t j = 0; j < cells->width; j++)
+        if (*cell_at(cells, cells->rows - 1, j) > 0) {
+            numbers++;
+            totals += ends_with_total(cells, j);
+        }
+    return 2 * totals > numbers;
+}

@@ -12,3 +12,6 @@ const Word *column_stray_word(const Cells *cells, size_t column);
 
 /* Sets the role of a column that is not the label, notes it, and gives categories their levels. */
 bool column_decide(Cells *cells, size_t column, Dataset *dataset, GError **error);
+
+/* True if most numbers in the last row are the sums of those above them, as in a spreadsheet. */
+bool last_row_holds_totals(const Cells *cells);

@@ -7,6 +7,8 @@
 #include "data/growth.h"
 #include "data/label.h"
 
+#include <math.h>
+
 static bool leave_out_ignored(Input *input, GError **error) {
     Schema *schema = &input->dataset->schema, own = *schema;
     own.width -= input->labels != NULL;
@@ -78,6 +80,12 @@ static bool check_label(const Block *block, const Input *input, LabelType type, 
     if (cells->tallies[block->label].missing == cells->rows)
         return fail_input(error, "%s: the label, %s, has no values; choose another with `label`",
                           cells->name, column_title(cells->schema, block->label).text);
+    if (is_guessed(input) && !input->options->keep_unlabelled &&
+        2 * cells->tallies[block->label].missing > cells->rows)
+        return fail_input(error,
+                          "%s: the last column, %s, is empty in most rows; choose the label with "
+                          "`label`, even if it is this one",
+                          cells->name, column_title(cells->schema, block->label).text);
     if (is_guessed(input))
         return input->options->label_type == LABEL_NUMBER ||
                label_check_default(cells, block->label, type, error);
@@ -95,6 +103,18 @@ static void do_without_label(Block *block, Input *input, const GError *doubt) {
             input->labels ? COLUMN_LEFT_OUT : COLUMN_NUMBER;
     block->label = NO_COLUMN;
     dataset_note(input->dataset, "read without a label. %s", doubt->message);
+}
+
+/* A row of totals that has no label is left out like any other such row. */
+static bool check_last_row(const Block *block, const Input *input, GError **error) {
+    const Cells *cells = block->cells;
+    bool left_out = block->label != NO_COLUMN && !input->options->keep_unlabelled &&
+                    isnan(*cell_at(cells, cells->rows - 1, block->label)) &&
+                    !cell_word(cells, cells->rows - 1, block->label);
+    return input->format != &table_format || !input->ended || left_out ||
+           !last_row_holds_totals(cells) ||
+           fail_input(error, "%s:%zu: this row holds the totals of those above it; delete it",
+                      cells->name, cells->last_line);
 }
 
 static bool take_label(Block *block, Input *input, GError **error) {
@@ -187,6 +207,7 @@ Dataset *read_data_file(const DataSource *source, guint part, const ReadOptions 
     g_auto(Block) block = {0};
     if (!input || !assign_roles(input, error) ||
         !block_read(&block, input, options->columns_only ? BLOCK_VALUES : G_MAXSIZE, 0, error) ||
+        !check_last_row(&block, input, error) ||
         (block.label != NO_COLUMN && !take_label(&block, input, error)) ||
         !decide_columns(&block, input->dataset, error) ||
         (!options->columns_only && !take_features(&block, input, error)))

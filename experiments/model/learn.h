@@ -20,5 +20,8 @@ Model *learn_metric(const Lesson *lesson, GError **error);
 /* By averaged SGD, in memory that does not grow with the rows. */
 Model *learn_linear(const Lesson *lesson, GError **error);
 
-/* "learning from 150 rows of 4 features; the label is column 5 (species), with 3 classes" */
+/* Refuses a label that is the same in every row. */
+bool check_several_classes(const Dataset *described, const Lesson *lesson, GError **error);
+
+/* Prints the notes, and a line on the rows, features and label. */
 void announce_lesson(const Dataset *described, size_t rows);

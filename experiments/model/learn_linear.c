@@ -56,7 +56,7 @@ static bool check_labels(const Dealt *dealt, const Lesson *lesson, GError **erro
     if (classes > MOST_CLASSES)
         return fail_input(error, "%s has %u classes, over the limit of %d", lesson->source->name,
                           classes, MOST_CLASSES);
-    return classes != 1 || fail_input(error, "%s has one class only", lesson->source->name);
+    return check_several_classes(dealt->described, lesson, error);
 }
 
 /* The last weight of each vector becomes the intercept, and a target gets its units back. */

@@ -2,19 +2,6 @@
 #include "model/learn.h"
 #include "run/fit_metric.h"
 
-void announce_lesson(const Dataset *described, size_t rows) {
-    const Schema *schema = &described->schema;
-    size_t label = schema_label(schema), dim = schema_features(schema);
-    dataset_print_notes(described);
-    fprintf(stderr, "learning from %zu rows of %zu feature%s", rows, dim, dim > 1 ? "s" : "");
-    if (described->class_names->len)
-        fprintf(stderr, " in %u class%s", described->class_names->len,
-                described->class_names->len > 1 ? "es" : "");
-    if (label != NO_COLUMN)
-        fprintf(stderr, "; the label is %s", column_title(schema, label).text);
-    fputc('\n', stderr);
-}
-
 static bool fit_on_pairs(LearnedMetric *metric, const Dataset *dataset, MetricRequest request,
                          const char *path, GError **error) {
     g_auto(PairList) list = {0};
@@ -37,7 +24,7 @@ Model *learn_metric(const Lesson *lesson, GError **error) {
     ReadOptions reading = lesson->reading;
     reading.label_optional = reading.keep_unlabelled = lesson->pairs != NULL;
     g_autoptr(Dataset) dataset = data_source_read(lesson->source, &reading, error);
-    if (!dataset)
+    if (!dataset || (!lesson->pairs && !check_several_classes(dataset, lesson, error)))
         return NULL;
     announce_lesson(dataset, dataset->rows);
     MetricRequest request = {.name = lesson->source->name,

@@ -87,8 +87,10 @@ static void refusals_name_their_limit(void **state) {
 
 /* Whatever a few changed bytes make of a file, it is read or refused, and nothing crashes. */
 static void mutated_files_are_read_or_refused(void **state) {
-    const char *seeds[] = {"T\nid,x,k,c\n1,2.5,\"u\",a\n2,?,v,b\n3,4,u,a\n", "1;2,5;a\n3;4;b\n",
-                           "x c\n\"r\" 1 a\n\"s\" 2 b\n", "1 1:2 3:4\n-1 qid:1 2:.5 # n\n"};
+    const char *seeds[] = {
+        "T\nid,x,k,c\n1,2.5,\"u\",a\n2,?,v,b\n3,4,u,a\n", "1;2,5;a\n3;4;b\n",
+        "x c\n\"r\" 1 a\n\"s\" 2 b\n", "1 1:2 3:4\n-1 qid:1 2:.5 # n\n",
+        "@relation r\n@attribute x real\n@attribute c {a,'b'}\n@data\n{0 1,1 b}\n2,a\n"};
     const char alphabet[] = ",;\t \"\n\r:#?.-e019a\xC3";
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int i = 0; i < 4000; i++) {
@@ -106,6 +108,42 @@ static void mutated_files_are_read_or_refused(void **state) {
     }
 }
 
+static void damaged_arrays_are_read_or_refused(void **state) {
+    static const char idx[] = "\0\0\x08\2\0\0\0\2\0\0\0\2\5\0\7\1";
+    static const char npy[] =
+        "\x93NUMPY\1\0\x32\0{'descr':'|u1','fortran_order':True,'shape':(2,2)}\5\7\0\1";
+    const char *seeds[] = {idx, npy};
+    const size_t sizes[] = {sizeof idx - 1, sizeof npy - 1};
+    const ReadOptions options = {.label = "2"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (size_t s = 0; s < 2; s++) {
+        g_autoptr(Dataset) whole = read_bytes(seeds[s], sizes[s], &options, NULL);
+        g_autofree char *rows = rows_as_text(whole);
+        assert_string_equal(rows, "5 0; 7 1");
+        check_bytes_refused(seeds[s], sizes[s] + 1, s ? "more data follows" : "no labels");
+        for (size_t size = 6; size < sizes[s]; size++) {
+            g_autoptr(GBytes) packed = gzipped(seeds[s], size);
+            check_bytes_refused(seeds[s], size, "truncated");
+            assert_null(read_bytes(g_bytes_get_data(packed, NULL), g_bytes_get_size(packed),
+                                   &options, NULL));
+        }
+        for (int i = 0; i < 1500; i++) {
+            g_autofree char *bytes = g_memdup2(seeds[s], sizes[s]);
+            bytes[g_rand_int_range(random, 0, (int)sizes[s])] = (char)g_rand_int(random);
+            g_autoptr(GError) error = NULL;
+            g_autoptr(Dataset) dataset = read_bytes(bytes, sizes[s], &options, &error);
+            assert_true(!dataset != !error);
+        }
+    }
+}
+
+static void a_spreadsheets_totals_and_remarks_are_no_data(void **state) {
+    g_autoptr(GString) text = repeat("", "1.5,2,a\n1,3,b\n", 14, 6);
+    check_refuses(g_string_append(text, "15,30,Total\n")->str, NULL,
+                  "f:13: this row holds the totals");
+    check_refuses("x,c,remark\n1,a,\n2,b,odd\n3,a,\n", NULL, "(remark), is empty in most rows");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gzip_is_known_by_content_and_must_be_whole),
@@ -113,6 +151,8 @@ int main(void) {
         cmocka_unit_test(other_encodings_are_refused),
         cmocka_unit_test(standard_input_is_hashed_and_read_many_times),
         cmocka_unit_test(refusals_name_their_limit),
+        cmocka_unit_test(damaged_arrays_are_read_or_refused),
+        cmocka_unit_test(a_spreadsheets_totals_and_remarks_are_no_data),
         cmocka_unit_test(mutated_files_are_read_or_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,28 @@
+#include "model/learn.h"
+
+#include "data/field.h"
+
+bool check_several_classes(const Dataset *described, const Lesson *lesson, GError **error) {
+    size_t label = schema_label(&described->schema);
+    if (described->class_names->len != 1)
+        return true;
+    ColumnTitle title = column_title(&described->schema, label);
+    return fail_input(
+        error,
+        "%s has one class only: %s is '%s' in every row; choose another with --label or --labels",
+        lesson->source->name, label == NO_COLUMN ? "the label" : title.text,
+        excerpt(described->class_names->pdata[0]).text);
+}
+
+void announce_lesson(const Dataset *described, size_t rows) {
+    const Schema *schema = &described->schema;
+    size_t label = schema_label(schema), dim = schema_features(schema);
+    dataset_print_notes(described);
+    fprintf(stderr, "learning from %zu rows of %zu feature%s", rows, dim, dim > 1 ? "s" : "");
+    if (described->class_names->len)
+        fprintf(stderr, " in %u class%s", described->class_names->len,
+                described->class_names->len > 1 ? "es" : "");
+    if (label != NO_COLUMN)
+        fprintf(stderr, "; the label is %s", column_title(schema, label).text);
+    fputc('\n', stderr);
+}
