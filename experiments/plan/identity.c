@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { DIGITS = 15 };
+
 static void append_name(GString *json, const char *prefix, const char *name) {
     g_string_append(json, json->len > 1 ? ",\"" : "\"");
     g_string_append(json, prefix);
@@ -71,7 +73,7 @@ static void absorb(GChecksum *checksum, const char *text) {
 
 static Digest finish(GChecksum *checksum) {
     Digest digest;
-    g_strlcpy(digest.text, g_checksum_get_string(checksum), sizeof digest.text);
+    g_strlcpy(digest.text, g_checksum_get_string(checksum), DIGITS + 1);
     return digest;
 }
 
@@ -86,10 +88,11 @@ Digest cell_digest(const Plan *plan, const Cell *cell) {
     return digest_of(settings);
 }
 
+/* A cell's trials sort together, so the database reads them together. */
 Digest trial_id(const Cell *cell, size_t repeat) {
-    char text[48];
-    g_snprintf(text, sizeof text, "%s %zu", cell->digest.text, repeat);
-    return digest_of(text);
+    Digest id;
+    g_snprintf(id.text, sizeof id.text, "%s%05zx", cell->digest.text, repeat);
+    return id;
 }
 
 Digest plan_digest(const Plan *plan) {

@@ -24,7 +24,7 @@ typedef struct {
 } Variant;
 
 typedef struct {
-    char text[17];
+    char text[24];
 } Digest;
 
 typedef struct {

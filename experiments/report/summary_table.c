@@ -41,16 +41,22 @@ static char *mean_and_sd(double mean, double sd) {
     return g_strdup(isnan(mean) ? "-" : number_rounded(mean, 4).text);
 }
 
-/* From the id of each cell that has the metric to its text. */
-static GHashTable *read_column(Database *database, const char *experiment, const char *metric) {
-    static const char sql[] =
-        "SELECT cell, mean, sd FROM cell_summary WHERE experiment = ? AND metric = ?";
-    GHashTable *column = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    for (sqlite3_stmt *row = database_query(database, sql, "ss", experiment, metric);
-         database_next(database, row);)
-        g_hash_table_insert(column, g_strdup(column_text(row, 0)),
-                            mean_and_sd(column_number(row, 1), column_number(row, 2)));
-    return column;
+/* "MEAN ± SD" by "CELL METRIC". Each metric that occurs is a key too. */
+static GHashTable *read_means(Database *database, const char *experiment, int64_t most_rows) {
+    static const char sql[] = "SELECT cell, metric, mean, sd FROM cell_summary WHERE cell = ?";
+    GHashTable *means = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    sqlite3_stmt *cell = database_query(database, "SELECT id FROM " CELLS " ORDER BY id LIMIT ?2",
+                                        "si", experiment, most_rows);
+    while (database_next(database, cell))
+        for (sqlite3_stmt *row =
+                 database_query(database, sql, "i", (int64_t)sqlite3_column_int64(cell, 0));
+             database_next(database, row);) {
+            g_hash_table_insert(means,
+                                g_strconcat(column_text(row, 0), " ", column_text(row, 1), NULL),
+                                mean_and_sd(column_number(row, 2), column_number(row, 3)));
+            g_hash_table_insert(means, g_strdup(column_text(row, 1)), NULL);
+        }
+    return means;
 }
 
 static void add_header(TextTable *table, const GPtrArray *keys, const GPtrArray *metrics) {
@@ -69,15 +75,10 @@ TextTable *summary_table(Database *database, const char *experiment, const GPtrA
                          int64_t most_rows) {
     g_autoptr(GPtrArray) keys = varying_keys(database, experiment);
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
-    g_autoptr(GPtrArray) columns =
-        g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
-    for (guint m = 0; m < metrics->len; m++) {
-        g_autoptr(GHashTable) column = read_column(database, experiment, metrics->pdata[m]);
-        if (g_hash_table_size(column)) {
+    g_autoptr(GHashTable) means = read_means(database, experiment, most_rows);
+    for (guint m = 0; m < metrics->len; m++)
+        if (g_hash_table_contains(means, metrics->pdata[m]))
             g_ptr_array_add(shown, metrics->pdata[m]);
-            g_ptr_array_add(columns, g_steal_pointer(&column));
-        }
-    }
     TextTable *table = text_table_new();
     add_header(table, keys, shown);
     sqlite3_stmt *row = database_query(
@@ -95,8 +96,9 @@ TextTable *summary_table(Database *database, const char *experiment, const GPtrA
             add_param(table, database, column_text(row, 3), keys->pdata[k]);
         text_table_add(table, "%d", sqlite3_column_int(row, 4));
         text_table_add(table, "%d", sqlite3_column_int(row, 5));
-        for (guint m = 0; m < columns->len; m++) {
-            const char *text = g_hash_table_lookup(columns->pdata[m], column_text(row, 0));
+        for (guint m = 0; m < shown->len; m++) {
+            g_autofree char *key = g_strconcat(column_text(row, 0), " ", shown->pdata[m], NULL);
+            const char *text = g_hash_table_lookup(means, key);
             text_table_add(table, "%s", text ? text : "-");
         }
     }

@@ -5,12 +5,14 @@
 
 #include <string.h>
 
-enum { USUAL_BATCH = 32, LARGEST_BATCH = 64 };
+enum { USUAL_BATCH = 32, LARGEST_BATCH = 64, MOST_ROUNDS = 10 };
 
-/* Where trials go together, several repeats make one round, so that they fill a batch. */
+/* Where trials go together, several repeats make one round, so that they fill a batch. Many repeats
+ * do too, since neighbouring rows are cheaper to store. */
 static double share_before(const Job *job) {
     const Plan *plan = job->plan;
-    size_t round = plan->kind->run_together ? MAX(1, USUAL_BATCH / plan->variants->len) : 1;
+    size_t round = plan->kind->run_together ? MAX(1, USUAL_BATCH / plan->variants->len)
+                                            : MAX(1, job->cell->problem->repeats / MOST_ROUNDS);
     size_t before = (job->repeat - 1) / round * round;
     return (double)before / (double)job->cell->problem->repeats;
 }

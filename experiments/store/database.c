@@ -241,7 +241,9 @@ static void enter_wal_mode(Database *database) {
         waited += 1 + (int)((g_get_monotonic_time() - before) / G_TIME_SPAN_MILLISECOND);
     }
     database->in_wal_mode = succeeded(database, code);
-    run_script(database, "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON");
+    run_script(
+        database,
+        "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = 8000");
 }
 
 static bool check_path(const char *path, DatabaseMode mode, GError **error) {
@@ -279,11 +281,13 @@ Database *database_open(const char *path, DatabaseMode mode, GError **error) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     int flags =
         mode == DATABASE_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
-    if (succeeded(database, sqlite3_open_v2(absolute, &database->handle, flags, NULL))) {
+    if (succeeded(database, sqlite3_open_v2(absolute, &database->handle,
+                                            flags | SQLITE_OPEN_NOMUTEX, NULL))) {
         sqlite3_busy_timeout(database->handle, LOCK_WAIT_MS);
         /* A mistyped "column" is an error, not a string. */
         sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     }
+    run_script(database, "PRAGMA cache_size = -100000"); /* in KiB */
     if (mode == DATABASE_WRITE && is_blank(database))
         create_schema(database);
     if (!check_format(database, error))

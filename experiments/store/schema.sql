@@ -152,21 +152,29 @@ CREATE VIEW curves AS
 SELECT trial, experiment, dataset, method, params, repeat, step, seconds, metric, value
 FROM latest_trials CROSS JOIN curve_points USING (trial);
 
--- The variance takes a second pass: the one-pass formula cancels when the spread is small.
+-- The one-pass variance cancels when the spread is small, and then a second pass is made. A failed
+-- trial has rows for its kind's main metrics only, so `failed` is the most over a cell's metrics.
 CREATE VIEW cell_summary AS
 SELECT experiment, cell, metric, n, failed, mean, sd,
        mean - quantile * sd / sqrt(n) AS ci_low, mean + quantile * sd / sqrt(n) AS ci_high
 FROM (
-    SELECT *, CASE WHEN n > 1 THEN (
-               SELECT sqrt(sum((value - mean) * (value - mean)) / (n - 1))
-               FROM slots CROSS JOIN measurements AS m USING (trial)
-               WHERE slots.cell = means.cell AND m.metric = means.metric) END AS sd
+    SELECT experiment, cell, metric, n, mean,
+           max(failed) OVER (PARTITION BY experiment, cell) AS failed,
+           CASE WHEN n < 2 THEN NULL
+                WHEN is_constant THEN 0.0
+                WHEN mean_square > 1.001 * mean * mean
+                THEN sqrt((mean_square - mean * mean) * n / (n - 1))
+                ELSE (SELECT sqrt(sum((value - mean) * (value - mean)) / (n - 1))
+                      FROM slots CROSS JOIN measurements AS m USING (trial)
+                      WHERE slots.cell = means.cell AND m.metric = means.metric) END AS sd
     FROM (
-        SELECT experiment, cell, metric, count(value) AS n,
-               (SELECT count(*) FROM slots CROSS JOIN trials ON trials.id = slots.trial
-                WHERE slots.cell = latest_trials.cell AND trials.status <> 'ok') AS failed,
+        SELECT experiment, cell, metric, count(value) AS n, count(*) - count(value) AS failed,
+               min(value) = max(value) AS is_constant, avg(value * value) AS mean_square,
                iif(min(value) = max(value), min(value), avg(value)) AS mean
-        FROM latest_trials CROSS JOIN measurements USING (trial)
+        FROM latest_runs
+        CROSS JOIN cells ON cells.plan = latest_runs.plan
+        CROSS JOIN slots ON slots.cell = cells.id
+        CROSS JOIN measurements USING (trial)
         GROUP BY experiment, cell, metric
     ) AS means
 )
