@@ -5,6 +5,7 @@
 # make test-slurm the cluster commands, on a private one-node Slurm
 # make lint       formatting and static checks
 # make bench      speed beside the peers
+# make fuzz       libFuzzer on each parser, for FUZZ_SECONDS (600)
 # make install    into PREFIX (/usr/local), under DESTDIR; make uninstall undoes it
 # make dist       a tarball of the source, in build/
 #
@@ -17,7 +18,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 BUILD = $(MAKE) --no-print-directory -f build.mk $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 
 .NOTPARALLEL:
-.PHONY: install uninstall dist all reproduce data test test-slurm lint format bench clean
+.PHONY: fuzz install uninstall dist all reproduce data test test-slurm lint format bench clean
 
 all:
 	@scripts/deps.sh build
@@ -49,6 +50,11 @@ bench:
 	@scripts/deps.sh build bench
 	@+$(BUILD) program bench-programs
 	@scripts/bench/run.sh
+
+fuzz:
+	@scripts/deps.sh build fuzz
+	@+$(BUILD) build/fuzz/fuzzer FUZZ=1
+	@scripts/fuzz.sh
 
 install:
 	@scripts/deps.sh build

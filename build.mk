@@ -9,6 +9,11 @@ ifdef SANITIZE
 OUT = build/sanitized
 PROGRAM = build/psdlab-sanitized
 INSTRUMENT = -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+else ifdef FUZZ
+OUT = build/fuzz
+PROGRAM = build/fuzz/psdlab
+CC = clang
+INSTRUMENT = -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 else
 OUT = build/plain
 PROGRAM = build/psdlab
@@ -46,7 +51,7 @@ VECTOR_SOURCES := $(filter core/base/vector/%,$(CORE_SOURCES))
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
 CORE_OBJECTS += $(patsubst %.c,$(OUT)/%.avx2.o,$(VECTOR_SOURCES))
 endif
-VECTOR_FLAGS = $(if $(SANITIZE),,-O3) -ffp-contract=fast
+VECTOR_FLAGS = $(if $(INSTRUMENT),,-O3) -ffp-contract=fast
 LIBRARY_FLAGS = -fPIC -fvisibility=hidden
 $(call objects,$(VECTOR_SOURCES)): EXTRA_FLAGS = $(VECTOR_FLAGS)
 
@@ -91,6 +96,8 @@ $(PROGRAM): $(MAIN_OBJECT) $(ARCHIVES)
 	$(call say,LD) $(LINK) $^ $(APP_LIBS) -o $@
 $(UNIT_TESTS): %: %.o $(SUPPORT_OBJECTS) $(ARCHIVES)
 	$(call say,LD) $(LINK) $^ -lcmocka $(APP_LIBS) -o $@
+build/fuzz/fuzzer: $(call objects,tests/fuzz/entry.c tests/support/fuzz_targets.c) $(ARCHIVES)
+	$(call say,LD) $(LINK) -fsanitize=fuzzer $^ $(APP_LIBS) -o $@
 $(OUT)/scripts/%: $(OUT)/scripts/%.o $(ARCHIVES)
 	$(call say,LD) $(LINK) $^ $(APP_LIBS) -o $@
 

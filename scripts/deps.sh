@@ -14,6 +14,7 @@ packages_of() {
     data) echo python3 gzip ca-certificates ;;
     slurm) echo slurmctld slurmd slurm-client munge ;;
     test) echo libcmocka-dev python3-pytest python3-numpy python3-sklearn sqlite3 locales ;;
+    fuzz) echo clang libclang-rt-dev ;;
     lint) echo clang-format clang-tidy shellcheck flake8 mypy ;;
     bench) echo python3-numpy python3-scipy python3-sklearn ;;
     *)
