@@ -12,9 +12,9 @@ static void print_table(const TextTable *table) {
     text_table_print(table, stdout);
 }
 
-static void print_overview(const Dataset *dataset) {
+static void print_overview(const Dataset *dataset, const DataSource *source) {
     const Schema *schema = &dataset->schema;
-    size_t label = schema_label(schema);
+    size_t label = source->labels ? NO_COLUMN : schema_label(schema);
     printf("format    %s\n", schema->format);
     if (schema->width)
         printf("header    %s\n", schema_has_names(schema) ? "yes" : "no");
@@ -63,11 +63,11 @@ static char *describe_values(const Column *column, const Range *range) {
     return g_string_free(text, false);
 }
 
-static void print_columns(const Dataset *dataset) {
+static void print_columns(const Dataset *dataset, size_t width) {
     g_autoptr(TextTable) table =
         text_table_with((const char *[]){"column", "name", "role", "missing", "values", NULL});
     g_autofree Range *ranges = feature_ranges(dataset);
-    for (size_t j = 0, feature = 0; j < dataset->schema.width; j++) {
+    for (size_t j = 0, feature = 0; j < width; j++) {
         const Column *column = &dataset->schema.columns[j];
         g_autofree char *values = describe_values(column, ranges + feature);
         text_table_add(table, "%zu", j + 1);
@@ -99,9 +99,9 @@ static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GErro
     g_autoptr(Dataset) dataset = source ? data_source_read(source, &reading, error) : NULL;
     if (!dataset)
         return false;
-    print_overview(dataset);
+    print_overview(dataset, source);
     if (dataset->features)
-        print_columns(dataset);
+        print_columns(dataset, dataset->schema.width - (source->labels != NULL));
     if (dataset->classes)
         print_classes(dataset);
     for (guint i = 0; i < dataset->notes->len; i++)

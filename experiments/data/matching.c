@@ -6,6 +6,7 @@ typedef struct {
     size_t *source;
     bool *taken; /* for each of the file's columns */
     Dataset *notes;
+    bool is_training_file;
 } Match;
 
 static void pair_up(Match *match, size_t known, size_t column) {
@@ -84,8 +85,9 @@ static bool match_by_position(Match *match, GError **error) {
             if (is_in_layout(&known->columns[k], *layout))
                 pair_up(match, k, j++);
         bool has_unused = layout_width(known, layouts[2]) < known->width;
-        if (schema_has_names(known) || schema_has_names(&match->file) ||
-            (has_unused && layout > layouts))
+        bool may_surprise = schema_has_names(known) || schema_has_names(&match->file) ||
+                            (has_unused && layout > layouts);
+        if (may_surprise && !match->is_training_file)
             dataset_note(match->notes,
                          "the columns are taken to be in the order of the model's training file%s",
                          layout->words);
@@ -135,7 +137,8 @@ static bool assign_roles(Match *match, const Input *input, GError **error) {
 size_t *match_columns(Input *input, const Schema *known, GError **error) {
     g_autofree size_t *source = g_new(size_t, known->width);
     g_autofree bool *taken = g_new0(bool, input->dataset->schema.width);
-    Match match = {known, input->dataset->schema, source, taken, input->dataset};
+    Match match = {known, input->dataset->schema, source,
+                   taken, input->dataset,         input->options->extend};
     match.file.width -= input->labels != NULL;
     for (size_t k = 0; k < known->width; k++)
         source[k] = NO_COLUMN;

@@ -50,7 +50,7 @@ static bool parse_header(const char *header, ArrayLayout *layout, const char *na
     g_autofree char *order = find(header, "['\"]fortran_order['\"] *: *(True|False)");
     g_autofree char *shape = find(header, "['\"]shape['\"] *: *\\(([^)]*)\\)");
     if (!type || !order || !shape || !parse_shape(shape, layout))
-        return fail_input(error, "%s: the .npy header is damaged", name);
+        return fail_input(error, "%s: the .npy header is truncated or damaged", name);
     layout->first_axis_fastest = *order == 'T';
     if (parse_type(type, layout))
         return true;

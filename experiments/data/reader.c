@@ -89,7 +89,8 @@ static bool check_label(const Block *block, const Input *input, LabelType type, 
     if (is_guessed(input))
         return input->options->label_type == LABEL_NUMBER ||
                label_check_default(cells, block->label, type, error);
-    if (type != LABEL_CLASS || input->options->label)
+    /* Only labels with a decimal point can be measurements. */
+    if (type != LABEL_CLASS || input->options->label || !cells->points.count)
         return true;
     Profile profile = cells_profile(cells, block->label);
     return profile.whole || !is_no_class(&profile) ||

@@ -1,6 +1,7 @@
 #include "data/stream.h"
 
 #include "data/block.h"
+#include "data/column_types.h"
 #include "data/encode.h"
 #include "data/input_limits.h"
 #include "data/label.h"
@@ -53,6 +54,10 @@ static bool match_input(DataStream *stream, GError **error) {
                               input->lines->name, width, known->indices);
         schema_init(&stream->numbered, known->indices + 1);
         stream->numbered.columns[known->indices].role = COLUMN_LABEL;
+        dataset_note(
+            input->dataset,
+            "the first %zu columns are taken for the model's features, and one more for the label",
+            known->indices);
         known = stream->known = &stream->numbered;
     }
     g_clear_pointer(&stream->feature_of, g_free);
@@ -194,6 +199,11 @@ static bool read_chunk(DataStream *stream, GError **error) {
     keep_notes(stream, input->dataset->notes);
     if (!block.cells->rows)
         return true;
+    if (input->ended && !input->sparse && !stream->options.extend &&
+        last_row_holds_totals(block.cells))
+        dataset_note(stream->summary,
+                     "line %zu seems to hold totals, but is taken for a row like the others",
+                     block.cells->last_line);
     stream->chunk = dataset_new();
     if (!take_label(stream, &block, error) ||
         !(input->sparse ? take_sparse(stream, &block, error)

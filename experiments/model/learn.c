@@ -10,19 +10,23 @@ bool check_several_classes(const Dataset *described, const Lesson *lesson, GErro
     return fail_input(
         error,
         "%s has one class only: %s is '%s' in every row; choose another with --label or --labels",
-        lesson->source->name, label == NO_COLUMN ? "the label" : title.text,
+        lesson->source->name,
+        label == NO_COLUMN || lesson->source->labels ? "the label" : title.text,
         excerpt(described->class_names->pdata[0]).text);
 }
 
-void announce_lesson(const Dataset *described, size_t rows) {
+void announce_lesson(const Lesson *lesson, const Dataset *described, size_t rows) {
     const Schema *schema = &described->schema;
     size_t label = schema_label(schema), dim = schema_features(schema);
     dataset_print_notes(described);
+    if (lesson->source->paths->len > 1)
+        fprintf(stderr, "%s includes its test part; %s-train does not\n", lesson->source->name,
+                lesson->source->name);
     fprintf(stderr, "learning from %zu rows of %zu feature%s", rows, dim, dim > 1 ? "s" : "");
     if (described->class_names->len)
         fprintf(stderr, " in %u class%s", described->class_names->len,
                 described->class_names->len > 1 ? "es" : "");
-    if (label != NO_COLUMN)
+    if (label != NO_COLUMN && !lesson->source->labels)
         fprintf(stderr, "; the label is %s", column_title(schema, label).text);
     fputc('\n', stderr);
 }

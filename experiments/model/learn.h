@@ -24,4 +24,4 @@ Model *learn_linear(const Lesson *lesson, GError **error);
 bool check_several_classes(const Dataset *described, const Lesson *lesson, GError **error);
 
 /* Prints the notes, and a line on the rows, features and label. */
-void announce_lesson(const Dataset *described, size_t rows);
+void announce_lesson(const Lesson *lesson, const Dataset *described, size_t rows);

@@ -79,7 +79,7 @@ Model *learn_linear(const Lesson *lesson, GError **error) {
         !deal_source(&dealt, lesson->source, reading, lesson->seed, error) ||
         !check_labels(&dealt, lesson, error))
         return NULL;
-    announce_lesson(dealt.described, dealt.rows);
+    announce_lesson(lesson, dealt.described, dealt.rows);
     g_autoptr(Model) model = model_new(
         dealt.label_type == LABEL_CLASS ? MODEL_LOGISTIC : MODEL_SQUARED, dealt.described);
     model->rank = model->class_names->len > 2 ? model->class_names->len : 1;

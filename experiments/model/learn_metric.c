@@ -26,7 +26,7 @@ Model *learn_metric(const Lesson *lesson, GError **error) {
     g_autoptr(Dataset) dataset = data_source_read(lesson->source, &reading, error);
     if (!dataset || (!lesson->pairs && !check_several_classes(dataset, lesson, error)))
         return NULL;
-    announce_lesson(dataset, dataset->rows);
+    announce_lesson(lesson, dataset, dataset->rows);
     MetricRequest request = {.name = lesson->source->name,
                              .method = lesson->method,
                              .rank = lesson->rank,

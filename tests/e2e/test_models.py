@@ -40,7 +40,8 @@ def blobs(rows=90, dim=5):
 
 def transform(lab, *arguments, **options):
     """The coordinates, without any label."""
-    header, *rows = csv.reader(io.StringIO(lab.call("transform", "m", *arguments, **options).stdout))
+    result = lab.call("transform", "m", *arguments, **options)
+    header, *rows = csv.reader(io.StringIO(result.stdout))
     rank = sum(name == f"z{k + 1}" for k, name in enumerate(header))
     return np.array([row[:rank] for row in rows], dtype=float)
 
@@ -248,7 +249,7 @@ def test_pairs_teach_a_metric_without_labels(lab, words):
     weights = np.linalg.norm(axes[:12] - axes[12], axis=1)
     assert weights[:2].min() > 1.5 * weights[2:].max()
     assert "without labels" in lab.call("predict", "m", "x", status=2).stderr
-    write_csv(lab, "x", [[*p, "abc"[c] * (i % 4 > 0)] for i, (p, c) in enumerate(zip(points, classes))])
+    write_csv(lab, "x", [[*points[i], "abc"[c] * (i % 4 > 0)] for i, c in enumerate(classes)])
     lab.call("fit", "x", "--pairs", "p", "-o", "m", "--rank", 2)
     assert "neighbours 90\n" in (lab.folder / "m").read_text()
 
@@ -287,7 +288,8 @@ def test_info_says_how_a_file_was_read(lab):
     lines = [" ".join(line.split()) for line in lab.call("info", "s").stdout.splitlines()]
     for line in ("format semicolon-separated text", "header yes", "rows 24", "features 5",
                  "1 id unused", "3 colour category red, blue, tan", "4 weight number 60 to 70",
-                 "5 kind label", "a 12", "note: column 1 (id) is left out: it holds row numbers or IDs"):
+                 "5 kind label", "a 12",
+                 "note: column 1 (id) is left out: it holds row numbers or IDs"):
         assert line in lines
     write_csv(lab, "s", np.c_[blobs()[1], blobs()[0]])
     assert "column 1 is the likely one" in lab.call("info", "s").stdout
@@ -330,8 +332,8 @@ def test_sgd_streams_a_sorted_file_larger_than_memory(lab):
     random = np.random.default_rng(5)
     with open(lab.folder / "big", "w") as file, open(lab.folder / "test", "w") as test:
         for label, (shift, colour) in enumerate([(0, "red"), (3, "red"), (0, "tan")]):
-            lines = [",".join(map(str, row)) + f",{colour},c{label}\n"
-                     for row in random.integers(0, 6, size=(1100, 200)) + shift * (np.arange(200) < 30)]
+            rows = random.integers(0, 6, size=(1100, 200)) + shift * (np.arange(200) < 30)
+            lines = [",".join(map(str, row)) + f",{colour},c{label}\n" for row in rows]
             file.write("".join(lines[100:]) * 90)
             test.write("".join(lines[:100]))
 
