@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the Debian packages that the named groups lack, and says which.
-# Usage: scripts/deps.sh [--list] GROUP...      Groups: build data test slurm lint bench
+# Usage: scripts/deps.sh [--list] GROUP...      Groups: build data test slurm lint bench fuzz
 # PSDLAB_NO_INSTALL=1 turns it off, for libraries that were installed some other way.
 set -eu
 
@@ -18,7 +18,7 @@ packages_of() {
     lint) echo clang-format clang-tidy shellcheck flake8 mypy ;;
     bench) echo python3-numpy python3-scipy python3-sklearn ;;
     *)
-        echo "deps.sh: unknown group '$1'; the groups are build, data, test, slurm, lint and bench" >&2
+        echo "deps.sh: unknown group '$1'; the groups are build, data, test, slurm, lint, bench and fuzz" >&2
         exit 2
         ;;
     esac

@@ -1,20 +1,16 @@
 /* Writes a config for the user's file, runs it, and reports. */
 #include "cli/command.h"
+#include "cli/data_options.h"
 #include "cli/show.h"
-#include "common/text.h"
 #include "plan/compare_config.h"
 #include "plan/configs.h"
 #include "plan/load.h"
 #include "run/execute.h"
 
-static char *label, *ignore, *labels, *methods, *folder;
+static char *methods, *folder;
 static int rank, repeats;
 
 static const GOptionEntry options[] = {
-    {"label", 0, 0, G_OPTION_ARG_FILENAME, &label, "The column of classes (default: the last)",
-     "COL"},
-    {"ignore", 0, 0, G_OPTION_ARG_FILENAME, &ignore, "Columns to leave out", "COL,..."},
-    {"labels", 0, 0, G_OPTION_ARG_FILENAME, &labels, "A file that holds the classes", "FILE"},
     {"methods", 0, 0, G_OPTION_ARG_FILENAME, &methods, "In place of the usual ones", "M,..."},
     {"rank", 0, 0, G_OPTION_ARG_INT, &rank, "Of every model (default: each method's own)", "R"},
     {"repeats", 0, 0, G_OPTION_ARG_INT, &repeats, "Of the cross-validation (default: by size)",
@@ -49,8 +45,9 @@ static bool run(char **arguments, const char *path, GError **error) {
     g_autofree char *beside = g_path_get_dirname(path);
     const char *out = folder ? folder : beside;
     g_autofree char *inside = g_build_filename(out, "results.db", NULL);
-    ComparisonRequest request = {arguments[0], label,        ignore,         labels,
-                                 methods,      (size_t)rank, (size_t)repeats};
+    ComparisonRequest request = {arguments[0],        data_options.label,  data_options.ignore,
+                                 data_options.labels, data_options.header, methods,
+                                 (size_t)rank,        (size_t)repeats};
     g_autofree char *config = comparison_write(&request, out, error);
     if (!config)
         return false;
@@ -65,6 +62,7 @@ const Command compare_command = {
     .least_arguments = 1,
     .most_arguments = 1,
     .options = options,
+    .shared_options = data_option_entries,
     .takes_database = true,
     .run = run,
 };

@@ -14,15 +14,13 @@ static const GOptionEntry options[] = {
     {0},
 };
 
-static char *find_trial(Database *database, const char *start, GError **error) {
-    static const char sql[] = "SELECT iif(count(*) > 1, '', id) FROM trials"
-                              " WHERE substr(id, 1, length(?1)) = lower(?1) AND ?1 <> ''";
-    g_autofree char *trial = database_text(database, sql, "s", start);
+static char *find_trial(Database *database, const char *id, GError **error) {
+    g_autofree char *trial =
+        database_text(database, "SELECT id FROM trials WHERE id = lower(?)", "s", id);
     bool found =
         database_check(database, error) &&
         (trial || fail_input(error, "%s has no trial '%s'; the view `results` has their ids",
-                             database_path(database), start)) &&
-        (*trial || fail_input(error, "several trials start with '%s'", start));
+                             database_path(database), id));
     return found ? g_steal_pointer(&trial) : NULL;
 }
 

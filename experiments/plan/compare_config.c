@@ -93,7 +93,8 @@ static bool compose(GString *config, const char *name, const char *source,
     if (!append_key(config, "source", source, error) ||
         !append_key(config, "label", request->label, error) ||
         !append_key(config, "ignore", request->ignore, error) ||
-        !append_key(config, "labels", labels, error))
+        !append_key(config, "labels", labels, error) ||
+        !append_key(config, "header", request->header, error))
         return false;
     g_string_append_printf(config, "%s\n[score]\nneighbours = %zu\nshapes = yes\n",
                            dataset->features ? "" : "scale = none\n",
@@ -116,8 +117,10 @@ char *comparison_write(const ComparisonRequest *request, const char *folder, GEr
         fail_input(error, "%s", source->missing);
     if (!source || source->missing)
         return NULL;
-    ReadOptions options = {
-        .label_type = LABEL_CLASS, .label = request->label, .ignore = request->ignore};
+    ReadOptions options = {.label_type = LABEL_CLASS,
+                           .label = request->label,
+                           .ignore = request->ignore,
+                           .header = header_choice(request->header)};
     g_autoptr(Dataset) dataset = data_source_read(source, &options, error);
     g_autofree char *text = dataset ? source_text(source, folder, error) : NULL;
     if (!text)

@@ -5,7 +5,7 @@
 
 /* Any but `data` may be NULL or 0. */
 typedef struct {
-    const char *data, *label, *ignore, *labels;
+    const char *data, *label, *ignore, *labels, *header;
     const char *methods; /* with commas between them */
     size_t rank, repeats;
 } ComparisonRequest;

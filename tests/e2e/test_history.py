@@ -34,12 +34,10 @@ def test_rerun_uses_the_stored_config_and_changes_nothing(lab):
     before = (lab.folder / DB).read_bytes()
     for trial, in lab.rows("SELECT max(trial) FROM results GROUP BY experiment, method, repeat"):
         numbers = sum(row[0] == trial for row in set(row[:1] + row[5:] for row in lab.untimed()))
-        said = lab.call("rerun", trial[:10]).stdout
+        said = lab.call("rerun", trial).stdout
         assert f"all {numbers} numbers" in said and "changed" not in said
     assert (lab.folder / DB).read_bytes() == before
     assert "has no trial 'zz'" in lab.call("rerun", "zz", status=2).stderr
-    shared = lab.one("SELECT substr(id, 1, 1) FROM trials GROUP BY 1 HAVING count(*) > 1 LIMIT 1")
-    assert "several" in lab.call("rerun", shared, status=2).stderr
 
 
 def test_rerun_finds_one_bit_and_tells_of_another_source(lab):

@@ -1,0 +1,58 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import shlex
+
+import pytest
+
+from conftest import ROOT, full_size
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+# What a fragment of a config takes for granted, by the first of these words that it has.
+SURROUNDINGS = {
+    "[experiment]": "",
+    "usps-test": "[experiment]\nkind = kernel\n[method flat]\n",
+    "lambda": "[experiment]\nkind = regression\nrepeats = 2\n[method polar]\nlambda = 0, 0.5\n",
+    "test_mse": "[experiment]\nkind = regression\nrepeats = 2\n[method flat]\n",
+    "[method": "[experiment]\nkind = metric\n",
+    "": "[experiment]\nkind = metric\n[method flat]\n",
+}
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
+@pytest.mark.parametrize("text", [
+    pytest.param(text, id=f"{page.stem}-{number}")
+    for page in PAGES for number, text in enumerate(blocks(page, "ini"))])
+def test_a_config_runs(lab, text):
+    lab.write("mine.py", "import shutil, sys\n"
+              "shutil.copy(sys.argv[1] + '/start.csv', sys.argv[1] + '/factor.csv')")
+    lab.write("helpers.py", "")
+    around = next(around for word, around in SURROUNDINGS.items() if word in text)
+    lab.run((around.split("[method")[0] if "[method" in text else around) + text)
+    assert lab.rows("SELECT DISTINCT status FROM results") == [("ok",)]
+
+
+@full_size
+def test_the_readmes_commands_run(lab):
+    (lab.folder / "configs").symlink_to(ROOT / "configs")
+    lines = [line for text in blocks(PAGES[0], "sh")
+             for line in text.replace("\\\n", "").splitlines() if line.startswith("build/psdlab")]
+    assert len(lines) > 3
+    for line in lines:
+        done = lab.call(*shlex.split(line, comments=True)[1:])
+        assert done.stdout or done.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files_and_headings(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+    assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text()
