@@ -8,7 +8,7 @@ for target in ${TARGETS:-config data model}; do
     corpus=$root/build/fuzz/corpus/$target
     cases=$root/tests/fuzz/cases/$target
     mkdir -p "$corpus" build/fuzz/empty
-    [ "$target" != config ] || cp configs/meyer2011/*.ini configs/bach2011/*.ini "$corpus"
+    [ "$target" != config ] || cp --backup=numbered configs/*/*.ini "$corpus"
     cd build/fuzz/empty
     FUZZ_TARGET=$target OPENBLAS_NUM_THREADS=1 "$root/build/fuzz/fuzzer" "$corpus" "$cases" \
         -max_total_time="${FUZZ_SECONDS:-600}" -max_len=4096 -timeout=120 -rss_limit_mb=4096 \

@@ -110,9 +110,11 @@ char **split_list(const char *text) {
 
 bool words_include(const char *words, const char *word) {
     size_t length = word ? strlen(word) : 0;
-    for (const char *at = words; at && length; at = strchr(at, '|'), at += at != NULL)
-        if (strncmp(at, word, length) == 0 && (at[length] == '|' || !at[length]))
+    for (const char *at = words; at && *at && length; at += strspn(at, "|")) {
+        if (strcspn(at, "|") == length && strncmp(at, word, length) == 0)
             return true;
+        at += strcspn(at, "|");
+    }
     return false;
 }
 
