@@ -89,11 +89,13 @@ static bool read_attribute(Input *input, Arff *arff) {
     g_autofree char *type = g_ascii_strdown(word ? word : "", -1);
     if (words_include("numeric|real|integer", type))
         column->declared = DECLARED_NUMBER;
-    else if (!words_include("string|date", type))
+    else if (words_include("string|date", type))
+        column->declared = DECLARED_TEXT;
+    else
         return refuse(input,
                       "the type '%s' is not supported; use numeric, {nominal}, string or date",
                       excerpt(type).text);
-    attribute_at(arff, index)->omitted = g_strdup(column->declared ? "0" : "?");
+    attribute_at(arff, index)->omitted = g_strdup(column->declared == DECLARED_NUMBER ? "0" : "?");
     return true;
 }
 
@@ -152,7 +154,7 @@ static bool store_value(Input *input, Arff *arff, size_t index, char *text) {
     bool is_number =
         column->declared == DECLARED_NUMBER && decimal_parse(text, &number, &mark) && mark != ',';
     if (values ? !g_hash_table_contains(values, text) && !g_str_equal(text, "?")
-               : column->declared && !is_number && !field_is_missing(text))
+               : column->declared == DECLARED_NUMBER && !is_number && !field_is_missing(text))
         return refuse(
             input, "%s: '%s' is not %s", column_title(schema, index).text, excerpt(text).text,
             values ? "among the values that its @attribute lists" : "a plain, finite number");

@@ -130,7 +130,7 @@ static inline double number_at(const ArrayLayout *layout, const guchar *item) {
     } narrow = {(uint32_t)wide.bits};
     if (layout->kind == 'f')
         return size == 8 ? wide.value : size == 4 ? narrow.value : from_half(wide.bits);
-    uint64_t sign = layout->kind == 'i' ? UINT64_C(1) << (8 * size - 1) : 0;
+    uint64_t sign = layout->kind == 'i' && size ? UINT64_C(1) << (8 * size - 1) : 0;
     return sign ? (double)(int64_t)((wide.bits ^ sign) - sign) : (double)wide.bits;
 }
 

@@ -138,7 +138,8 @@ bool column_decide(Cells *cells, size_t column, Dataset *dataset, GError **error
     Profile profile = cells_profile(cells, column);
     const Word *stray =
         is_mainly_numeric(&profile) ? tally->words->pdata[0] : column_stray_word(cells, column);
-    if (stray || (stray = first_amount(tally->words, &profile)))
+    if (cells->schema->columns[column].declared != DECLARED_TEXT &&
+        (stray || (stray = first_amount(tally->words, &profile))))
         return cells_refuse(cells, stray->line, column, stray->text,
                             "is not a plain, finite number; write it like -1234.5, leave it empty "
                             "if it is unknown, or leave the column out with `ignore`",

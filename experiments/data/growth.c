@@ -11,7 +11,7 @@ bool array_resize(void *address, size_t count, size_t item_size, const char *nam
     memcpy(&array, address, sizeof array);
     array = bytes < physical ? g_try_realloc_n(array, MAX(count, 1), item_size) : NULL;
     if (!array)
-        return fail_work(error, "%s: not enough memory: reading it takes %.0f MB or more", name,
+        return fail_work(error, "%s: not enough memory: it takes %.0f MB or more", name,
                          bytes / 1e6);
     memcpy(address, &array, sizeof array);
     return true;

@@ -6,7 +6,7 @@
 typedef enum { COLUMN_NUMBER, COLUMN_CATEGORY, COLUMN_LABEL, COLUMN_LEFT_OUT } ColumnRole;
 
 /* What the file says of a column, if its format can. */
-typedef enum { UNDECLARED, DECLARED_NUMBER, DECLARED_CATEGORY } Declaration;
+typedef enum { UNDECLARED, DECLARED_NUMBER, DECLARED_CATEGORY, DECLARED_TEXT } Declaration;
 
 #define NO_COLUMN G_MAXSIZE
 

@@ -82,7 +82,7 @@ bool model_embed(const Model *model, const Dataset *rows, TakeEmbedded take, voi
     size_t rank = model->rank, dim = model->dim;
     size_t fitting = BATCH_VALUES / (rows->features ? MAX(dim, rank) : rank),
            batch = CLAMP(fitting, 1, MOST_BATCH_ROWS);
-    g_autofree double *z = g_new(double, batch *rank);
+    g_autofree double *z = g_new0(double, batch *rank);
     g_autofree double *scaled = rows->features ? g_new(double, batch *dim) : NULL;
     g_autofree double *origin = g_memdup2(model->intercept, rank * sizeof(double));
     for (size_t j = 0; !rows->features && j < dim; j++)

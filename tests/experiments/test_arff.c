@@ -12,6 +12,11 @@ static void dense_rows_follow_their_attributes(void **state) {
     check_reads(HEAD "@attribute c {'it\\'s',x}\n@data\n1,2,'it\\'s'\n", NULL, "1 2 it's", NULL);
 }
 
+static void strings_may_look_like_numbers(void **state) {
+    check_reads(HEAD "@attribute s string\n" CLASS "@data\n1,2,17,a\n3,4,'PC 5',a\n", NULL,
+                "1 2 1 0 a; 3 4 0 1 a", "column 3 (s) is categorical");
+}
+
 static void the_class_may_come_first(void **state) {
     const char *text = "@relation r\n" CLASS "@attribute x numeric\n@data\na,1\nNA,2\n";
     check_reads(text, NULL, "1 a; 2 NA", "the label is column 1 (c)");
@@ -57,6 +62,7 @@ static void faults_name_their_line(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dense_rows_follow_their_attributes),
+        cmocka_unit_test(strings_may_look_like_numbers),
         cmocka_unit_test(the_class_may_come_first),
         cmocka_unit_test(sparse_rows_stay_sparse),
         cmocka_unit_test(faults_name_their_line),
