@@ -7,7 +7,9 @@
 
 typedef enum { DENSE, SPARSE, SCALAR } storage;
 
-enum { ROWS_AHEAD = 6, CACHE_LINE = 64, MOST_BYTES_AHEAD = 1024 };
+/* Shuffled rows come from memory. A move asks for a later row a cache line at a time, between its
+ * arithmetic: a burst of requests would fill the processor's queue and stall it. */
+enum { ROWS_AHEAD = 8, DOUBLES_IN_LINE = 8 };
 
 typedef struct {
     psd_sgd_run *runs[LANES]; /* a lane without a run repeats the last one */
@@ -27,24 +29,6 @@ typedef struct {
         gathered;                                                                                  \
     })
 
-INLINE void fetch(const void *from, size_t bytes) {
-    for (size_t at = 0; at < psd_min(bytes, MOST_BYTES_AHEAD) + CACHE_LINE - 8; at += CACHE_LINE)
-        __builtin_prefetch((const char *)from + at);
-}
-
-INLINE void fetch_row(const psdlab_samples *samples, storage kind, const uint32_t *picks) {
-    size_t row = picks[ROWS_AHEAD];
-    __builtin_prefetch(samples->labels + row);
-    if (kind == DENSE) {
-        fetch(samples->values + row * samples->dim, samples->dim * sizeof(double));
-        return;
-    }
-    __builtin_prefetch(samples->row_starts + picks[2 * ROWS_AHEAD]);
-    size_t start = samples->row_starts[row], length = samples->row_starts[row + 1] - start;
-    fetch(samples->values + start, length * sizeof(double));
-    fetch(samples->columns + start, length * sizeof(uint32_t));
-}
-
 INLINE lanes dense_part(double *v, double *u, lanes delta, lanes weighted, const double *x,
                         const double *next, size_t available) {
     lanes along = load_up_to(x, available), moved = load(v) + delta * along;
@@ -55,17 +39,21 @@ INLINE lanes dense_part(double *v, double *u, lanes delta, lanes weighted, const
 
 /* Moves v and u along one row, and returns the parts of v's product with the next. */
 INLINE lanes dense_move(const psd_sgd_run *run, const psdlab_samples *samples, double delta,
-                        double weighted, size_t row, size_t next_row) {
+                        double weighted, size_t row, size_t next_row, size_t later_row) {
     size_t dim = samples->dim, j = 0;
     const double *x = samples->values + row * dim, *next = samples->values + next_row * dim;
+    const double *later = samples->values + later_row * dim;
     double *v = run->v, *u = run->u;
     lanes a = every(delta), b = every(weighted), sums[2] = {0};
     for (; j + 2 * LANES <= dim; j += 2 * LANES) {
+        __builtin_prefetch(later + j);
         UNROLL for (size_t s = 0; s < 2; s++) {
             size_t at = j + s * LANES;
             sums[s] += dense_part(v + at, u + at, a, b, x + at, next + at, LANES);
         }
     }
+    __builtin_prefetch(later + j);
+    __builtin_prefetch(later + dim - 1);
     if (j + LANES <= dim) {
         sums[0] += dense_part(v + j, u + j, a, b, x + j, next + j, LANES);
         j += LANES;
@@ -75,16 +63,31 @@ INLINE lanes dense_move(const psd_sgd_run *run, const psdlab_samples *samples, d
     return sums[0] + sums[1];
 }
 
+INLINE void fetch_entry(const psdlab_samples *samples, size_t at) {
+    __builtin_prefetch(samples->values + at);
+    __builtin_prefetch(samples->columns + at);
+}
+
 INLINE lanes sparse_move(const psd_sgd_run *run, const psdlab_samples *samples, double delta,
-                         double weighted, size_t row, size_t next_row) {
+                         double weighted, size_t row, size_t next_row, size_t later_row) {
     typedef double both __attribute__((vector_size(2 * sizeof(double))));
     both *parts = (both *)run->v, change = {delta, weighted};
     const uint32_t *columns = samples->columns;
     const double *values = samples->values;
     size_t at = samples->row_starts[row], end = samples->row_starts[row + 1];
-    _Pragma("GCC unroll 4") for (; at < end; at++) {
-        parts[columns[at]] += change * values[at];
+    size_t later = samples->row_starts[later_row], later_end = samples->row_starts[later_row + 1];
+    for (; at + DOUBLES_IN_LINE <= end; at += DOUBLES_IN_LINE, later += DOUBLES_IN_LINE) {
+        fetch_entry(samples, psd_min(later, later_end));
+        UNROLL for (size_t s = 0; s < DOUBLES_IN_LINE; s++) {
+            parts[columns[at + s]] += change * values[at + s];
+        }
     }
+    for (; at < end; at++)
+        parts[columns[at]] += change * values[at];
+    for (; later < later_end; later += DOUBLES_IN_LINE)
+        fetch_entry(samples, later);
+    if (later_end)
+        fetch_entry(samples, later_end - 1);
     double sums[4] = {0};
     for (at = samples->row_starts[next_row], end = samples->row_starts[next_row + 1]; at + 4 <= end;
          at += 4) {
@@ -104,12 +107,17 @@ INLINE lanes move(group *g, storage kind, lanes delta, size_t i, size_t next) {
         g->u += weighted;
         return g->v += delta;
     }
+    size_t ahead = i + 2 * ROWS_AHEAD < g->runs[0]->picks_known ? ROWS_AHEAD : 0;
     UNROLL for (size_t lane = 0; lane < LANES; lane++) {
         const psd_sgd_run *run = g->runs[lane];
         if (lane >= g->count)
             break;
+        size_t later = run->picks[i + ahead];
+        __builtin_prefetch(g->samples->labels + later);
+        if (kind == SPARSE)
+            __builtin_prefetch(g->samples->row_starts + run->picks[i + 2 * ahead]);
         parts[lane] = (kind == DENSE ? dense_move : sparse_move)(
-            run, g->samples, delta[lane], weighted[lane], run->picks[i], run->picks[next]);
+            run, g->samples, delta[lane], weighted[lane], run->picks[i], run->picks[next], later);
     }
     return sum_each(parts);
 }
@@ -173,11 +181,6 @@ INLINE void advance(group *g, storage kind, psdlab_loss loss, size_t steps) {
 
     lanes product = move(g, kind, every(0), 0, 0);
     for (size_t i = 0; i < steps; i++) {
-        for (size_t lane = 0;
-             kind != SCALAR && lane < g->count && i + 2 * ROWS_AHEAD < g->runs[0]->picks_known;
-             lane++)
-            if (lane == 0 || g->runs[lane]->picks != g->runs[lane - 1]->picks)
-                fetch_row(g->samples, kind, g->runs[lane]->picks + i);
         lanes gamma = c * EACH_LANE(run->decays[i]), rho = 1 - gamma * loss.l2;
         lanes y = EACH_LANE(kind == SCALAR ? run->noise[i] : g->samples->labels[run->picks[i]]);
         lanes margin = g->scale * product, slope = loss_slope(&loss, margin, y);
