@@ -3,6 +3,7 @@
 #include "common/output_file.h"
 #include "model/learn.h"
 #include "model/model_file.h"
+#include "psdlab.h"
 
 static char *output, *method, *pairs, *loss, *rank, *seed;
 static char **settings;
@@ -50,6 +51,7 @@ static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GErro
         !parse_whole("--seed", seed, 0, &lesson.seed, error) || !output_check(output, error))
         return false;
     lesson.rank = wanted_rank;
+    psdlab_set_threads(g_get_num_processors());
     g_autoptr(DataSource) source = data_argument(arguments[0], &lesson.reading, error);
     if (!(lesson.source = source) || !check_spares_data(output, source, error))
         return false;
