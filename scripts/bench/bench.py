@@ -4,6 +4,7 @@ import subprocess
 import sys
 from typing import Callable, Iterator
 
+import command_jobs
 import eval_jobs
 import metric_jobs
 import output
@@ -12,7 +13,7 @@ import regression_jobs
 import sgd_jobs
 from harness import Contest, MissingData, Row, hold, say_missing
 
-MODULES = regression_jobs, metric_jobs, sgd_jobs, eval_jobs, reader_jobs
+MODULES = regression_jobs, metric_jobs, sgd_jobs, eval_jobs, reader_jobs, command_jobs
 JOBS: dict[str, Callable[[], Iterator[Contest]]] = {
     job.__name__: job for module in MODULES for job in module.JOBS}
 

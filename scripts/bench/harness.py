@@ -5,6 +5,7 @@ import math
 import os
 import sys
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, Callable, Iterator, Optional
 
 from sides import Side, Timing
@@ -91,8 +92,7 @@ def installed_peers(contest: Contest) -> Iterator[tuple[str, Peer]]:
 def in_turn(sides: list[Side], threads: int, rounds: int) -> list[Timing]:
     """Each side's median round."""
     table = [[side(threads) for side in sides] for _ in range(rounds)]
-    return [sorted(column, key=lambda timing: timing.seconds)[rounds // 2]
-            for column in zip(*table)]
+    return [sorted(column, key=attrgetter("seconds"))[rounds // 2] for column in zip(*table)]
 
 
 def rows_on(threads: int, contest: Contest, peers: dict[str, Peer]) -> Iterator[Row]:

@@ -13,7 +13,8 @@ from sides import PROGRAM, ROOT
 
 RESULTS = ROOT / "results"
 LINE = "  {:<42} {:>7} {:>19} {:>7} {:>6} {:>11} {:>19}  {}"
-TERMINALS = {"png": "pngcairo size 1300,{pixels}", "svg": "svg size 1300,{pixels} background 'white'",
+TERMINALS = {"png": "pngcairo size 1300,{pixels}",
+             "svg": "svg size 1300,{pixels} background 'white'",
              "pdf": "pdfcairo size 13in,{inches}in"}
 
 

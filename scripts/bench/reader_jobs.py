@@ -1,26 +1,19 @@
 """Reading a file that is in the page cache."""
 
+import importlib
 import math
-from functools import cache
 from pathlib import Path
 from typing import Any, Iterator
 
 import numpy as np
 
+from data_files import csv_file
 from harness import Contest, Peer, Quality
-from sgd_jobs import dense_rows, sparse_rows
-from sides import Driver, call, new_folder
+from sgd_jobs import sparse_rows
+from sides import Driver, Timing, call, new_folder
 
 SAME_NUMBERS = Quality("the sum of the features' magnitudes", lambda read: float(abs(read).sum()),
                        lambda ours, peer: math.isclose(ours, peer, rel_tol=1e-9))
-
-
-@cache
-def csv_file() -> Path:
-    """200,000 rows of 54 features and a label, without a header."""
-    path, (rows, arrays) = new_folder() / "rows.csv", dense_rows(200_000, 54)
-    np.savetxt(path, np.column_stack([rows, arrays["labels"]]), fmt="%.6g", delimiter=",")
-    return path
 
 
 def contest(kind: str, path: Path, peers: list[Peer]) -> Contest:
@@ -29,14 +22,19 @@ def contest(kind: str, path: Path, peers: list[Peer]) -> Contest:
 
 
 def read_csv() -> Iterator[Contest]:
-    path = csv_file()
+    path = csv_file(200_000)
 
-    def by_pandas() -> Any:
+    def by_pandas(engine: str) -> Any:
         import pandas
-        return pandas.read_csv(path, header=None, dtype=float).iloc[:, :-1].to_numpy()
+        return pandas.read_csv(path, header=None, engine=engine).iloc[:, :-1].to_numpy()
+
+    def by_arrow(threads: int) -> Timing:
+        importlib.import_module("pyarrow").set_cpu_count(threads)
+        return call(lambda: by_pandas("pyarrow"))(threads)
 
     yield contest("CSV", path, [
-        Peer("pandas", "read_csv", call(by_pandas), 1),
+        Peer("pandas", "read_csv", call(lambda: by_pandas("c")), 1),
+        Peer("pandas pyarrow.csv", "read_csv, PyArrow", by_arrow, 1),
         Peer("numpy", "loadtxt", call(lambda: np.loadtxt(path, delimiter=",")[:, :-1]), 1)])
 
 
