@@ -92,6 +92,11 @@ class Lab:
         self.write("config.ini", config)
         return self.call("run", "config.ini", *arguments, **options)
 
+    def methods(self, kind):
+        """The built-in ones of a kind."""
+        rows = [line.split() for line in self.call("list").stdout.split("\n\n")[1].splitlines()]
+        return [row[0] for row in rows if kind in row[1].split("|") and row[0] != "outside"]
+
     def rows(self, sql, *values, db="results/results.db"):
         with closing(sqlite3.connect(f"file:{self.folder / db}?mode=ro", uri=True)) as connection:
             return connection.execute(sql, values).fetchall()

@@ -35,9 +35,7 @@ def save(lab, name, features, labels):
 
 
 def run_all(lab, kind, sources, extra="", **options):
-    rows = [line.split() for line in lab.call("list").stdout.splitlines()]
-    methods = [row[0] for row in rows
-               if len(row) > 2 and kind in row[1].split("|") and row[0] != "outside"]
+    methods = lab.methods(kind)
     return lab.run(f"[experiment]\nkind = {kind}\ntime_limit = 120\n[data]\nsource = "
                    + ", ".join(f"{name}.csv" for name in sources) + "\n" + extra
                    + "".join(f"[method {method}]\n" for method in methods), **options)

@@ -100,9 +100,7 @@ def test_wide_data_is_learned_in_its_span_with_the_same_result(lab):
 
 @pytest.mark.parametrize("kind", ["regression", "metric", "kernel", "sgd"])
 def test_every_method_runs_with_no_keys(lab, kind):
-    rows = [line.split() for line in lab.call("list").stdout.splitlines()]
-    methods = [row[0] for row in rows if len(row) > 2 and kind in row[1].split("|")
-               and row[0] != "outside"]
+    methods = lab.methods(kind)
     lab.run(f"[experiment]\nkind = {kind}\n" + "".join(f"[method {m}]\n" for m in methods))
     assert methods and set(lab.rows("SELECT method, status FROM results")) == {
         (method, "ok") for method in methods}
