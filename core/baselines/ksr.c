@@ -112,7 +112,8 @@ static psdlab_status find_responses(psd_matrix *y, psd_matrix kernel,
     return PSDLAB_OK;
 }
 
-/* Overwrites Y with K A. Since (K + δI) a = y, K a = y − δ a and aᵀ(K + δI) a = a · y. */
+/* Overwrites Y with K A. Since (K + δI) a = y, aᵀ(K + δI) a = a · y. K a is also y − δ a, but
+ * that cancels when K is small beside δ. */
 static psdlab_status regress(psd_matrix y, psd_matrix kernel, double ridge) {
     PSD_ARENA(arena);
     size_t n = y.rows;
@@ -130,11 +131,9 @@ static psdlab_status regress(psd_matrix y, psd_matrix kernel, double ridge) {
     if (LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'L', (int)n, (int)y.cols, system.at, (int)n, a.at,
                            (int)n))
         return psd_invalid("kernel + ridge I is not positive definite; raise ridge");
-    for (size_t j = 0; j < y.cols; j++) {
-        double *column = psd_column(y, j), size = psd_dot(psd_column(a, j), column, n);
-        psd_add_scaled(column, column, -ridge, psd_column(a, j), n);
-        psd_scale(column, 1 / sqrt(size), n);
-    }
+    for (size_t j = 0; j < y.cols; j++)
+        psd_scale(psd_column(a, j), 1 / sqrt(psd_dot(psd_column(a, j), psd_column(y, j), n)), n);
+    psd_multiply_tn(y, kernel, a);
     return psd_all_finite(y.at, n * y.cols) ? PSDLAB_OK : psd_invalid("ridge is too small");
 }
 

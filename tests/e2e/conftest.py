@@ -122,7 +122,8 @@ class Lab:
         """Every stored number but the times."""
         cell = "trial, dataset, method, params, repeat"
         return sorted(self.rows(
-            f"SELECT {cell}, -1, metric, value FROM results WHERE metric <> 'seconds' UNION ALL"
+            f"SELECT {cell}, -1, metric, value FROM results"
+            " WHERE metric NOT LIKE '%seconds' UNION ALL"
             f" SELECT {cell}, step, metric, value FROM curves", **options), key=repr)
 
     def views(self, **options):
