@@ -92,6 +92,11 @@ class Lab:
         self.write("config.ini", config)
         return self.call("run", "config.ini", *arguments, **options)
 
+    def methods(self, kind):
+        """The built-in ones of a kind."""
+        rows = [line.split() for line in self.call("list").stdout.split("\n\n")[1].splitlines()]
+        return [row[0] for row in rows if kind in row[1].split("|") and row[0] != "outside"]
+
     def rows(self, sql, *values, db="results/results.db"):
         with closing(sqlite3.connect(f"file:{self.folder / db}?mode=ro", uri=True)) as connection:
             return connection.execute(sql, values).fetchall()
@@ -117,7 +122,8 @@ class Lab:
         """Every stored number but the times."""
         cell = "trial, dataset, method, params, repeat"
         return sorted(self.rows(
-            f"SELECT {cell}, -1, metric, value FROM results WHERE metric <> 'seconds' UNION ALL"
+            f"SELECT {cell}, -1, metric, value FROM results"
+            " WHERE metric NOT LIKE '%seconds' UNION ALL"
             f" SELECT {cell}, step, metric, value FROM curves", **options), key=repr)
 
     def views(self, **options):
