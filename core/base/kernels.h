@@ -53,6 +53,11 @@ enum { PSD_TILE = 16 };
                                const double *labels))                                              \
     /* The first i with values[i] ≤ bound, or `count`. */                                          \
     KERNEL(size_t, first_at_most, (const float *values, size_t count, float bound))                \
+    /* Turns products 2 e_self · eⱼ into weights wⱼ, adds those to `totals`, and returns p_self */ \
+    /* (auto/soft_loss.h). The arrays are aligned, and `count` is a multiple of 8. */              \
+    KERNEL(float, soft_neighbours, (float *products, float *totals, const float *norms,            \
+                                    const uint32_t *classes, size_t count, size_t self,            \
+                                    float floor))                                                  \
                                                                                                    \
     /* The rest take padded matrices of one shape. z(p) is the difference of pair p's columns. */  \
     /* outᵢ = zᵢ · vᵢ */                                                                           \

@@ -1,7 +1,8 @@
 #include "base/arena.h"
+#include "eval/nearest.h"
 
 /* Classes are met nearest member first, and only a larger count displaces an earlier one. */
-static uint32_t majority(const psdlab_neighbour *neighbours, size_t k, const uint32_t *classes) {
+uint32_t psd_majority(const psdlab_neighbour *neighbours, size_t k, const uint32_t *classes) {
     uint32_t winner = 0;
     size_t most_votes = 0;
     for (size_t i = 0; i + most_votes < k; i++) {
@@ -29,6 +30,6 @@ psdlab_status psdlab_knn_classify(const double *points, const uint32_t *classes,
         (status = psdlab_nearest(points, count, queries, query_count, dim, k, neighbours)))
         return status;
     for (size_t q = 0; q < query_count; q++)
-        predicted[q] = majority(neighbours + q * k, k, classes);
+        predicted[q] = psd_majority(neighbours + q * k, k, classes);
     return PSDLAB_OK;
 }

@@ -20,3 +20,6 @@ static inline void psd_offer_neighbour(psdlab_neighbour *best, size_t k,
         best[at] = best[at - 1];
     best[at] = candidate;
 }
+
+/* The class with the most of k neighbours; of tied classes, the one with the nearest. */
+uint32_t psd_majority(const psdlab_neighbour *neighbours, size_t k, const uint32_t *classes);

@@ -2,13 +2,14 @@
 
 import sys
 
+import auto_jobs
 import eval_jobs
 import metric_jobs
 import regression_jobs
 import sgd_jobs
 from harness import Row
 
-JOBS = regression_jobs.JOBS + sgd_jobs.JOBS + metric_jobs.JOBS + eval_jobs.JOBS
+JOBS = regression_jobs.JOBS + sgd_jobs.JOBS + metric_jobs.JOBS + eval_jobs.JOBS + auto_jobs.JOBS
 LINE = "{:<34} {:<22} {:>9} {:>10} {:>7} {:>11}  {}"
 
 

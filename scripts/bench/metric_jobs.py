@@ -22,13 +22,18 @@ class Split:
     test_classes: Array
 
 
+def standardised(split: Split) -> Split:
+    mean, spread = split.points.mean(axis=0), split.points.std(axis=0)
+    spread[spread == 0] = 1
+    return Split((split.points - mean) / spread, split.classes,
+                 (split.test_points - mean) / spread, split.test_classes)
+
+
 def draw(seed: int) -> Split:
     """Standardised on the training half."""
     table = np.random.default_rng(seed).permutation(np.loadtxt(DIGITS, delimiter=",", skiprows=1))
     points, classes, half = table[:, :-1], table[:, -1].astype(np.uint32), len(table) // 2
-    spread = points[:half].std(axis=0)
-    points = (points - points[:half].mean(axis=0)) / np.where(spread > 0, spread, 1)
-    return Split(points[:half], classes[:half], points[half:], classes[half:])
+    return standardised(Split(points[:half], classes[:half], points[half:], classes[half:]))
 
 
 def driver_for(split: Split) -> Driver:
@@ -51,8 +56,10 @@ def accuracy(split: Split, transform: Array) -> float:
     """In percent, after x -> transform x. A tied vote goes to the class of the nearest point."""
     factor = transform.reshape(-1, split.points.shape[1]).T
     known, queries = split.points @ factor, split.test_points @ factor
-    distances = (known ** 2).sum(axis=1) - 2 * queries @ known.T
-    nearest = split.classes[np.argsort(distances, axis=1)[:, :NEIGHBOURS]]
+    norms, blocks = (known ** 2).sum(axis=1), np.array_split(queries, len(queries) // 200 + 1)
+    nearest = split.classes[np.vstack([
+        np.argpartition(norms - 2 * block @ known.T, range(NEIGHBOURS))[:, :NEIGHBOURS].copy()
+        for block in blocks])]
     votes = (nearest[:, :, None] == nearest[:, None, :]).sum(axis=2)
     predicted = nearest[np.arange(len(nearest)), votes.argmax(axis=1)]
     return 100 * float(np.mean(predicted == split.test_classes))
@@ -66,14 +73,15 @@ def itml() -> Iterator[Row]:
               sum(run.seconds for run in runs) / SPLITS, 1, f"5-NN accuracy {score:.1f}%")
 
 
+def by_mlpack(split: Split) -> Array:
+    learned = importlib.import_module("mlpack").lmnn(
+        input_=split.points, labels=split.classes.astype(np.int64), k=TARGETS, optimizer="lbfgs",
+        copy_all_inputs=True)
+    return np.asarray(learned["output"].T)  # the binding returns the transpose
+
+
 def lmnn() -> Iterator[Row]:
     mlpack = importlib.import_module("mlpack")
-
-    def by_mlpack(split: Split) -> Array:
-        learned = mlpack.lmnn(input_=split.points, labels=split.classes.astype(np.int64), k=TARGETS,
-                              optimizer="lbfgs", copy_all_inputs=True)
-        return np.asarray(learned["output"].T)  # the binding returns the transpose
-
     seconds, scores = np.zeros(2), np.zeros(2)
     for split in map(draw, range(SPLITS)):
         driver = driver_for(split)

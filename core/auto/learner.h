@@ -1,0 +1,51 @@
+/* The stages of one fit, in order. docs/auto.md describes them. */
+#pragma once
+
+#include "auto/table.h"
+
+typedef enum { PSD_EVEN, PSD_BY_RELEVANCE, PSD_SELECTED } psd_weighting;
+
+typedef struct {
+    const char *name;
+    psd_weighting weighting;
+    double shrinkage, jitter;
+} psd_recipe;
+
+/* A weight for each of the table's columns; a selection leaves most at 0. */
+psdlab_status psd_weigh_columns(float *weights, psd_subset set, psd_weighting weighting,
+                                psdlab_random *random);
+
+/* Orthonormal rows that span the class means and the main scatter of the weighted columns, times
+ * the weights. */
+psdlab_status psd_find_subspace(psd_floats basis, psd_subset set, const float *weights,
+                                psdlab_random *random);
+
+/* Coordinates in which the shrunk scatter within classes is I, by falling total variance. */
+typedef struct {
+    psd_floats map; /* from the table's columns */
+    float *variances;
+} psd_frame;
+
+/* The frame has at most `width` coordinates. */
+psdlab_status psd_find_frame(psd_frame *frame, psd_arena *arena, psd_subset set,
+                             const float *weights, double shrinkage, size_t width,
+                             psdlab_random *random);
+
+typedef struct {
+    psd_floats map; /* Gᵀ on the table's columns; its rows are the rank, by falling variance */
+    size_t steps;
+} psd_learned;
+
+/* All stages. A `rank` of 0 is chosen, and any other is lowered to what the rows span. A rehearsal
+ * is a shorter fit. */
+psdlab_status psd_follow_recipe(psd_learned *learned, psd_arena *arena, psd_subset set,
+                                const psd_recipe *recipe, size_t rank, bool rehearsal,
+                                psdlab_random random);
+
+typedef struct {
+    const psd_recipe *recipe;
+    double accuracy; /* on the held-out rows; NaN if there were none */
+} psd_choice;
+
+psdlab_status psd_choose_recipe(psd_choice *choice, const psd_table *table, size_t rank,
+                                psdlab_random random);

@@ -1,0 +1,220 @@
+/* The default learner, on planted structure and awkward rows. */
+#include "auto/soft_loss.h"
+#include "support/check.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static psd_arena arena;
+
+typedef struct {
+    psdlab_samples rows;
+    double *x;
+    uint32_t *classes;
+} data;
+
+/* Gaussian rows, whose classes take turns and lie `gap` apart in the first column. */
+static data draw(size_t count, size_t dim, uint32_t classes, double gap) {
+    double *x = psd_take(&arena, double, count *dim);
+    data d = {{.count = count, .dim = dim, .values = x}, x, psd_take(&arena, uint32_t, count)};
+    psdlab_random random = psdlab_random_stream(1, "rows", 0);
+    psdlab_random_gaussians(&random, count * dim, x);
+    for (uint32_t i = 0; i < count; i++)
+        x[i * dim] += gap * (d.classes[i] = i % classes);
+    return d;
+}
+
+/* Each row keeps a tenth of the words that are its class's, and a fortieth of the others. */
+static data draw_text(size_t count, size_t dim) {
+    data d = draw(count, dim, 3, 0);
+    for (size_t at = 0; at < count * dim; at++)
+        d.x[at] = d.x[at] > (at % dim % 3 == d.classes[at / dim] ? 1.28 : 1.96) ? ceil(d.x[at]) : 0;
+    return d;
+}
+
+/* Column j becomes column j · spacing. */
+static psdlab_samples sparse_copy(data d, size_t spacing) {
+    size_t dim = d.rows.dim, *starts = psd_take(&arena, size_t, d.rows.count + 1), used = 0;
+    double *values = psd_take(&arena, double, d.rows.count *dim);
+    uint32_t *columns = psd_take(&arena, uint32_t, d.rows.count * dim);
+    for (size_t at = 0; at < d.rows.count * dim; at++) {
+        values[used] = d.x[at];
+        columns[used] = (uint32_t)(at % dim * spacing);
+        starts[at / dim + 1] = used += d.x[at] != 0;
+    }
+    return (psdlab_samples){d.rows.count, dim * spacing, values, NULL, starts, columns};
+}
+
+static psdlab_auto_metric learn(psdlab_samples rows, const uint32_t *classes, size_t rank) {
+    psdlab_auto_options options = {rank, psdlab_random_stream(1, "auto", 0)};
+    psdlab_auto_metric metric;
+    assert_int_equal(psdlab_auto(&rows, classes, &options, &metric), PSDLAB_OK);
+    assert_true(rank ? metric.rank == rank : metric.rank >= 1 && metric.rank <= rows.dim);
+    size_t size = metric.rank * rows.dim;
+    assert_true(psd_all_finite(metric.factor, size));
+    double *kept = memcpy(psd_take(&arena, double, size), metric.factor, size * sizeof *kept);
+    free(metric.factor);
+    metric.factor = kept;
+    return metric;
+}
+
+/* Learns on the first half of the rows, and classifies the second. */
+static double held_out_accuracy(data d, size_t *rank) {
+    psdlab_samples half = d.rows;
+    size_t n = half.count /= 2, right = 0;
+    psdlab_auto_metric metric = learn(half, d.classes, 0);
+    size_t r = *rank = metric.rank;
+    double *z = psd_take(&arena, double, 2 * n * r);
+    uint32_t *predicted = psd_take(&arena, uint32_t, n);
+    psdlab_embed(d.x, 2 * n, half.dim, r, metric.factor, z);
+    assert_int_equal(psdlab_knn_classify(z, d.classes, n, z + n * r, n, r, 5, predicted),
+                     PSDLAB_OK);
+    for (size_t i = 0; i < n; i++)
+        right += predicted[i] == d.classes[n + i];
+    return (double)right / (double)n;
+}
+
+static void assert_same_factor(const double *a, const double *b, size_t size, double tolerance) {
+    assert_true(psd_kernels->squared_distance(a, b, size) <
+                tolerance * tolerance * psd_dot(a, a, size));
+}
+
+static double defined_loss(data d) {
+    double sum = 0;
+    for (size_t i = 0, dim = d.rows.dim; i < d.rows.count; i++) {
+        double all = 0, alike = 0;
+        for (size_t j = 0; j < d.rows.count; j++) {
+            double chance = exp(-psd_kernels->squared_distance(d.x + i * dim, d.x + j * dim, dim));
+            all += i != j ? chance : 0;
+            alike += i != j && d.classes[i] == d.classes[j] ? chance : 0;
+        }
+        sum -= log(alike / all + PSD_CHANCE_FLOOR);
+    }
+    return sum / (double)d.rows.count;
+}
+
+static void gradient_matches_finite_differences(void **state) {
+    enum { COUNT = 261, RANK = 3 }; /* two blocks, and padding */
+    data d = draw(COUNT, RANK, 4, 1);
+    d.classes[7] = 9;
+    const psd_kernel_set *usual = psd_kernels;
+    for (size_t variant = 0; (psd_kernels = psd_kernel_variant(variant)); variant++) {
+        psd_soft_loss loss = psd_take_soft_loss(&arena, RANK, COUNT);
+        psd_narrow(loss.points.at, d.x, (size_t)COUNT * RANK);
+        memcpy(loss.classes, d.classes, COUNT * sizeof *d.classes);
+        assert_true(fabs(psd_evaluate_soft_loss(&loss) - defined_loss(d)) < 1e-4);
+        for (size_t at = 0; at < (size_t)COUNT * RANK; at += 71) {
+            d.x[at] += 1e-5;
+            double above = defined_loss(d);
+            d.x[at] -= 2e-5;
+            double slope = (above - defined_loss(d)) / 2e-5;
+            d.x[at] += 1e-5;
+            assert_true(fabs(loss.gradient.at[at] - slope) < 1e-6 + 1e-3 * fabs(slope));
+        }
+    }
+    psd_kernels = usual;
+}
+
+static void ignores_class_names_units_and_offsets(void **state) {
+    enum { COUNT = 90, DIM = 4, RANK = 2 };
+    const double units[DIM] = {1e-150, 3, 1e150, 0.01};
+    data d = draw(COUNT, DIM, 3, 2);
+    const double *first = learn(d.rows, d.classes, RANK).factor;
+    for (size_t i = 0; i < COUNT; i++)
+        d.classes[i] = UINT32_MAX - 1000 * d.classes[i];
+    assert_memory_equal(first, learn(d.rows, d.classes, RANK).factor, sizeof(double[DIM][RANK]));
+    for (size_t at = 0; at < (size_t)COUNT * DIM; at++)
+        d.x[at] = (d.x[at] + 1e7) * units[at % DIM];
+    double *second = learn(d.rows, d.classes, RANK).factor;
+    for (size_t at = 0; at < (size_t)DIM * RANK; at++)
+        second[at] *= units[at % DIM];
+    assert_same_factor(first, second, (size_t)DIM * RANK, 1e-3);
+}
+
+static void sparse_equals_dense_among_a_million_columns(void **state) {
+    enum { DIM = 400, SPACING = 2500, RANK = 2 };
+    data d = draw_text(120, DIM);
+    for (size_t i = 1; i < d.rows.count; i++)
+        d.x[i * DIM + 5] = 100 + (double)(i % 7);
+    const double *dense = learn(d.rows, d.classes, RANK).factor;
+    const double *sparse = learn(sparse_copy(d, SPACING), d.classes, RANK).factor;
+    double gathered[DIM * RANK];
+    for (size_t at = 0; at < (size_t)DIM * RANK; at++)
+        gathered[at] = sparse[at * SPACING];
+    assert_same_factor(dense, gathered, (size_t)DIM * RANK, 1e-3);
+}
+
+static void finds_planted_structure(void **state) {
+    size_t rank = 0;
+    /* Among noise, with a wild value, a constant column and a copy. The best possible is 97%. */
+    data d = draw(400, 60, 3, 4);
+    for (double *row = d.x; row < d.x + d.rows.count * 60; row += 60) {
+        row[1] = 5;
+        row[2] = row[3];
+    }
+    d.x[0] = 1e9;
+    assert_true(held_out_accuracy(d, &rank) > 0.9);
+    assert_true(rank < 20);
+    /* Neither column says anything alone. */
+    d = draw(800, 10, 2, 0);
+    for (size_t i = 0; i < d.rows.count; i++)
+        d.classes[i] = d.x[i * 10 + 3] * d.x[i * 10 + 6] > 0;
+    assert_true(held_out_accuracy(d, &rank) > 0.85);
+    assert_true(held_out_accuracy(draw(3600, 8, 300, 8), &rank) > 0.9);
+    assert_true(held_out_accuracy(draw_text(600, 900), &rank) > 0.9);
+}
+
+static void takes_awkward_shapes(void **state) {
+    const uint32_t shapes[][3] = {{1, 3, 1},   {2, 1, 2},    {4, 2, 2},  {20, 5, 1},
+                                  {20, 5, 20}, {20, 900, 2}, {16, 1, 3}, {40, 30, 39}};
+    for (size_t s = 0; s < sizeof shapes / sizeof *shapes; s++) {
+        data d = draw(shapes[s][0], shapes[s][1], shapes[s][2], 1);
+        learn(d.rows, d.classes, 0);
+        learn(d.rows, d.classes, psd_min(d.rows.dim, 30));
+        psd_zero(d.x, d.rows.count * d.rows.dim);
+        assert_true(learn(sparse_copy(d, 1), d.classes, 0).factor[0] == 0);
+        d.x[0] = 1;
+        learn(d.rows, d.classes, 0);
+    }
+}
+
+static void refuses_bad_input(void **state) {
+    data d = draw(20, 3, 2, 1);
+    psdlab_auto_metric metric;
+    psdlab_auto_options options = {4, psdlab_random_stream(1, "auto", 0)};
+    assert_int_equal(psdlab_auto(&d.rows, d.classes, &options, &metric), PSDLAB_INVALID);
+    options.rank = 0;
+    assert_int_equal(psdlab_auto(&d.rows, NULL, &options, &metric), PSDLAB_INVALID);
+    d.x[59] = NAN;
+    assert_int_equal(psdlab_auto(&d.rows, d.classes, &options, &metric), PSDLAB_INVALID);
+    assert_null(metric.factor);
+}
+
+static void sparse_pca_equals_dense(void **state) {
+    enum { RANK = 3 };
+    for (size_t dim = 60; dim <= 600; dim *= 10) {
+        data d = draw_text(350, dim);
+        psdlab_samples rows = sparse_copy(d, 1);
+        double *dense = psd_take(&arena, double, dim *RANK),
+               *sparse = psd_take(&arena, double, dim *RANK);
+        assert_int_equal(psdlab_pca(d.x, rows.count, dim, RANK, dense), PSDLAB_OK);
+        assert_int_equal(psdlab_sample_pca(&rows, RANK, sparse), PSDLAB_OK);
+        assert_same_factor(dense, sparse, dim * RANK, 1e-6);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(gradient_matches_finite_differences),
+        cmocka_unit_test(ignores_class_names_units_and_offsets),
+        cmocka_unit_test(sparse_equals_dense_among_a_million_columns),
+        cmocka_unit_test(finds_planted_structure),
+        cmocka_unit_test(takes_awkward_shapes),
+        cmocka_unit_test(refuses_bad_input),
+        cmocka_unit_test(sparse_pca_equals_dense),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    psd_arena_free(&arena);
+    return failures;
+}
