@@ -2,25 +2,30 @@
 # make reproduce  run the papers' experiments into results/
 # make data       download the large data sets
 # make test       unit and end-to-end tests, plain and under ASan and UBSan
+# make test-slurm the cluster commands, on a private one-node Slurm
 # make lint       formatting and static checks
 # make bench      speed beside the peers
+# make fuzz       libFuzzer on each parser, for FUZZ_SECONDS (600)
+# make install    into PREFIX (/usr/local), under DESTDIR; make uninstall undoes it
+# make dist       a tarball of the source, in build/
 #
 # Each of these first installs the packages that it lacks (scripts/deps.sh), so the work itself
 # is in build.mk, which is read only once they are there.
 
+PREFIX ?= /usr/local
+export PREFIX DESTDIR
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 BUILD = $(MAKE) --no-print-directory -f build.mk $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
-EXPERIMENTS = configs/meyer2011 configs/bach2011 configs/beyond
 
 .NOTPARALLEL:
-.PHONY: all reproduce data test lint format bench clean
+.PHONY: fuzz install uninstall dist all reproduce data test test-slurm lint format bench clean
 
 all:
 	@scripts/deps.sh build
 	@+$(BUILD) program
 
 reproduce: all
-	build/psdlab run $(EXPERIMENTS)
+	build/psdlab reproduce
 
 data:
 	@scripts/deps.sh data
@@ -28,9 +33,14 @@ data:
 
 test:
 	@scripts/deps.sh build test
-	@+$(BUILD) program unit-tests
+	@+$(BUILD) program libraries unit-tests
 	@+$(BUILD) program unit-tests SANITIZE=1
 	@scripts/run_tests.sh
+
+test-slurm:
+	@scripts/deps.sh build test slurm
+	@+$(BUILD) program
+	@$$(command -v pytest-3 || echo pytest) -q tests/e2e/on_slurm.py
 
 lint format:
 	@scripts/deps.sh build test lint
@@ -40,6 +50,19 @@ bench:
 	@scripts/deps.sh build bench
 	@+$(BUILD) program bench-programs
 	@scripts/bench/run.sh
+
+fuzz:
+	@scripts/deps.sh build fuzz
+	@+$(BUILD) build/fuzz/fuzzer FUZZ=1
+	@scripts/fuzz.sh
+
+install:
+	@scripts/deps.sh build
+	@+$(BUILD) program libraries
+	@scripts/install.sh install
+
+uninstall dist:
+	@scripts/install.sh $@
 
 clean:
 	rm -rf build

@@ -9,6 +9,11 @@ ifdef SANITIZE
 OUT = build/sanitized
 PROGRAM = build/psdlab-sanitized
 INSTRUMENT = -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+else ifdef FUZZ
+OUT = build/fuzz
+PROGRAM = build/fuzz/psdlab
+CC = clang
+INSTRUMENT = -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 else
 OUT = build/plain
 PROGRAM = build/psdlab
@@ -29,7 +34,7 @@ find = $(sort $(shell find $(1) -name '$(2)'))
 objects = $(patsubst %.c,$(OUT)/%.o,$(1))
 CORE_SOURCES := $(call find,core,*.c)
 APP_SOURCES := $(call find,experiments,*.c)
-SQL_SOURCES := $(call find,experiments,*.sql)
+EMBEDDED := $(call find,experiments,*.sql) $(call find,experiments,*.css)
 HEADERS := $(call find,core experiments,*.h)
 BENCH_SOURCES := $(call find,scripts,*.c)
 TEST_SOURCES := $(call find,tests,*.c)
@@ -39,20 +44,23 @@ MAIN_OBJECT := $(OUT)/experiments/cli/main.o
 APP_OBJECTS := $(filter-out $(MAIN_OBJECT),$(call objects,$(APP_SOURCES)))
 SUPPORT_OBJECTS := $(call objects,$(filter tests/support/%,$(TEST_SOURCES)))
 UNIT_TESTS := $(patsubst %.c,$(OUT)/%,$(call find,tests,test_*.c))
-GENERATED := $(patsubst %,$(OUT)/generated/%.inc,$(notdir $(SQL_SOURCES)))
+GENERATED := $(patsubst %,$(OUT)/generated/%.inc,$(notdir $(EMBEDDED)))
 
 # The vector kernels are compiled once for each instruction set; base/kernels.c picks at run time.
 VECTOR_SOURCES := $(filter core/base/vector/%,$(CORE_SOURCES))
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
 CORE_OBJECTS += $(patsubst %.c,$(OUT)/%.avx2.o,$(VECTOR_SOURCES))
 endif
-VECTOR_FLAGS = $(if $(SANITIZE),,-O3) -ffp-contract=fast
+VECTOR_FLAGS = $(if $(INSTRUMENT),,-O3) -ffp-contract=fast
+LIBRARY_FLAGS = -fPIC -fvisibility=hidden
 $(call objects,$(VECTOR_SOURCES)): EXTRA_FLAGS = $(VECTOR_FLAGS)
 
-.PHONY: program unit-tests bench-programs lint format always
+.PHONY: program libraries unit-tests bench-programs lint format always
 .SECONDARY:
 .DELETE_ON_ERROR:
 program: $(PROGRAM)
+	@:
+libraries: build/libpsdlab.so build/libpsdlab.a
 	@:
 unit-tests: $(UNIT_TESTS)
 	@:
@@ -62,9 +70,9 @@ bench-programs: $(patsubst %.c,$(OUT)/%,$(BENCH_SOURCES))
 say = @mkdir -p $(@D); echo '  $(1) $@';
 
 $(OUT)/core/%.o: core/%.c build.mk
-	$(call say,CC) $(COMPILE) $(CORE_FLAGS) $(WARNINGS) $(EXTRA_FLAGS) -c $< -o $@
+	$(call say,CC) $(COMPILE) $(CORE_FLAGS) $(LIBRARY_FLAGS) $(WARNINGS) $(EXTRA_FLAGS) -c $< -o $@
 $(OUT)/core/%.avx2.o: core/%.c build.mk
-	$(call say,CC) $(COMPILE) $(CORE_FLAGS) $(WARNINGS) $(VECTOR_FLAGS) -mavx2 -mfma \
+	$(call say,CC) $(COMPILE) $(CORE_FLAGS) $(LIBRARY_FLAGS) $(WARNINGS) $(VECTOR_FLAGS) -mavx2 -mfma \
 	    -DPSD_VARIANT=avx2 -c $< -o $@
 $(OUT)/tests/%.o: tests/%.c build.mk
 	$(call say,CC) $(COMPILE) $(TEST_FLAGS) $(TEST_WARNINGS) -c $< -o $@
@@ -77,25 +85,35 @@ $(OUT)/librunner.a: $(APP_OBJECTS)
 	$(call say,AR) rm -f $@; $(AR) qcs $@ $^
 ARCHIVES = $(OUT)/librunner.a $(OUT)/libpsdlab.a
 
+# The libraries that are installed show only what psdlab.h declares.
+build/libpsdlab.so: $(CORE_OBJECTS)
+	$(call say,LD) $(LINK) -shared -Wl,-soname,libpsdlab.so.0 -Wl,--no-undefined $^ $(CORE_LIBS) -o $@
+build/libpsdlab.a: $(CORE_OBJECTS)
+	$(call say,AR) $(LD) -r $^ -o $(OUT)/psdlab.o && objcopy --localize-hidden $(OUT)/psdlab.o && \
+	    rm -f $@ && $(AR) qcs $@ $(OUT)/psdlab.o
+
 $(PROGRAM): $(MAIN_OBJECT) $(ARCHIVES)
 	$(call say,LD) $(LINK) $^ $(APP_LIBS) -o $@
 $(UNIT_TESTS): %: %.o $(SUPPORT_OBJECTS) $(ARCHIVES)
 	$(call say,LD) $(LINK) $^ -lcmocka $(APP_LIBS) -o $@
+build/fuzz/fuzzer: $(call objects,tests/fuzz/entry.c tests/support/fuzz_targets.c) $(ARCHIVES)
+	$(call say,LD) $(LINK) -fsanitize=fuzzer $^ $(APP_LIBS) -o $@
 $(OUT)/scripts/%: $(OUT)/scripts/%.o $(ARCHIVES)
 	$(call say,LD) $(LINK) $^ $(APP_LIBS) -o $@
 
-# SQL files become C string literals.
-vpath %.sql $(sort $(dir $(SQL_SOURCES)))
-$(OUT)/generated/%.sql.inc: %.sql
+# SQL and CSS files become C string literals.
+vpath %.sql $(sort $(dir $(EMBEDDED)))
+vpath %.css $(sort $(dir $(EMBEDDED)))
+$(OUT)/generated/%.inc: %
 	$(call say,GEN) sed -e 's/[\\"]/\\&/g' -e 's/.*/"&\\n"/' $< >$@
 
 # Rewritten only when it changes, so that an unchanged source relinks nothing.
 $(OUT)/generated/source.inc: always
 	@mkdir -p $(@D)
-	@scripts/source_version.sh build.mk $(CORE_SOURCES) $(APP_SOURCES) $(SQL_SOURCES) $(HEADERS) >$@.new
+	@scripts/source_version.sh build.mk $(CORE_SOURCES) $(APP_SOURCES) $(EMBEDDED) $(HEADERS) >$@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
-C_SOURCES := $(CORE_SOURCES) $(APP_SOURCES) $(BENCH_SOURCES) $(TEST_SOURCES)
+C_SOURCES := $(CORE_SOURCES) $(APP_SOURCES) $(BENCH_SOURCES) $(TEST_SOURCES) $(call find,docs,*.c)
 ALL_HEADERS := $(HEADERS) $(call find,tests scripts,*.h)
 PYTHON_SCRIPTS := $(call find,scripts configs,*.py)
 
@@ -105,7 +123,7 @@ build/tidy/%.ok: %.c $(ALL_HEADERS) .clang-tidy | $(GENERATED) $(OUT)/generated/
 
 lint: $(patsubst %.c,build/tidy/%.ok,$(C_SOURCES))
 	@clang-format --dry-run --Werror $(C_SOURCES) $(ALL_HEADERS)
-	shellcheck .ci/run $(call find,scripts tests,*.sh)
+	shellcheck .ci/run $(call find,scripts tests,*.sh) $(call find,scripts,*.bash)
 	flake8 scripts tests configs
 	mypy $(PYTHON_SCRIPTS)
 

@@ -1,15 +1,11 @@
 /* Online descent over shuffled epochs. Meyer et al., (23): after t observations the step is
  * (c/μ) · n t₀/(n t₀ + t), which is the schedule with alpha = 1 and a delay of t₀ epochs. */
 #include "psd/stepper.h"
-#include "sgd/schedule.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { MOST_HALVINGS = 30 };
-
-/* Of the step that would fit each mini-batch exactly. The iterates' noise is then about a quarter
- * of the data's, and the step a fifth of the largest that is stable. */
-static const double automatic_share = 0.4;
+enum { MOST_HALVINGS = 30, WITNESSES = 128 };
 
 typedef struct {
     psd_stepper stepper;
@@ -17,6 +13,8 @@ typedef struct {
     const psdlab_fit_options *options;
     double *checkpoint, *result; /* the point after the last whole epoch, and its G or mean */
     uint32_t *order;
+    uint32_t witnesses[WITNESSES]; /* a few observations, and their cost at the start */
+    double first_cost;
     psdlab_random random;
 } online;
 
@@ -55,11 +53,8 @@ static bool choose_schedule(online *o, psdlab_ending *ending) {
     psd_stepper *stepper = &o->stepper;
     psd_selection all = {o->order, stepper->set->data.count};
     psd_selection subset = {o->order, psd_min(subset_size(stepper, o->options), all.count)};
-    stepper->follows_curvature = o->options->step_choice == PSDLAB_STEP_AUTO;
-    if (stepper->follows_curvature) {
-        stepper->schedule.c = automatic_share;
+    if (stepper->follows_curvature) /* it needs only to know that there is a gradient */
         subset.count = psd_min(stepper->batch_size, all.count);
-    }
     psd_stepper_restart(stepper, o->checkpoint, 0);
     stepper->gradient_norm = psd_stepper_gradient_norm(stepper, subset);
     if (stepper->gradient_norm == 0) /* the few violated constraints may all lie elsewhere */
@@ -73,22 +68,29 @@ static bool choose_schedule(online *o, psdlab_ending *ending) {
     return true;
 }
 
+static double witnessed_cost(online *o) {
+    return psd_stepper_cost(
+        &o->stepper, (psd_selection){o->witnesses, psd_min(WITNESSES, o->stepper.set->data.count)});
+}
+
+/* A run can blow up and stay finite. */
+static bool survives_epoch(online *o) {
+    return psd_stepper_run(&o->stepper, (psd_selection){o->order, o->stepper.set->data.count}) &&
+           (o->first_cost == 0 || witnessed_cost(o) <= 1e6 * o->first_cost);
+}
+
 /* A step that suits a subset may still be thrown by an outlier elsewhere. */
 static bool run_epoch(online *o) {
     psd_stepper *stepper = &o->stepper;
     size_t steps_before = stepper->steps_taken, size = stepper->space->point_size;
-    for (int halvings = 0;
-         !psd_stepper_run(stepper, (psd_selection){o->order, stepper->set->data.count});
-         halvings++) {
+    for (int halvings = 0; !survives_epoch(o); halvings++) {
         if (o->options->step_choice == PSDLAB_STEP_GIVEN || halvings == MOST_HALVINGS)
             return false;
         stepper->schedule.c /= 2;
         psd_stepper_restart(stepper, o->checkpoint, steps_before);
     }
     psd_copy(psd_view(o->checkpoint, size, 1), psd_view(stepper->point, size, 1));
-    psd_matrix result = psd_factor(stepper->space, o->result);
-    if (!stepper->average || !psd_average_read(result, stepper->average))
-        psd_copy(result, psd_factor(stepper->space, stepper->point));
+    psd_stepper_result(psd_factor(stepper->space, o->result), stepper);
     return true;
 }
 
@@ -104,9 +106,10 @@ static psdlab_ending run_epochs(online *o, size_t *epochs) {
         return ending;
 
     size_t total_steps = options->epochs * (size_t)ceil(steps_in(stepper, count));
-    stepper->average = options->average == PSDLAB_AVERAGE_NONE ? NULL : &o->average;
-    stepper->first_averaged = psd_iterates_skipped(options->average, total_steps) + 1;
+    psd_stepper_average(stepper, &o->average, options->average, total_steps);
     psd_stepper_restart(stepper, o->checkpoint, 0);
+    memcpy(o->witnesses, o->order, psd_min(WITNESSES, count) * sizeof *o->order);
+    o->first_cost = witnessed_cost(o);
     while (*epochs < options->epochs) {
         if (*epochs > 0)
             psdlab_random_order(&o->random, count, o->order);
@@ -132,10 +135,7 @@ psdlab_status psd_solve_online(psd_problem *problem, psdlab_fit_report *report) 
                 .random = options->random};
     if (options->average != PSDLAB_AVERAGE_NONE)
         o.average = psd_take_average(problem->arena, space);
-    o.stepper.schedule = options->schedule;
-    if (options->schedule.delay == 0)
-        o.stepper.schedule.delay = fmax(1, steps_in(&o.stepper, count));
-    psdlab_status status = psd_check_schedule(o.stepper.schedule);
+    psdlab_status status = psd_stepper_configure(&o.stepper, options, steps_in(&o.stepper, count));
     if (status || (status = psd_arena_status(problem->arena)))
         return status;
     psd_copy(psd_factor(space, o.result), psd_factor(space, problem->point));

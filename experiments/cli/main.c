@@ -4,12 +4,25 @@
 
 #include <cblas.h>
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 
 #define COMMANDS(COMMAND)                                                                          \
+    COMMAND(reproduce)                                                                             \
     COMMAND(run)                                                                                   \
     COMMAND(claims)                                                                                \
+    COMMAND(report)                                                                                \
+    COMMAND(status)                                                                                \
+    COMMAND(runs)                                                                                  \
+    COMMAND(rerun)                                                                                 \
+    COMMAND(merge)                                                                                 \
+    COMMAND(job)                                                                                   \
+    COMMAND(compare)                                                                               \
     COMMAND(query)                                                                                 \
+    COMMAND(fit)                                                                                   \
+    COMMAND(transform)                                                                             \
+    COMMAND(predict)                                                                               \
+    COMMAND(info)                                                                                  \
     COMMAND(list)
 #define DECLARE(name) extern const Command name##_command;
 #define POINT_AT(name) &name##_command,
@@ -17,6 +30,8 @@
 COMMANDS(DECLARE)
 
 static const Command *const commands[] = {COMMANDS(POINT_AT) NULL};
+
+const char default_database[] = "results/results.db";
 
 static void print_usage(FILE *stream) {
     fputs("Usage: psdlab COMMAND [OPTION...]\n\n", stream);
@@ -42,8 +57,15 @@ static bool run_with_options(const Command *command, char **argv, GError **error
     g_option_context_add_main_entries(context, shared + !command->takes_database, NULL);
     if (command->options)
         g_option_context_add_main_entries(context, command->options, NULL);
+    if (command->shared_options)
+        g_option_context_add_main_entries(context, command->shared_options, NULL);
 
     g_auto(GStrv) words = g_strdupv(argv);
+    for (size_t i = 0; words[i]; i++) /* GOption does not know the form -j4 */
+        if (g_str_has_prefix(argv[i], "-j") && g_ascii_isdigit(argv[i][2])) {
+            g_free(words[i]);
+            words[i] = g_strconcat("--jobs=", argv[i] + 2, NULL);
+        }
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse_strv(context, &words, &cause))
         return fail_input(error, "%s; see %s --help", cause->message, program);
@@ -52,7 +74,7 @@ static bool run_with_options(const Command *command, char **argv, GError **error
         (command->most_arguments >= 0 && count > command->most_arguments))
         return fail_input(error, "usage: %s [OPTION...] %s", program, command->usage);
     return command->run(arguments ? arguments : (char *[]){NULL},
-                        database_path ? database_path : "results/results.db", error);
+                        database_path ? database_path : default_database, error);
 }
 
 static bool dispatch(char **argv, GError **error) {
@@ -81,6 +103,7 @@ int main(int argc, char **argv) {
     }
     /* BLAS's last bits depend on its thread count; the workers use the cores instead. */
     openblas_set_num_threads(1);
+    signal(SIGXFSZ, SIG_IGN); /* a file past its limit is then an error like a full disk */
     g_autoptr(GError) error = NULL;
     if (dispatch(argv + 1, &error) && (fflush(stdout) != 0 || ferror(stdout)))
         fail_work(&error, "cannot write the output: %s", g_strerror(errno));

@@ -129,6 +129,8 @@ bool column_decide(Cells *cells, size_t column, Dataset *dataset, GError **error
     const ColumnTally *tally = &cells->tallies[column];
     if (tally->missing == cells->rows)
         return leave_out(dataset, column, "it has no values");
+    if (cells->schema->columns[column].declared == DECLARED_CATEGORY)
+        return make_categorical(cells, column, dataset, error);
     if (column_identifies_rows(cells, column))
         return leave_out(dataset, column, "it holds row numbers or IDs");
     if (!tally->words)
@@ -136,7 +138,8 @@ bool column_decide(Cells *cells, size_t column, Dataset *dataset, GError **error
     Profile profile = cells_profile(cells, column);
     const Word *stray =
         is_mainly_numeric(&profile) ? tally->words->pdata[0] : column_stray_word(cells, column);
-    if (stray || (stray = first_amount(tally->words, &profile)))
+    if (cells->schema->columns[column].declared != DECLARED_TEXT &&
+        (stray || (stray = first_amount(tally->words, &profile))))
         return cells_refuse(cells, stray->line, column, stray->text,
                             "is not a plain, finite number; write it like -1234.5, leave it empty "
                             "if it is unknown, or leave the column out with `ignore`",
@@ -145,4 +148,26 @@ bool column_decide(Cells *cells, size_t column, Dataset *dataset, GError **error
     if (distinct >= FEWEST_ROWS && 2 * distinct > cells->rows - tally->missing)
         return leave_out(dataset, column, "it is text that seldom repeats, like names or dates");
     return make_categorical(cells, column, dataset, error);
+}
+
+/* Only a sum of many positive numbers is unlikely to be met by chance. */
+static bool ends_with_total(const Cells *cells, size_t column) {
+    double last = *cell_at(cells, cells->rows - 1, column), sum = 0;
+    size_t terms = 0;
+    for (size_t row = 0; row + 1 < cells->rows && sum <= 2 * last; row++) {
+        double value = *cell_at(cells, row, column);
+        terms += value > 0;
+        sum += isnan(value) ? 0 : value;
+    }
+    return terms >= FEWEST_ROWS && fabs(sum - last) < 1e-4 * last;
+}
+
+bool last_row_holds_totals(const Cells *cells) {
+    size_t numbers = 0, totals = 0;
+    for (size_t j = 0; j < cells->width; j++)
+        if (*cell_at(cells, cells->rows - 1, j) > 0) {
+            numbers++;
+            totals += ends_with_total(cells, j);
+        }
+    return 2 * totals > numbers;
 }

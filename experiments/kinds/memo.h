@@ -4,7 +4,7 @@
 
 #include "kinds/kind.h"
 
-/* Names the trial's data: every key of its problem but `pairs`, the seed, and `repeat`. */
+/* Names the trial's data: every key of its problem that shapes the rows, the seed, and `repeat`. */
 char *memo_key(const Trial *trial, size_t repeat);
 
 /* NULL if it is not there. */

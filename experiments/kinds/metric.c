@@ -1,5 +1,8 @@
 /* Kind `metric`: learn a Mahalanobis distance from pairs of training points, and score it by the
  * error of nearest neighbours on the test points. */
+#include "kinds/metric.h"
+
+#include "kinds/class_shapes.h"
 #include "kinds/constraints.h"
 #include "kinds/neighbours.h"
 #include "kinds/scaling.h"
@@ -26,6 +29,8 @@ static const Param constraint_params[] = {
 
 static const Param score_params[] = {
     {"neighbours", PARAM_INTEGER, "5", .help = "the k of kNN", .min = 1, .max = 1e4},
+    {"shapes", PARAM_WORD, "no", .help = "record the first fold's test rows in two dimensions",
+     .words = "no|yes"},
     {"curve", PARAM_WORD, "none", .help = "the steps at which the first fold's error is recorded",
      .words = CURVE_WORDS},
     {0},
@@ -53,11 +58,12 @@ static size_t rank_of(const Trial *trial, size_t dim, size_t train_rows) {
     return model_rank(trial, usual, dim);
 }
 
-/* The paper's 40 c (c − 1) for c classes, up to a million. */
-static size_t pair_count(const Trial *trial) {
-    size_t classes = trial->dataset ? trial->dataset->class_names->len
-                                    : settings_size(trial->problem, "classes");
-    return settings_size_or(trial->problem, "pairs", MIN(40 * classes * (classes - 1), 1000000));
+static size_t pair_count(const Trial *trial, size_t train_rows) {
+    const Dataset *set = trial->dataset;
+    size_t classes = !set           ? settings_size(trial->problem, "classes")
+                     : set->classes ? set->class_names->len
+                                    : 2;
+    return constraints_wanted(trial, train_rows, classes);
 }
 
 /* Of the training rows and then the test rows. */
@@ -122,8 +128,11 @@ static bool learn(const Trial *trial, Scorer *scorer, double *factor, Tally *tal
                   GError **error) {
     const Fold *fold = scorer->fold;
     psdlab_observations points = training_points(fold);
-    g_auto(Constraints) constraints = constraints_draw(
-        trial_stream(trial, "pairs", fold->index), pair_count(trial), &points, fold->train.classes);
+    g_auto(Constraints) constraints =
+        fold->given
+            ? constraints_given(fold->given, &points)
+            : constraints_draw(trial_stream(trial, "pairs", fold->index),
+                               pair_count(trial, fold->train.rows), &points, fold->train.classes);
     if (constraints.identical)
         outcome_add_metric(tally->outcome, "identical_pairs", (double)constraints.identical);
     Task task = {.observations = constraints_on(&constraints, points),
@@ -133,6 +142,21 @@ static bool learn(const Trial *trial, Scorer *scorer, double *factor, Tally *tal
                  .query_count = fold->test.rows};
     return set_bounds(&constraints, trial, scorer, points, factor, error) &&
            train(trial, task, factor, (CurveScorer){score_curves, scorer}, tally, error);
+}
+
+static void draw_test_rows(const Trial *trial, const Scorer *scorer, const double *embedded,
+                           const Tally *tally) {
+    const Fold *fold = scorer->fold;
+    if (trial->repeat == 1 && fold->index == 0 && !tally->is_rehearsal &&
+        settings_is(trial->problem, "shapes", "yes"))
+        add_class_shapes(tally->outcome, trial, embedded, fold->test.classes, fold->test.rows,
+                         scorer->rank);
+}
+
+static bool score(const Trial *trial, const Scorer *scorer, double *embedded, Tally *tally,
+                  GError **error) {
+    draw_test_rows(trial, scorer, embedded + scorer->fold->train.rows * scorer->rank, tally);
+    return count_embedded_mistakes(&tally->loss, scorer, embedded, error);
 }
 
 static bool run_unaided(const Trial *trial, Scorer scorer, Tally *tally, GError **error) {
@@ -146,16 +170,18 @@ static bool run_unaided(const Trial *trial, Scorer scorer, Tally *tally, GError 
     scorer.rank = metric.rank;
     g_autofree double *embedded = embedding_by(&scorer, metric.factor);
     free(metric.factor);
-    return count_embedded_mistakes(&tally->loss, &scorer, embedded, error);
+    return score(trial, &scorer, embedded, tally, error);
 }
 
 static bool run_fold(const Trial *trial, const Fold *fold, Tally *tally, GError **error) {
     Scorer scorer = {fold, rank_of(trial, fold->dim, fold->train.rows),
                      settings_size(trial->problem, "neighbours")};
     tally->weight += (double)fold->test.rows;
-    if (trial->method->is_identity)
+    if (trial->method->is_identity) {
+        draw_test_rows(trial, &(Scorer){fold, fold->dim, 0}, fold->test.features, tally);
         return count_mistakes(&tally->loss, fold->train, fold->test, fold->dim, scorer.neighbours,
                               error);
+    }
     if (trial->method->fit_unaided)
         return run_unaided(trial, scorer, tally, error);
     size_t spanned = spanned_dim(fold->dim, fold->train.rows);
@@ -166,10 +192,15 @@ static bool run_fold(const Trial *trial, const Fold *fold, Tally *tally, GError 
     g_autofree double *factor = start_factor(trial, scorer.fold, scorer.rank, error);
     if (!factor || !learn(trial, &scorer, factor, tally, error))
         return false;
+    if (fold->test.rows == 0) {
+        tally->rank = scorer.rank;
+        tally->factor = scorer.fold == fold ? g_steal_pointer(&factor)
+                                            : factor_from_span(fold, factor, scorer.rank);
+        return true;
+    }
     g_autofree double *embedded =
         tally->embedding ? g_steal_pointer(&tally->embedding) : embedding_by(&scorer, factor);
-    return tally->outcome->status != TRIAL_OK ||
-           count_embedded_mistakes(&tally->loss, &scorer, embedded, error);
+    return tally->outcome->status != TRIAL_OK || score(trial, &scorer, embedded, tally, error);
 }
 
 static Fold *draw_synthetic(const Trial *trial, GError **error) {
@@ -186,28 +217,40 @@ static bool run(const Trial *trial, Outcome *outcome, GError **error) {
     return true;
 }
 
+bool metric_learn(const Trial *trial, const Fold *rows, Tally *tally, GError **error) {
+    return run_tuned_on_fold(trial, (FoldLearner){NULL, run_fold}, rows, tally, error);
+}
+
+bool metric_check_size(const Trial *trial, size_t train_rows, GError **error) {
+    FoldShape shape = fold_shape(trial);
+    double rows = (double)shape.rows, dim = (double)shape.dim;
+    double rank = trial->method->is_identity ? 0 : (double)rank_of(trial, shape.dim, train_rows);
+    return check_rank(trial, shape.dim, error) &&
+           check_memory(trial,
+                        rows * (2 * dim + 3 * rank) + 12 * dim * rank +
+                            7 * (double)pair_count(trial, train_rows),
+                        error);
+}
+
 static bool check(const Trial *trial, GError **error) {
     FoldShape shape = fold_shape(trial);
     const Settings *problem = trial->problem;
     const char *source = settings_text(problem, "source");
     const char *origin = settings_origin(problem, "source", trial->origin);
-    if (!check_folds(trial, error) || !check_synthetic_rank(trial, error) ||
-        !check_rank(trial, shape.dim, error))
+    if (!check_folds(trial, error) || !check_synthetic_rank(trial, error))
         return false;
     if (trial->dataset && trial->dataset->class_names->len < 2)
         return fail_input(error, "%s: %s has one class only", origin, source);
+    if (settings_real(problem, "near") > settings_real(problem, "far"))
+        return fail_input(error, "%s: 'near' is above 'far'",
+                          settings_origin(problem, "near", settings_origin(problem, "far", "")));
     size_t neighbours = settings_size(problem, "neighbours");
     size_t known = rows_when_tuning(trial, shape.train_rows);
     if (neighbours > known)
         return fail_input(error, "%s: %s leaves %zu training rows, too few for %zu neighbours",
                           settings_origin(problem, "neighbours", origin), source, known,
                           neighbours);
-    double rows = (double)shape.rows, dim = (double)shape.dim;
-    double rank =
-        trial->method->is_identity ? 0 : (double)rank_of(trial, shape.dim, shape.train_rows);
-    return check_memory(
-        trial, rows * (2 * dim + 3 * rank) + 12 * dim * rank + 7 * (double)pair_count(trial),
-        error);
+    return metric_check_size(trial, shape.train_rows, error);
 }
 
 const Kind metric_kind = {
@@ -221,11 +264,13 @@ const Kind metric_kind = {
                {"constraints", .params = pair_params},
                {"constraints", .params = constraint_params},
                {"score", .params = score_params},
+               {"score", .params = memory_params},
                {"method", .params = rank_params},
                {"method", .params = method_params, .for_fitting = true},
                {"method", .params = tuning_params}},
     .metrics = {"error", "iterations", "seconds"},
-    .extra_metrics = {"tuning_seconds", "identical_pairs", "tuned_rank"},
+    .extra_metrics = {"converged", "memory", "tuning_seconds", "identical_pairs", "tuned_rank"},
+    .shapes = {"class"},
     .check = check,
     .run = run,
 };

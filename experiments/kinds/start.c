@@ -12,13 +12,16 @@ const Param rank_params[] = {
 };
 
 size_t model_rank(const Trial *trial, size_t usual, size_t full) {
+    if (trial->dataset)
+        usual = settings_size_or(trial->problem, "rank", usual);
     bool is_full = trial->method->needs_full_rank || settings_is(trial->settings, "rank", "full");
     return settings_size_or(trial->settings, "rank", is_full ? full : usual);
 }
 
 bool check_rank(const Trial *trial, size_t full, GError **error) {
     size_t rank = model_rank(trial, full, full);
-    const char *origin = settings_origin(trial->settings, "rank", trial->origin);
+    const char *origin = settings_origin(trial->settings, "rank",
+                                         settings_origin(trial->problem, "rank", trial->origin));
     const char *source = settings_text(trial->problem, "source");
     if (rank > full)
         return fail_input(error, "%s: rank %zu is above the dimension of %s, which is %zu", origin,
@@ -36,9 +39,13 @@ bool starts_from_pca(const Trial *trial, size_t dim, size_t rank) {
 
 double *plain_start(const Trial *trial, size_t dim, size_t rank, size_t fold) {
     double *factor = g_new0(double, dim *rank);
+    psdlab_random random = trial_stream(trial, "start", fold);
     if (settings_is(trial->settings, "start", "gaussian")) {
-        psdlab_random random = trial_stream(trial, "start", fold);
         psdlab_random_gaussians(&random, dim * rank, factor);
+    } else if (settings_is(trial->settings, "start", "frame")) {
+        /* A nearly square Gaussian factor is nearly singular, which multiplicative steps never
+         * mend. */
+        psdlab_random_frame(&random, dim, rank, factor);
     } else {
         for (size_t k = 0; k < rank; k++)
             factor[k * dim + k] = 1;
@@ -73,10 +80,22 @@ const Fold *fold_in_span(const Fold *fold, GError **error) {
         return NULL;
     Fold *reduced = fold_new(dim, fold->train.rows, fold->test.rows, LABEL_CLASS);
     reduced->index = fold->index;
+    reduced->given = fold->given;
     const Part *from[] = {&fold->train, &fold->test}, *to[] = {&reduced->train, &reduced->test};
     for (size_t p = 0; p < 2; p++) {
         psdlab_embed(from[p]->features, from[p]->rows, fold->dim, dim, basis, to[p]->features);
         memcpy(to[p]->classes, from[p]->classes, from[p]->rows * sizeof(uint32_t));
     }
     return fold_keep(reduced, key);
+}
+
+double *factor_from_span(const Fold *fold, const double *factor, size_t rank) {
+    size_t spanned = fold_in_span(fold, NULL)->dim, dim = fold->dim;
+    const double *basis = principal_directions(fold, spanned, NULL);
+    double *whole = g_new0(double, dim *rank);
+    for (size_t k = 0; k < rank; k++)
+        for (size_t s = 0; s < spanned; s++)
+            for (size_t j = 0; j < dim; j++)
+                whole[k * dim + j] += basis[s * dim + j] * factor[k * spanned + s];
+    return whole;
 }

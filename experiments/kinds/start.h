@@ -5,14 +5,15 @@
 
 extern const Param rank_params[];
 
-/* The method's `rank`; `usual` if that is auto, and `full` if it is full or must be. */
+/* The method's `rank`; if that is auto, a data set's or else `usual`; and `full` if it is full or
+ * must be. */
 size_t model_rank(const Trial *trial, size_t usual, size_t full);
 bool check_rank(const Trial *trial, size_t full, GError **error);
 
 /* Whether the method's `start` means the principal directions: pca, or auto below full rank. */
 bool starts_from_pca(const Trial *trial, size_t dim, size_t rank);
 
-/* A new start that is not from the principal directions: gaussian, or else the identity. */
+/* A new start that is not from the principal directions: gaussian, frame, or else the identity. */
 double *plain_start(const Trial *trial, size_t dim, size_t rank, size_t fold);
 
 /* Of the training rows; owned by the memo. NULL on failure. */
@@ -25,3 +26,6 @@ double *start_factor(const Trial *trial, const Fold *fold, size_t rank, GError *
  * than there are rows. A method that starts in that space never leaves it, so it learns the same
  * metric there. NULL on failure. */
 const Fold *fold_in_span(const Fold *fold, GError **error);
+
+/* A factor learned in the span of `fold`, in the fold's own coordinates. */
+double *factor_from_span(const Fold *fold, const double *factor, size_t rank);

@@ -3,6 +3,8 @@
 
 #include "kinds/kind.h"
 
+extern const Param memory_params[];
+
 /* log: every step up to 20, then steps about 12% apart, and the last. */
 #define CURVE_WORDS "log|all|none"
 
@@ -16,11 +18,13 @@ typedef struct {
 /* A trial's sums over its folds. */
 typedef struct {
     Outcome *outcome;
-    bool is_rehearsal; /* for tuning: nothing of it is kept but the loss */
-    size_t fits;
+    bool is_rehearsal;                        /* for tuning: nothing of it is kept but the loss */
+    size_t fits, capped_fits, converged_fits; /* capped ones have `max_iterations` */
     double seconds, iterations, tuning_seconds;
     double loss, weight; /* the main metric is their ratio */
     double *embedding;   /* what an outside method gave in place of a factor; the kind takes it */
+    double *factor;      /* from a fold without test rows; the caller takes it */
+    size_t rank;
 } Tally;
 
 double processor_seconds(void);

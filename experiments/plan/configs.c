@@ -1,13 +1,11 @@
 #include "plan/configs.h"
 
+#include "common/files.h"
+#include "common/text.h"
+#include "data/folders.h"
 #include "plan/overrides.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-static int compare_names(const void *a, const void *b) {
-    return strverscmp(*(char *const *)a, *(char *const *)b);
-}
 
 static bool is_config_name(const char *name) {
     const char *dot = strrchr(name, '.');
@@ -21,7 +19,7 @@ static bool add_folder(GPtrArray *paths, const char *folder, GError **error) {
         return fail_input(error, "%s", cause->message);
     for (const char *name; (name = g_dir_read_name(listing));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (name[0] == '.')
+        if (name[0] == '.' || g_str_has_suffix(name, ".slurm")) /* copies made for Slurm */
             continue;
         if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
             if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK) && !add_folder(paths, path, error))
@@ -33,15 +31,24 @@ static bool add_folder(GPtrArray *paths, const char *folder, GError **error) {
     return true;
 }
 
-static bool add_files(GPtrArray *files, GHashTable *seen, const char *argument, GError **error) {
+GPtrArray *configs_in(const char *folder, GError **error) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    if (!g_file_test(argument, G_FILE_TEST_IS_DIR))
-        g_ptr_array_add(paths, g_strdup(argument));
-    else if (!add_folder(paths, argument, error))
+    if (!add_folder(paths, folder, error))
+        return NULL;
+    paths_sort(paths);
+    return g_steal_pointer(&paths);
+}
+
+static bool add_files(GPtrArray *files, GHashTable *seen, const char *argument, GError **error) {
+    bool is_folder = g_file_test(argument, G_FILE_TEST_IS_DIR);
+    g_autoptr(GPtrArray) paths =
+        is_folder ? configs_in(argument, error) : g_ptr_array_new_with_free_func(g_free);
+    if (!paths)
         return false;
+    if (!is_folder)
+        g_ptr_array_add(paths, g_strdup(argument));
     if (paths->len == 0)
         return fail_input(error, "%s: there is no .ini file in this folder", argument);
-    g_ptr_array_sort(paths, compare_names);
     for (guint i = 0; i < paths->len; i++) {
         if (!g_hash_table_add(seen, g_canonicalize_filename(paths->pdata[i], NULL)))
             continue;
@@ -81,4 +88,33 @@ GPtrArray *plans_read(char *const *paths, char *const *overrides, GError **error
             return NULL;
     }
     return g_steal_pointer(&plans);
+}
+
+char **shipped_configs(char *const *names, GError **error) {
+    g_autofree char *folder = configs_folder(error);
+    g_autoptr(GPtrArray) all = folder ? configs_in(folder, error) : NULL;
+    if (!all)
+        return NULL;
+    g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < all->len; i++) {
+        const char *relative = (char *)all->pdata[i] + strlen(folder) + 1;
+        g_ptr_array_add(
+            known, g_strdelimit(g_strndup(relative, strlen(relative) - strlen(".ini")), "/", '-'));
+    }
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    char *usual[] = {"meyer2011", "bach2011", "beyond", NULL};
+    for (char *const *name = *names ? names : usual; *name; name++) {
+        g_autofree char *group = g_strconcat(*name, "-", NULL);
+        bool found = false;
+        for (guint i = 0; i < all->len; i++)
+            if (g_str_equal(known->pdata[i], *name) || g_str_has_prefix(known->pdata[i], group)) {
+                g_strv_builder_add(paths, all->pdata[i]);
+                found = true;
+            }
+        if (!found) {
+            refuse_name("reproduce", "experiment", *name, known, error);
+            return NULL;
+        }
+    }
+    return g_strv_builder_end(paths);
 }

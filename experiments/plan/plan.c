@@ -4,8 +4,8 @@
 #include "plan/figure_keys.h"
 #include "plan/identity.h"
 #include "plan/published_keys.h"
+#include "plan/section_sweeps.h"
 #include "plan/sections.h"
-#include "plan/sweep.h"
 #include "plan/values.h"
 
 #include <math.h>
@@ -106,11 +106,12 @@ static bool add_data_branches(GArray *branches, Plan *plan, GError **error) {
     for (guint i = 0; i < MAX(sections->len, 1); i++) {
         const IniSection *section = sections->len ? sections->pdata[i] : NULL;
         Branch branch = {.sweep = add_sweep(plan), .name = section ? section->name : ""};
-        for (const ParamGroup *group = plan->kind->groups; group->section; group++)
-            if (!g_str_equal(group->section, "method") &&
-                !sweep_add_keys(branch.sweep, group->params, plan->file, group->section,
-                                branch.name, error))
+        for (const char *const *type = problem_sections; *type; type++)
+            if (!sweep_tie(branch.sweep, plan->file, *type, branch.name, error))
                 return false;
+        if (!add_problem_keys(branch.sweep, plan->file, plan->kind, branch.name, error) ||
+            !sweep_check_ties(branch.sweep, error))
+            return false;
         g_array_append_val(branches, branch);
     }
     return true;
@@ -136,14 +137,9 @@ static bool add_method_branches(GArray *branches, Plan *plan, GError **error) {
                          section->origin, method, NULL};
         if (method->delegate && !(branch.script = add_script(plan, section, error)))
             return false;
-        g_autoptr(GPtrArray) tables = method_tables(section, plan->kind, method);
-        for (guint t = 0; t < tables->len; t++)
-            if (!sweep_add_keys(branch.sweep, tables->pdata[t], plan->file, "method", section->name,
-                                error))
-                return false;
-        const IniEntry *tune = inherited_entry(plan->file, "method", section->name, "tune");
-        if (tune && !method->is_identity && g_ascii_strcasecmp(tune->value, "none") != 0 &&
-            !sweep_tune(branch.sweep, tune, error))
+        if (!sweep_tie(branch.sweep, plan->file, "method", section->name, error) ||
+            !add_variant_keys(branch.sweep, plan->file, plan->kind, section, error) ||
+            !sweep_check_ties(branch.sweep, error))
             return false;
         g_array_append_val(branches, branch);
     }
@@ -158,19 +154,33 @@ static double count_points(const GArray *branches) {
 }
 
 /* A path in the config starts from its folder, and one in --set from the working folder. */
-static const DataSource *find_source(Plan *plan, const Value *value, GError **error) {
-    DataSource *source = g_hash_table_lookup(plan->sources, value->text);
+static char *folder_of(const Plan *plan, const Value *value) {
+    return g_str_has_prefix(value->origin, "--set ") ? g_strdup(".")
+                                                     : g_path_get_dirname(plan->file->path);
+}
+
+static char *labels_path(const Plan *plan, const Value *labels) {
+    if (!labels)
+        return NULL;
+    g_autofree char *folder = folder_of(plan, labels);
+    return g_path_is_absolute(labels->text) ? g_strdup(labels->text)
+                                            : g_build_filename(folder, labels->text, NULL);
+}
+
+static const DataSource *find_source(Plan *plan, const Settings *settings, GError **error) {
+    const Value *value = settings_find(settings, "source");
+    g_autofree char *labels = labels_path(plan, settings_find(settings, "labels"));
+    g_autofree char *key = g_strjoin("\n", value->text, labels, NULL);
+    DataSource *source = g_hash_table_lookup(plan->sources, key);
     if (source)
         return source;
-    g_autofree char *folder = g_str_has_prefix(value->origin, "--set ")
-                                  ? g_strdup(".")
-                                  : g_path_get_dirname(plan->file->path);
-    source = data_source_find(value->text, folder, error);
+    g_autofree char *folder = folder_of(plan, value);
+    source = data_source_find_labelled(value->text, folder, labels, true, error);
     if (!source) {
         g_prefix_error(error, "%s: ", value->origin);
         return NULL;
     }
-    g_hash_table_insert(plan->sources, (char *)value->text, source);
+    g_hash_table_insert(plan->sources, (char *)g_intern_string(key), source);
     if (source->missing)
         g_ptr_array_add(plan->notes,
                         g_strdup_printf("%s: skipped: %s", plan->name, source->missing));
@@ -188,7 +198,7 @@ static bool add_problems(Plan *plan, const Branch *branch, GError **error) {
                            .repeats = MIN(plan->repeats, settings_size_or(settings, "most_repeats",
                                                                           plan->repeats))};
         if (!settings_is(settings, "source", "synthetic") &&
-            !(problem.source = find_source(plan, settings_find(settings, "source"), error)))
+            !(problem.source = find_source(plan, settings, error)))
             return false;
         if (problem.source && problem.source->missing)
             continue;

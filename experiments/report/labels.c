@@ -27,7 +27,9 @@ static const Wording quantities[] = {
     {"theorem1", "Theorem 1's bound"},
     {"theorem2", "Theorem 2's recursion"},
     {"theorem3", "Theorem 3's limit"},
-    {"slope", "Slope of log(f − f*) against log n"},
+    {"slope", "Log-log slope of f − f*"},
+    {"memory", "Memory (bytes)"},
+    {"train", "Observations"},
     {"tol", "Tolerance"},
     {NULL, NULL},
 };
@@ -47,6 +49,21 @@ char *label_of_quantity(const char *name) {
     char *label = g_strdelimit(g_strdup(name), "_", ' ');
     label[0] = g_ascii_toupper(label[0]);
     return label;
+}
+
+char *label_of_x_axis(const FigureSpec *spec) {
+    if (spec->x_axis.label)
+        return g_strdup(spec->x_axis.label);
+    return spec->type == FIGURE_SHAPES ? g_strdup("Coordinate 1") : label_of_quantity(spec->x);
+}
+
+char *label_of_y_axis(const FigureSpec *spec) {
+    if (spec->y_axis.label)
+        return g_strdup(spec->y_axis.label);
+    if (spec->type == FIGURE_SHAPES)
+        return g_strdup("Coordinate 2");
+    g_autofree char *metric = label_of_quantity(spec->y[0]);
+    return g_strconcat(metric, spec->percent ? " (%)" : "", NULL);
 }
 
 const char *label_of_key(const char *key) {

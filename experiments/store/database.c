@@ -1,6 +1,7 @@
 #include "store/database.h"
 
-#include <errno.h>
+#include "common/files.h"
+
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <stdarg.h>
@@ -110,6 +111,35 @@ int64_t database_integer(Database *database, const char *sql, const char *types,
     return first;
 }
 
+char *database_text(Database *database, const char *sql, const char *types, ...) {
+    va_list values;
+    va_start(values, types);
+    sqlite3_stmt *row = bind(database, sql, types, values);
+    va_end(values);
+    if (!database_next(database, row))
+        return NULL;
+    char *text = g_strdup((const char *)sqlite3_column_text(row, 0));
+    sqlite3_reset(row);
+    return text;
+}
+
+int64_t database_copy_row(Database *database, const char *sql, sqlite3_stmt *row) {
+    sqlite3_stmt *statement = database_query(database, sql, "");
+    for (int i = 0; statement && i < sqlite3_column_count(row); i++)
+        succeeded(database, sqlite3_bind_value(statement, i + 1, sqlite3_column_value(row, i)));
+    return run_to_end(database, statement);
+}
+
+/* A deferred transaction that later writes would fail at once if another run held the lock. */
+void database_begin(Database *database) {
+    database_execute(database, "BEGIN IMMEDIATE", "");
+}
+
+bool database_commit(Database *database, GError **error) {
+    database_execute(database, "COMMIT", "");
+    return database_check(database, error);
+}
+
 static bool check_reading(sqlite3_stmt **statement, sqlite3 *handle, const char *sql,
                           GError **error) {
     const char *rest = NULL;
@@ -211,7 +241,9 @@ static void enter_wal_mode(Database *database) {
         waited += 1 + (int)((g_get_monotonic_time() - before) / G_TIME_SPAN_MILLISECOND);
     }
     database->in_wal_mode = succeeded(database, code);
-    run_script(database, "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON");
+    run_script(
+        database,
+        "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = 8000");
 }
 
 static bool check_path(const char *path, DatabaseMode mode, GError **error) {
@@ -220,30 +252,42 @@ static bool check_path(const char *path, DatabaseMode mode, GError **error) {
     if (mode == DATABASE_READ && !g_file_test(path, G_FILE_TEST_EXISTS))
         return fail_input(error, "%s: no such database; `psdlab run` creates one", path);
     g_autofree char *folder = g_path_get_dirname(path);
-    if (mode == DATABASE_WRITE && g_mkdir_with_parents(folder, 0777) != 0)
-        return fail_work(error, "cannot create the folder %s: %s", folder, g_strerror(errno));
-    return true;
+    return mode == DATABASE_READ || folder_make(folder, error);
 }
 
 static void finalize_statement(void *statement) {
     sqlite3_finalize(statement);
 }
 
+static Database *database_new(const char *path) {
+    Database *database = g_new0(Database, 1);
+    database->path = g_strdup(path);
+    database->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);
+    return database;
+}
+
+Database *database_open_scratch(void) {
+    Database *database = database_new("the database in memory");
+    if (succeeded(database, sqlite3_open(":memory:", &database->handle)))
+        create_schema(database);
+    return database;
+}
+
 Database *database_open(const char *path, DatabaseMode mode, GError **error) {
     if (!check_path(path, mode, error))
         return NULL;
-    g_autoptr(Database) database = g_new0(Database, 1);
-    database->path = g_strdup(path);
-    database->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);
+    g_autoptr(Database) database = database_new(path);
     /* An absolute name is never taken for ":memory:" or a URI. */
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     int flags =
         mode == DATABASE_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
-    if (succeeded(database, sqlite3_open_v2(absolute, &database->handle, flags, NULL))) {
+    if (succeeded(database, sqlite3_open_v2(absolute, &database->handle,
+                                            flags | SQLITE_OPEN_NOMUTEX, NULL))) {
         sqlite3_busy_timeout(database->handle, LOCK_WAIT_MS);
         /* A mistyped "column" is an error, not a string. */
         sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     }
+    run_script(database, "PRAGMA cache_size = -100000"); /* in KiB */
     if (mode == DATABASE_WRITE && is_blank(database))
         create_schema(database);
     if (!check_format(database, error))

@@ -40,9 +40,18 @@ CREATE TABLE runs (
     source_version TEXT NOT NULL,
     compiler       TEXT NOT NULL,
     blas           TEXT NOT NULL,
-    cpu            TEXT NOT NULL
+    cpu            TEXT NOT NULL,
+    working_folder TEXT NOT NULL DEFAULT '',
+    filter         TEXT,    -- the --only option
+    shard          INTEGER, -- I and N of --shard or --slurm
+    shards         INTEGER,
+    submission     TEXT,    -- shared by a --slurm run and its tasks
+    part_of        INTEGER REFERENCES runs, -- for a merged shard: the run that stands for them all
+    token          TEXT NOT NULL UNIQUE DEFAULT (hex(randomblob(12))), -- the same in every database
+    deleted        INTEGER NOT NULL DEFAULT 0 -- if 1, it is kept as the provenance of some trials
 ) STRICT;
-CREATE INDEX runs_by_experiment ON runs (experiment, id);
+CREATE INDEX runs_by_experiment ON runs (experiment, part_of, id);
+CREATE INDEX runs_by_whole ON runs (part_of);
 
 -- The checked keys of a run's figures, claims and published values, in the config's order by
 -- rowid; and its title, under the type 'experiment'.
@@ -62,6 +71,7 @@ CREATE TABLE trials (
     status  TEXT NOT NULL,                    -- ok, diverged or failed
     message TEXT NOT NULL                     -- how the solver ended, or what went wrong
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX trials_by_run ON trials (run);
 
 -- A trial that is not ok has its kind's metrics with NULL values, so that it stays in sight.
 CREATE TABLE measurements (
@@ -110,8 +120,12 @@ CREATE TABLE student_t (
     quantile REAL NOT NULL
 ) STRICT;
 
+CREATE VIEW listed_runs AS
+SELECT * FROM runs WHERE part_of IS NULL AND NOT deleted;
+
 CREATE VIEW latest_runs AS
-SELECT * FROM runs WHERE id = (SELECT max(id) FROM runs AS r WHERE r.experiment = runs.experiment);
+SELECT * FROM listed_runs AS runs
+WHERE id = (SELECT max(id) FROM listed_runs AS r WHERE r.experiment = runs.experiment);
 
 -- CROSS JOIN fixes the order of the loops, and with it the order of every sum.
 CREATE VIEW latest_trials AS
@@ -121,6 +135,15 @@ CROSS JOIN cells ON cells.plan = latest_runs.plan
 CROSS JOIN slots ON slots.cell = cells.id
 CROSS JOIN trials ON trials.id = slots.trial;
 
+-- Every trial that the latest runs ask for, ended or not.
+CREATE VIEW planned AS
+SELECT trial, experiment, cell, dataset, method, params, repeat,
+       ifnull(status, 'pending') AS status, message
+FROM latest_runs
+CROSS JOIN cells ON cells.plan = latest_runs.plan
+CROSS JOIN slots ON slots.cell = cells.id
+LEFT JOIN trials ON trials.id = slots.trial;
+
 CREATE VIEW results AS
 SELECT trial, experiment, dataset, method, params, repeat, status, metric, value
 FROM latest_trials CROSS JOIN measurements USING (trial);
@@ -129,19 +152,29 @@ CREATE VIEW curves AS
 SELECT trial, experiment, dataset, method, params, repeat, step, seconds, metric, value
 FROM latest_trials CROSS JOIN curve_points USING (trial);
 
--- The variance takes a second pass: the one-pass formula cancels when the spread is small.
+-- The one-pass variance cancels when the spread is small, and then a second pass is made. A failed
+-- trial has rows for its kind's main metrics only, so `failed` is the most over a cell's metrics.
 CREATE VIEW cell_summary AS
 SELECT experiment, cell, metric, n, failed, mean, sd,
        mean - quantile * sd / sqrt(n) AS ci_low, mean + quantile * sd / sqrt(n) AS ci_high
 FROM (
-    SELECT *, CASE WHEN n > 1 THEN (
-               SELECT sqrt(sum((value - mean) * (value - mean)) / (n - 1))
-               FROM slots CROSS JOIN measurements AS m USING (trial)
-               WHERE slots.cell = means.cell AND m.metric = means.metric) END AS sd
+    SELECT experiment, cell, metric, n, mean,
+           max(failed) OVER (PARTITION BY experiment, cell) AS failed,
+           CASE WHEN n < 2 THEN NULL
+                WHEN is_constant THEN 0.0
+                WHEN mean_square > 1.001 * mean * mean
+                THEN sqrt((mean_square - mean * mean) * n / (n - 1))
+                ELSE (SELECT sqrt(sum((value - mean) * (value - mean)) / (n - 1))
+                      FROM slots CROSS JOIN measurements AS m USING (trial)
+                      WHERE slots.cell = means.cell AND m.metric = means.metric) END AS sd
     FROM (
-        SELECT experiment, cell, metric, count(value) AS n, sum(status <> 'ok') AS failed,
+        SELECT experiment, cell, metric, count(value) AS n, count(*) - count(value) AS failed,
+               min(value) = max(value) AS is_constant, avg(value * value) AS mean_square,
                iif(min(value) = max(value), min(value), avg(value)) AS mean
-        FROM latest_trials CROSS JOIN measurements USING (trial)
+        FROM latest_runs
+        CROSS JOIN cells ON cells.plan = latest_runs.plan
+        CROSS JOIN slots ON slots.cell = cells.id
+        CROSS JOIN measurements USING (trial)
         GROUP BY experiment, cell, metric
     ) AS means
 )

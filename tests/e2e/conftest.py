@@ -23,12 +23,45 @@ train = 120
 test = 80
 """
 
+SWEEP = REGRESSION + """
+[method flat]
+solver = batch, online
+[method polar]
+lambda = 0.3, 0.6
+[figure error]
+x = lambda
+only = method=polar
+[claim learns]
+text = Polar gets close.
+this = method=polar
+below = 100
+"""
+
+ON_FILES = """
+[experiment]
+name = files
+kind = metric
+repeats = 4
+[data]
+source = mine.csv
+[method flat]
+[method mine]
+command = python3 mine.py
+"""
+
+SCRIPT = """
+import shutil, sys
+import helper
+shutil.copy(sys.argv[1] + "/start.csv", sys.argv[1] + "/" + helper.ANSWER)
+"""
+
 
 class Lab:
     """The program, in a folder of its own, with no large data set in sight."""
 
     def __init__(self, folder):
         self.folder = folder
+        self.program = PROGRAM
         self.env = dict(os.environ, PSDLAB_DATA="", XDG_CACHE_HOME=str(folder / "cache"))
 
     def write(self, name, text):
@@ -37,10 +70,16 @@ class Lab:
         path.write_text(textwrap.dedent(text).lstrip("\n"))
         return path
 
+    def write_files(self, folder):
+        """Those of ON_FILES, with a module that it does not declare."""
+        self.write(f"{folder}/mine.csv", (ROOT / "configs/datasets/iris.csv").read_text())
+        self.write(f"{folder}/mine.py", SCRIPT)
+        self.write(f"{folder}/helper.py", "ANSWER = 'factor.csv'")
+
     def start(self, *arguments, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-        return subprocess.Popen([PROGRAM, *map(str, arguments)], cwd=self.folder, env=self.env,
-                                text=True, **options)
+        return subprocess.Popen([self.program, *map(str, arguments)], cwd=self.folder,
+                                env=self.env, text=True, **options)
 
     def call(self, *arguments, status=0, **options):
         process = self.start(*arguments, **options)
@@ -52,6 +91,11 @@ class Lab:
     def run(self, config, *arguments, **options):
         self.write("config.ini", config)
         return self.call("run", "config.ini", *arguments, **options)
+
+    def methods(self, kind):
+        """The built-in ones of a kind."""
+        rows = [line.split() for line in self.call("list").stdout.split("\n\n")[1].splitlines()]
+        return [row[0] for row in rows if kind in row[1].split("|") and row[0] != "outside"]
 
     def rows(self, sql, *values, db="results/results.db"):
         with closing(sqlite3.connect(f"file:{self.folder / db}?mode=ro", uri=True)) as connection:
@@ -78,8 +122,17 @@ class Lab:
         """Every stored number but the times."""
         cell = "trial, dataset, method, params, repeat"
         return sorted(self.rows(
-            f"SELECT {cell}, -1, metric, value FROM results WHERE metric <> 'seconds' UNION ALL"
+            f"SELECT {cell}, -1, metric, value FROM results"
+            " WHERE metric NOT LIKE '%seconds' UNION ALL"
             f" SELECT {cell}, step, metric, value FROM curves", **options), key=repr)
+
+    def views(self, **options):
+        """The rows of each view, in their own order, without the times."""
+        untimed = "WHERE metric NOT LIKE '%seconds'"
+        queries = {"results": f"* FROM results {untimed}", "summary": f"* FROM summary {untimed}",
+                   "curves": "trial, method, params, repeat, step, metric, value FROM curves",
+                   "claims": "* FROM claims"}
+        return {view: self.rows("SELECT " + sql, **options) for view, sql in queries.items()}
 
 
 @pytest.fixture

@@ -34,8 +34,9 @@ def test_true_claims_are_reproduced_and_false_ones_are_not(lab):
         "near": "this = lambda=0, tol=1e-6; near = tol=1e-7; margin = 1%",
         "range": "this = lambda=0; metric = iterations; between = 1:10000",
         "paper": "this = lambda=0.5; below = published",
-        "query": "only = method=polar; sql = SELECT value FROM results WHERE experiment = :experiment AND"
-                 " dataset = :dataset AND metric = 'noise_floor'; above = 0",
+        "query": "only = method=polar; sql = SELECT value FROM results WHERE"
+                 " experiment = :experiment AND dataset = :dataset"
+                 " AND metric = 'noise_floor'; above = 0",
         "other_fails": "this = lambda=0.5; below = method=wild",
         "fails": "this = method=wild; above = 1000",
     }
@@ -80,6 +81,14 @@ def test_a_curve_is_held_to_its_bound_at_every_step(lab):
             "[claim bound]\nunder = theorem1\n[claim limit]\nunder = theorem3\n")
     assert lab.rows("SELECT claim, verdict FROM claims") == [
         ("bound", "reproduced"), ("limit", "not reproduced")]
+
+
+def test_a_slope_over_a_swept_key(lab):
+    """Without noise, SGD shrinks theta by the same factor from any start."""
+    lab.run("[experiment]\nkind = sgd\nrepeats = 2\n[data]\nproblem = quadratic\nsteps = 9, 99\n"
+            "noise = 0\ntheta0 = 1, 3, 10\n[method sgd]\nc = 0.5\n"
+            "[claim square]\ntext = Words.\nslope_over = theta0\nbetween = 1.999:2.001\n")
+    assert lab.rows("SELECT verdict, estimate FROM claims") == [("reproduced", pytest.approx(2))]
 
 
 def test_a_stand_in_says_so_and_does_not_count(lab):

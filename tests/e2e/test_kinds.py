@@ -100,9 +100,7 @@ def test_wide_data_is_learned_in_its_span_with_the_same_result(lab):
 
 @pytest.mark.parametrize("kind", ["regression", "metric", "kernel", "sgd"])
 def test_every_method_runs_with_no_keys(lab, kind):
-    rows = [line.split() for line in lab.call("list").stdout.splitlines()]
-    methods = [row[0] for row in rows if len(row) > 2 and kind in row[1].split("|")
-               and row[0] != "outside"]
+    methods = lab.methods(kind)
     lab.run(f"[experiment]\nkind = {kind}\n" + "".join(f"[method {m}]\n" for m in methods))
     assert methods and set(lab.rows("SELECT method, status FROM results")) == {
         (method, "ok") for method in methods}
@@ -110,7 +108,8 @@ def test_every_method_runs_with_no_keys(lab, kind):
 
 @pytest.mark.parametrize("kind, metric, method, good", [
     ("regression", "test_mse", "[method flat]\nrank = 1, 5, 2\ntune = rank\n", 5),
-    ("metric", "error", "[data]\nrank = 5\nclasses = 6\n[method pca]\nrank = 1, 5\ntune = rank\n", 5),
+    ("metric", "error",
+     "[data]\nrank = 5\nclasses = 6\n[method pca]\nrank = 1, 5\ntune = rank\n", 5),
     ("kernel", "nmi", "[method flat]\nmax_iterations = 0, 50\ntune = max_iterations\n", 50),
 ])
 def test_tuning_picks_the_good_value_and_then_runs_it(lab, kind, metric, method, good):
@@ -175,3 +174,23 @@ def test_sparse_and_dense_files_give_the_same_curves(lab):
         lab.run(SGD + f"source = {name}\nscale = none\n[method sgd]\naverage = all\nradius = 9\n")
         curves.append([value for value, in lab.rows("SELECT value FROM curves")])
     assert curves[0] == pytest.approx(curves[1], rel=1e-6)
+
+
+@pytest.mark.parametrize("shape", ["plain", "offset", "skewed"])
+def test_regression_with_no_keys_reaches_the_least_squares_fit(lab, shape):
+    random = np.random.default_rng(7)
+    inputs = random.normal(size=(1200, 6))
+    inputs = {"plain": inputs, "offset": inputs + 10, "skewed": np.exp(inputs)}[shape]
+    targets = ((inputs @ random.normal(size=(6, 6))) ** 2).sum(1) + random.normal(0, 1, 1200)
+    save(lab, "mine.csv", inputs, targets)
+    lab.run("[experiment]\nkind = regression\n[data]\nsource = mine.csv\n"
+            "[method flat]\n[method polar]\n", "-j2")
+    assert all(error < 2 for error in lab.means("test_mse").values())
+    assert set(lab.means("converged").values()) == {1}
+
+
+def test_a_finite_blow_up_is_divergence(lab):
+    lab.run("[experiment]\nkind = sgd\n[data]\nproblem = quadratic\nsteps = 100\n"
+            "[method sgd]\nalpha = 0\nc = 1, 3\n")
+    assert lab.rows("SELECT status FROM results WHERE metric = 'excess'") == [
+        ("ok",), ("diverged",)]
