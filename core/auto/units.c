@@ -2,41 +2,46 @@
  * blow up rare words and the pixels at an image's edge; the second would crush a heavy tail. */
 #include "auto/deviations.h"
 #include "auto/table.h"
+#include "eval/nearest.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { MOST_ROWS = 1 << 16, SPARSE_IF_ONE_IN = 12 };
 
+/* A column's first deviations show its 98th percentile. */
+enum { SURVEYED = 500, ONE_IN = 50, LARGEST = 2 + SURVEYED / ONE_IN };
+
 typedef struct {
-    size_t count; /* of deviations that are not 0 */
-    double roots; /* Σ |deviation|^¼ */
-    double per_typical;
+    size_t count;                     /* of deviations that are not 0 */
+    double per_large;                 /* one over that percentile */
     double sum, squares, least, most; /* of tamed deviations */
     double per_size;
     uint32_t place; /* in the table */
 } survey;
 
-/* In units of a typical deviation, and cut off, so that a wild value sets no scale. */
+/* In units of a large deviation, and cut off, so that a wild value sets no scale. */
 static inline double tamed(const survey *column, double deviation) {
-    const double limit = 30;
-    double value = deviation * column->per_typical;
+    const double limit = 3;
+    double value = deviation * column->per_large;
     return value > limit ? limit : value > -limit ? value : -limit;
 }
 
-/* The typical deviation is the power mean of order ¼, which neither tiny nor huge values move. */
-static void find_typical(survey *columns, const psd_deviations *reader, const uint32_t *picks,
-                         size_t count) {
-    enum { ENOUGH = 500 };
+/* `largest` keeps each column's largest deviations, negated, as if they were its neighbours. */
+static void find_large(survey *columns, psdlab_neighbour *largest, const psd_deviations *reader,
+                       const uint32_t *picks, size_t count) {
     for (size_t i = 0; i < count; i++)
         for (size_t at = 0, end = psd_read_deviations(reader, picks[i]); at < end; at++) {
-            survey *column = columns + reader->columns[at];
-            if (column->count++ < ENOUGH)
-                column->roots += sqrt(sqrt(fabs(reader->values[at])));
+            size_t j = reader->columns[at];
+            if (columns[j].count++ < SURVEYED)
+                psd_offer_neighbour(largest + j * LARGEST, LARGEST,
+                                    (psdlab_neighbour){-fabs(reader->values[at]), 0});
         }
-    for (survey *column = columns; column < columns + reader->dim; column++)
-        if (column->count)
-            column->per_typical = pow((double)psd_min(column->count, ENOUGH) / column->roots, 4);
+    for (size_t j = 0; j < reader->dim; j++) {
+        size_t seen = psd_min(columns[j].count, SURVEYED);
+        if (seen)
+            columns[j].per_large = -1 / largest[j * LARGEST + (seen > 1) + seen / ONE_IN].distance;
+    }
 }
 
 static void find_sizes(survey *columns, const psd_deviations *reader, const uint32_t *picks,
@@ -55,7 +60,7 @@ static void find_sizes(survey *columns, const psd_deviations *reader, const uint
         double deviation = sqrt(column->squares / (double)count - mean * mean);
         double per_size = 1 / sqrt(deviation * (column->most - column->least));
         /* The margin leaves room for the factor's own entries. */
-        column->per_size = isnormal(1e8 * per_size * column->per_typical) ? per_size : 0;
+        column->per_size = isnormal(1e8 * per_size * column->per_large) ? per_size : 0;
     }
 }
 
@@ -69,7 +74,7 @@ static psdlab_status take_columns(psd_table *table, psd_arena *arena, survey *co
             continue;
         entries += columns[j].count;
         table->sources[table->dim] = reader->sources[j];
-        table->scales[table->dim] = columns[j].per_typical * columns[j].per_size;
+        table->scales[table->dim] = columns[j].per_large * columns[j].per_size;
         columns[j].place = (uint32_t)table->dim++;
     }
     bool sparse = entries * SPARSE_IF_ONE_IN < table->count * table->dim;
@@ -135,9 +140,10 @@ psdlab_status psd_make_table(psd_table *table, psd_arena *arena, const psdlab_sa
     if ((status = psd_take_deviations(&reader, &scratch, rows, picks, count)))
         return status;
     survey *columns = psd_take(&scratch, survey, reader.dim);
-    if (!columns)
+    psdlab_neighbour *largest = psd_take_items(&scratch, reader.dim, LARGEST, sizeof *largest);
+    if (scratch.exhausted)
         return psd_arena_status(&scratch);
-    find_typical(columns, &reader, picks, count);
+    find_large(columns, largest, &reader, picks, count);
     find_sizes(columns, &reader, picks, count);
     if (!(status = take_columns(table, arena, columns, &reader)))
         copy_values(table, columns, &reader, picks);
