@@ -2,8 +2,12 @@
 
 import subprocess
 import sys
+import time
 from typing import Callable, Iterator
 
+from threadpoolctl import threadpool_limits
+
+import auto_jobs
 import command_jobs
 import eval_jobs
 import metric_jobs
@@ -13,7 +17,7 @@ import regression_jobs
 import sgd_jobs
 from harness import Contest, MissingData, Row, hold, say_missing
 
-MODULES = regression_jobs, metric_jobs, sgd_jobs, eval_jobs, reader_jobs, command_jobs
+MODULES = regression_jobs, auto_jobs, metric_jobs, sgd_jobs, eval_jobs, reader_jobs, command_jobs
 JOBS: dict[str, Callable[[], Iterator[Contest]]] = {
     job.__name__: job for module in MODULES for job in module.JOBS}
 
@@ -43,13 +47,15 @@ def main(wanted: list[str]) -> int:
             return 2
     output.show_heading()
     rows: list[Row] = []
-    finished = [run(name, rows) for name in wanted or JOBS]
+    started = time.monotonic()
+    with threadpool_limits(1):  # for the work off the clock; idle threads would spin
+        finished = [run(name, rows) for name in wanted or JOBS]
     if rows:
         output.write_table(rows)
         output.draw(rows)
         met = [row.verdict == "met" for row in rows if row.verdict]
-        print(f"\n{sum(met)} of {len(met)} targets met; see results/bench.csv and "
-              "results/figures/bench.png")
+        print(f"\n{sum(met)} of {len(met)} targets met, in {time.monotonic() - started:.0f} s; "
+              "see results/bench.csv and results/figures/bench.png")
     return 0 if all(finished) else 1
 
 

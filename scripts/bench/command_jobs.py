@@ -11,7 +11,7 @@ from typing import Iterator
 
 import numpy as np
 
-from data_files import catalogue_file, csv_file
+from data_files import csv_file, find_file
 from harness import Contest, Peer, Quality
 from sides import PROGRAM, Side, command, new_folder
 
@@ -41,7 +41,7 @@ def info_command() -> Iterator[Contest]:
 
 
 def fit_command() -> Iterator[Contest]:
-    train, test = catalogue_file("usps-train.csv.gz"), catalogue_file("usps-test.csv.gz")
+    train, test = find_file("usps-train.csv.gz"), find_file("usps-test.csv.gz")
     ours, theirs = new_folder() / "model", new_folder() / "model"
     by_nca = scored_by(script("predict", theirs, test), script("fit", train, theirs, "nca", RANK))
     yield Contest(

@@ -11,13 +11,14 @@ from sgd_jobs import dense_rows
 from sides import new_folder
 
 
-def catalogue_file(name: str) -> Path:
+def find_file(name: str, advice: str = "run `make data`", *more_folders: str) -> Path:
     """Looks where psdlab does."""
     cache_folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "psdlab"
-    for folder in [*os.environ.get("PSDLAB_DATA", "").split(":"), str(cache_folder)]:
+    listed = os.environ.get("PSDLAB_DATA", "").split(":")
+    for folder in [*listed, str(cache_folder), *more_folders]:
         if folder and Path(folder, name).exists():
             return Path(folder, name).resolve()
-    raise MissingData(f"{name} is not installed; run `make data`, or put its folder in PSDLAB_DATA")
+    raise MissingData(f"{name} is not installed; {advice}, or put its folder in PSDLAB_DATA")
 
 
 @cache

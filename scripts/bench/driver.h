@@ -44,7 +44,7 @@ static inline double peak_megabytes(void) {
     g_autofree char *status = NULL;
     if (!g_file_get_contents("/proc/self/status", &status, NULL, NULL))
         g_error("cannot read the peak memory");
-    return g_ascii_strtod(strstr(status, "VmHWM:") + strlen("VmHWM:"), NULL) / 1024;
+    return g_ascii_strtod(strstr(status, "VmHWM:") + strlen("VmHWM:"), NULL) * 1024 / 1e6;
 }
 
 static inline void restart_peak(void) {

@@ -31,7 +31,7 @@ class Peer:
     modules: str  # imported before the clock starts; the first names the peer
     setup: str
     side: Side
-    target: Optional[float]  # how many times faster psdlab is to be
+    target: Optional[float]  # how many times faster psdlab is to be; 0 judges quality alone
 
 
 @dataclass

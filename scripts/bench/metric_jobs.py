@@ -23,13 +23,18 @@ class Split:
     test_classes: Array
 
 
+def standardised(split: Split) -> Split:
+    mean, spread = split.points.mean(axis=0), split.points.std(axis=0)
+    spread[spread == 0] = 1
+    return Split((split.points - mean) / spread, split.classes,
+                 (split.test_points - mean) / spread, split.test_classes)
+
+
 def draw(seed: int) -> Split:
     """Standardised on the training half."""
     table = np.random.default_rng(seed).permutation(np.loadtxt(DIGITS, delimiter=",", skiprows=1))
     points, classes, half = table[:, :-1], table[:, -1].astype(np.uint32), len(table) // 2
-    spread = points[:half].std(axis=0)
-    points = (points - points[:half].mean(axis=0)) / np.where(spread > 0, spread, 1)
-    return Split(points[:half], classes[:half], points[half:], classes[half:])
+    return standardised(Split(points[:half], classes[:half], points[half:], classes[half:]))
 
 
 def driver_for(split: Split) -> Driver:
@@ -52,8 +57,10 @@ def accuracy(split: Split, transform: Array) -> float:
     """In percent, after x -> transform x. A tied vote goes to the class of the nearest point."""
     factor = transform.reshape(-1, split.points.shape[1]).T
     known, queries = split.points @ factor, split.test_points @ factor
-    distances = (known ** 2).sum(axis=1) - 2 * queries @ known.T
-    nearest = split.classes[np.argsort(distances, axis=1)[:, :NEIGHBOURS]]
+    norms, blocks = (known ** 2).sum(axis=1), np.array_split(queries, len(queries) // 200 + 1)
+    nearest = split.classes[np.vstack([
+        np.argpartition(norms - 2 * block @ known.T, range(NEIGHBOURS))[:, :NEIGHBOURS].copy()
+        for block in blocks])]
     votes = (nearest[:, :, None] == nearest[:, None, :]).sum(axis=2)
     predicted = nearest[np.arange(len(nearest)), votes.argmax(axis=1)]
     return 100 * float(np.mean(predicted == split.test_classes))
@@ -66,15 +73,16 @@ def by_mlpack(split: Split) -> Array:
     return np.asarray(learned["output"].T)  # the binding returns the transpose
 
 
-def contest(method: str, splits: list[Split], peer: Peer) -> Contest:
-    def mean_accuracy(transforms: list[Array]) -> float:
-        return float(np.mean(list(map(accuracy, splits, transforms))))
+def mean_accuracy(splits: list[Split], transforms: list[Array]) -> float:
+    return float(np.mean(list(map(accuracy, splits, transforms))))
 
+
+def contest(method: str, splits: list[Split], peer: Peer) -> Contest:
     # The standard error of an accuracy near 98% on these test rows is a quarter of a point.
     return Contest(
         f"{method.upper()}, half of the digits",
         mean_of([driver_for(split).side(method, 1) for split in splits]), [peer],
-        Quality("5-NN accuracy (%)", mean_accuracy,
+        Quality("5-NN accuracy (%)", partial(mean_accuracy, splits),
                 lambda ours, theirs: math.isnan(theirs) or ours >= theirs - 0.25), rounds=1)
 
 

@@ -56,6 +56,7 @@ def write_table(rows: list[Row]) -> None:
 
 
 def draw(rows: list[Row]) -> None:
+    rows = [row for row in rows if row.target != 0] or rows
     lines = list(dict.fromkeys((row.job, row.peer) for row in rows))
     points = [f'{lines.index((row.job, row.peer))} "{row.job}: {row.peer}" {row.threads} '
               f'{row.ratio} {row.target or "NaN"}' for row in rows]

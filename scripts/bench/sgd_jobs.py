@@ -58,7 +58,7 @@ def contest(job: str, rows: Any, arrays: dict[str, Array], steps: Array, target:
         job, Driver("sgd", {**arrays, "steps": steps}).side(repeats, rows.shape[1], L2),
         [Peer("sklearn.linear_model", "SGDClassifier", fits, target)],
         Quality("the training loss", least_loss, lambda ours, peer: ours <= 1.01 * peer),
-        rounds=5 if alone else 3,
+        rounds=5 if alone else 1,
         on_all_cores="one run is sequential by nature" if alone else "psdlab uses one thread")
 
 

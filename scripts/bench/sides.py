@@ -21,6 +21,7 @@ from threadpoolctl import threadpool_limits
 Array = npt.NDArray[Any]
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = ROOT / "build/psdlab"
+KIB_IN_MB = 1024 / 1e6
 SCRATCH = tempfile.TemporaryDirectory(prefix="psdlab-bench-")
 
 
@@ -58,7 +59,8 @@ class Driver:
 
 
 def peak_megabytes() -> float:
-    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
+    status = Path("/proc/self/status").read_text()
+    return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * KIB_IN_MB
 
 
 def call(function: Callable[[], Any], repeats: int = 1) -> Side:
@@ -93,7 +95,7 @@ def command(*words: object) -> Side:
         measured = ["taskset", "-c", cores, "time", "-f", "%M", "-o", peak, *words]
         started = clock()
         done = subprocess.run(list(map(str, measured)), capture_output=True, text=True, check=True)
-        return Timing(clock() - started, int(peak.read_text()) / 1024, done.stdout)
+        return Timing(clock() - started, int(peak.read_text()) * KIB_IN_MB, done.stdout)
     return run
 
 
