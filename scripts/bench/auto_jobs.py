@@ -88,10 +88,10 @@ def auto_accuracy() -> Iterator[Contest]:
 
 def against_nca(name: str, rank: int, least: float, on_all_cores: Optional[str]) -> Contest:
     """The peers get the raw rows too: on these sets all columns share one unit."""
-    tables = [np.loadtxt(find_file(f"{name.lower()}-{part}.csv.gz"), delimiter=",")
-              for part in ("train", "test")]
-    split = Split(*(part for table in tables
-                    for part in (table[:, :-1].copy(), table[:, -1].astype(np.uint32))))
+    train, test = (np.loadtxt(find_file(f"{name.lower()}-{part}.csv.gz"), delimiter=",")
+                   for part in ("train", "test"))
+    split = Split(train[:, :-1].copy(), train[:, -1].astype(np.uint32),
+                  test[:, :-1], test[:, -1].astype(np.uint32))
     return Contest(
         f"auto, {name} at rank {rank}", by_auto(split, rank),
         [Peer("sklearn.neighbors", "NCA", call(partial(by_nca, split, rank)), 30),
