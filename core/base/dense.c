@@ -44,6 +44,30 @@ void psd_multiply_nt(psd_matrix c, psd_update update, double scale, psd_matrix a
     multiply(c, update, scale, a, b, true);
 }
 
+/* Columns to take at once where only a triangle matters. */
+static size_t triangle_block(size_t side) {
+    return side < 128 ? 12 : 64;
+}
+
+void psd_gram(psd_matrix c, psd_matrix a) {
+    for (size_t first = 0, block = triangle_block(a.cols); first < a.cols; first += block) {
+        size_t count = psd_min(block, a.cols - first), end = first + count;
+        psd_matrix upper = psd_rows(psd_columns(c, first, count), 0, end);
+        psd_multiply_tn(upper, psd_columns(a, 0, end), psd_columns(a, first, count));
+        psd_transpose(psd_rows(psd_columns(c, 0, first), first, count), PSD_SET, 1,
+                      psd_rows(upper, 0, first));
+    }
+}
+
+void psd_multiply_upper(psd_matrix c, psd_matrix a, psd_matrix t) {
+    size_t block = triangle_block(t.cols) / 2;
+    for (size_t first = 0; first < t.cols; first += block) {
+        size_t count = psd_min(block, t.cols - first), end = first + count;
+        psd_multiply_nn(psd_columns(c, first, count), PSD_SET, 1, psd_columns(a, 0, end),
+                        psd_rows(psd_columns(t, first, count), 0, end));
+    }
+}
+
 void psd_copy(psd_matrix to, psd_matrix from) {
     if (to.stride == to.rows && from.stride == to.rows) {
         memcpy(to.at, from.at, to.rows * to.cols * sizeof(double));
@@ -54,15 +78,7 @@ void psd_copy(psd_matrix to, psd_matrix from) {
 }
 
 void psd_transpose(psd_matrix to, psd_update update, double scale, psd_matrix from) {
-    enum { TILE = 32 };
-    for (size_t left = 0; left < to.cols; left += TILE)
-        for (size_t top = 0; top < to.rows; top += TILE)
-            for (size_t j = left; j < psd_min(left + TILE, to.cols); j++) {
-                double *column = psd_column(to, j);
-                for (size_t i = top, end = psd_min(top + TILE, to.rows); i < end; i++)
-                    column[i] =
-                        (update == PSD_ADD ? column[i] : 0) + scale * psd_column(from, i)[j];
-            }
+    psd_kernels->transpose(&to, update == PSD_ADD, scale, &from);
 }
 
 void psd_set_identity(psd_matrix matrix) {

@@ -7,25 +7,63 @@ static bool is_finite(psd_matrix matrix) {
     return psd_all_finite(matrix.at, matrix.rows * matrix.cols);
 }
 
+/* Up to this side, LAPACK spends more on its calls than on arithmetic. */
+enum { SMALL_SIDE = 96 };
+
+/* Row j of T is worked out below the diagonal, in column j, where its numbers lie together. */
+static bool small_cholesky(psd_matrix a) {
+    for (size_t j = 0, n = a.rows; j < n; j++) {
+        psd_matrix rest = psd_rows(a, j, n - j), done = psd_columns(rest, 0, j);
+        double *row = psd_column(rest, j);
+        for (size_t i = 1; i < n - j; i++)
+            row[i] = *psd_column(rest, j + i);
+        psd_multiply_nt(psd_columns(rest, j, 1), PSD_ADD, -1, done, psd_rows(done, 0, 1));
+        if (!(row[0] > 0))
+            return false;
+        double scale = 1 / sqrt(row[0]);
+        for (size_t i = 0; i < n - j; i++)
+            *psd_column(rest, j + i) = row[i] *= scale;
+    }
+    return true;
+}
+
 bool psd_cholesky(psd_matrix square) {
     int n = (int)square.rows;
-    if (!is_finite(square) || LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', n, square.at, n) != 0)
+    if (!is_finite(square) ||
+        !(n <= SMALL_SIDE ? small_cholesky(square)
+                          : LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', n, square.at, n) == 0))
         return false;
     for (size_t j = 0; j < square.cols; j++)
         psd_zero(psd_column(square, j) + j + 1, square.rows - j - 1);
     return true;
 }
 
+/* Column j of T⁻¹ is −T⁻¹ tⱼ/tⱼⱼ above the diagonal, which needs only the columns before it. */
+static void invert_upper(psd_matrix t) {
+    if (t.rows > SMALL_SIDE) {
+        LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', (int)t.rows, t.at, (int)t.rows);
+        return;
+    }
+    double former[SMALL_SIDE];
+    for (size_t j = 0; j < t.cols; j++) {
+        psd_matrix above = psd_rows(t, 0, j), column = psd_columns(above, j, 1);
+        column.at[j] = 1 / column.at[j];
+        psd_copy(psd_view(former, j, 1), column);
+        psd_multiply_nn(column, PSD_SET, -column.at[j], psd_columns(above, 0, j),
+                        psd_view(former, j, 1));
+    }
+}
+
 /* Q = Y T⁻¹ with TᵀT = YᵀY. Returns ‖Y‖²‖T⁻¹‖²/r², a measure of cond(Y)², or NaN. */
 static double divide_by_cholesky(psd_matrix q, psd_matrix y, double *scratch) {
     size_t r = y.cols;
     psd_matrix t = psd_view(scratch, r, r);
-    psd_multiply_tn(t, y, y);
+    psd_gram(t, y);
     if (!psd_cholesky(t))
         return NAN;
     double size = psd_dot(t.at, t.at, r * r);
-    LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', (int)r, t.at, (int)r);
-    psd_multiply_nn(q, PSD_SET, 1, y, t);
+    invert_upper(t);
+    psd_multiply_upper(q, y, t);
     return size * psd_dot(t.at, t.at, r * r) / (double)(r * r);
 }
 
@@ -39,60 +77,31 @@ bool psd_qf(psd_matrix q, psd_matrix y, double *scratch) {
     return condition <= 100;
 }
 
-/* out = Σ Xᵏ/k! to at least `degree`, by Horner's rule in X³ (Paterson and Stockmeyer). */
-static void taylor_exp(psd_matrix out, psd_matrix x, size_t degree, double *scratch) {
-    size_t n = x.rows, size = n * n;
-    psd_matrix square = psd_view(scratch, n, n), cube = psd_view(scratch + size, n, n);
-    psd_matrix higher = psd_view(scratch + 2 * size, n, n);
-    psd_multiply_nn(square, PSD_SET, 1, x, x);
-    if (degree >= 3)
-        psd_multiply_nn(cube, PSD_SET, 1, square, x);
-    /* Each round gives Σ_{j ≥ k} X^(j−k) k!/j! = I + X/(k+1) + X²/((k+1)(k+2)) + X³ (...). */
-    for (size_t round = degree / 3 + 1; round-- > 0;) {
-        double k = 3 * (double)round;
-        double first = 1 / (k + 1), second = first / (k + 2), third = second / (k + 3);
-        if (round == degree / 3) {
-            psd_zero(out.at, size);
-        } else {
-            psd_copy(higher, out);
-            psd_multiply_nn(out, PSD_SET, third, cube, higher);
-        }
-        psd_add_scaled(out.at, out.at, second, square.at, size);
-        psd_add_scaled(out.at, out.at, first, x.at, size);
-        for (size_t i = 0; i < n; i++)
-            psd_column(out, i)[i] += 1;
-    }
+size_t psd_turn_scratch_size(size_t cols) {
+    return PSD_MOST_PULLS * (PSD_MOST_PULLS + 2 * cols + 2) + cols;
 }
 
-/* By scaling and squaring, which for the small norms of a step takes a few products, where an
- * eigendecomposition costs as much as fifty. */
-bool psd_exp_symmetric(psd_matrix out, double scale, psd_matrix symmetric, double *scratch) {
-    size_t n = symmetric.rows, size = n * n;
-    double norm = fabs(scale) * sqrt(psd_dot(symmetric.at, symmetric.at, size));
-    if (!(norm < 1e6))
-        return false;
-    int squarings = 0;
-    while (norm > 0.5) {
-        norm /= 2;
-        scale /= 2;
-        squarings++;
+/* Gram–Schmidt. Each uⱼ is already orthogonal to the columns before it, so only P has to be
+ * projected off them. With H = PᵀP for what is left of P, column j has the length
+ * t = √(1 + fⱼᵀH fⱼ), and projecting it off adds qⱼ hᵀ to P and takes h hᵀ from H, for h = H fⱼ/t. */
+void psd_turn_frame(psd_matrix u, double scale, psd_matrix p, psd_matrix gram, psd_matrix f,
+                    double *scratch) {
+    size_t k = p.cols, r = u.cols, stride = psd_padded(k);
+    psd_matrix all = {scratch, k, k + 2 * r + 2, stride}, left = psd_columns(all, 0, k);
+    psd_matrix weights = psd_columns(all, k, r), returns = psd_columns(all, k + r, r);
+    double *zero = psd_column(returns, r), *unused = zero + stride, *scales = unused + stride;
+    psd_zero(scratch, stride * all.cols);
+    psd_copy(left, gram);
+    psd_transpose(weights, PSD_SET, scale, f);
+    for (size_t j = 0; j < r; j++) {
+        double *h = psd_column(returns, j);
+        double square = 1 + psd_kernels->quadratic_form(h, unused, &left, psd_column(weights, j), zero);
+        psd_kernels->add_outer(&left, -1 / square, h);
+        scales[j] = 1 / sqrt(square);
     }
-    size_t degree = 1;
-    double next_term = norm * norm / 2;
-    while (next_term > 0x1p-53) {
-        degree++;
-        next_term *= norm / (double)(degree + 1);
-    }
-
-    psd_matrix x = psd_view(scratch, n, n);
-    psd_zero(x.at, size);
-    psd_add_scaled(x.at, x.at, scale, symmetric.at, size);
-    taylor_exp(out, x, degree, scratch + size);
-    for (; squarings > 0; squarings--) {
-        psd_copy(x, out);
-        psd_multiply_nn(out, PSD_SET, 1, x, x);
-    }
-    return is_finite(out);
+    for (size_t j = 0; j < r; j++)
+        psd_scale(psd_column(returns, j), scales[j], k);
+    psd_kernels->turn_frame(&u, &p, &weights, &returns, scales);
 }
 
 size_t psd_eigen_scratch_size(size_t side) {

@@ -13,8 +13,16 @@ bool psd_cholesky(psd_matrix square);
  * May overwrite Y. `scratch` holds cols² numbers. False if Y is too near singular. */
 bool psd_qf(psd_matrix q, psd_matrix y, double *scratch);
 
+/* U ← qf(U − scale · P Fᵀ) in O(rows · cols · k), for an orthonormal U and a P whose k columns are
+ * orthogonal to it. `gram` is PᵀP, and k is at most PSD_MOST_PULLS. */
+void psd_turn_frame(psd_matrix u, double scale, psd_matrix p, psd_matrix gram, psd_matrix f,
+                    double *scratch);
+size_t psd_turn_scratch_size(size_t cols);
+
 /* out = exp(scale · A), for a symmetric A. `scratch` holds 4 n² numbers. False on overflow. */
 bool psd_exp_symmetric(psd_matrix out, double scale, psd_matrix symmetric, double *scratch);
+/* The same for φ(X) = (exp(X) − I)/X = Σ Xᵏ/(k + 1)!, and any square A. */
+bool psd_exp_ratio(psd_matrix out, double scale, psd_matrix a, double *scratch);
 
 /* Overwrites a symmetric matrix with its eigenvectors, for rising `values`. False on failure. */
 bool psd_eigen_in_place(psd_matrix symmetric, double *values, double *scratch);

@@ -11,7 +11,7 @@ typedef struct {
     size_t row_step, col_step;
 } psd_weights;
 
-enum { PSD_TILE = 16 };
+enum { PSD_TILE = 16, PSD_MOST_PULLS = 32 };
 
 /* clang-format off */
 #define PSD_KERNELS(KERNEL)                                                                        \
@@ -20,6 +20,12 @@ enum { PSD_TILE = 16 };
     /* C = scale · A B, plus C if `add` */                                                         \
     KERNEL(void, combine, (const psd_matrix *c, bool add, double scale, const psd_matrix *a,       \
                            const psd_weights *b))                                                  \
+    /* out = scale · inᵀ, plus out if `add` */                                                     \
+    KERNEL(void, transpose, (const psd_matrix *out, bool add, double scale, const psd_matrix *in)) \
+    /* For each column in turn: uⱼ ← scalesⱼ (uⱼ − P fⱼ), and then P ← P + uⱼ hⱼᵀ in a copy. */    \
+    /* P has at most PSD_MOST_PULLS columns. */                                                    \
+    KERNEL(void, turn_frame, (const psd_matrix *u, const psd_matrix *p, const psd_matrix *f,       \
+                              const psd_matrix *h, const double *scales))                          \
     /* For a padded square A and padded vectors: z = x − y and image = A z; returns zᵀA z. */      \
     KERNEL(double, quadratic_form, (double *image, double *z, const psd_matrix *a,                 \
                                     const double *x, const double *y))                             \

@@ -22,6 +22,10 @@ static inline psd_matrix psd_columns(psd_matrix matrix, size_t first, size_t cou
     return (psd_matrix){psd_column(matrix, first), matrix.rows, count, matrix.stride};
 }
 
+static inline psd_matrix psd_rows(psd_matrix matrix, size_t first, size_t count) {
+    return (psd_matrix){matrix.at + first, count, matrix.cols, matrix.stride};
+}
+
 static inline size_t psd_min(size_t a, size_t b) {
     return a < b ? a : b;
 }
@@ -37,7 +41,11 @@ static inline psd_matrix psd_take_matrix(psd_arena *arena, size_t rows, size_t c
 /* A padded matrix has zeros below each column, up to a whole number of vectors. */
 enum { PSD_PADDING = 4 };
 
+static inline size_t psd_padded(size_t rows) {
+    return (rows + PSD_PADDING - 1) / PSD_PADDING * PSD_PADDING;
+}
+
 static inline psd_matrix psd_take_padded(psd_arena *arena, size_t rows, size_t cols) {
-    size_t stride = (rows + PSD_PADDING - 1) / PSD_PADDING * PSD_PADDING;
+    size_t stride = psd_padded(rows);
     return (psd_matrix){psd_take_items(arena, stride, cols, sizeof(double)), rows, cols, stride};
 }

@@ -51,7 +51,7 @@ void psd_minibatch_expect(const psd_set *whole, const uint32_t *chosen, size_t c
     }
 }
 
-double psd_minibatch_prune(psd_minibatch *batch) {
+double psd_minibatch_prune(psd_minibatch *batch, const psd_matrix *companion) {
     psdlab_observations *data = &batch->set.data;
     if (!data->relations || batch->set.form != &psd_vectors)
         return 1;
@@ -63,6 +63,8 @@ double psd_minibatch_prune(psd_minibatch *batch) {
             continue;
         psd_copy(psd_columns(x, i, 1), psd_columns(x, data->count, 1));
         psd_copy(psd_columns(z, i, 1), psd_columns(z, data->count, 1));
+        if (companion)
+            psd_copy(psd_columns(*companion, i, 1), psd_columns(*companion, data->count, 1));
         residuals[i] = residuals[data->count];
     }
     return (double)data->count / (double)x.cols;

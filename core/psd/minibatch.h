@@ -20,5 +20,6 @@ void psd_minibatch_fill(psd_minibatch *batch, size_t kept, const psd_set *whole,
 void psd_minibatch_expect(const psd_set *whole, const uint32_t *chosen, size_t count);
 
 /* After psd_evaluate(): moves the inequalities that hold out of the mini-batch, since they add
- * nothing to the product. Returns the share of it that is left. */
-double psd_minibatch_prune(psd_minibatch *batch);
+ * nothing to the product. The columns of `companion`, unless it is NULL, move with the
+ * observations. Returns the share that is left. */
+double psd_minibatch_prune(psd_minibatch *batch, const psd_matrix *companion);

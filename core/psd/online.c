@@ -1,5 +1,6 @@
 /* Online descent over shuffled epochs. Meyer et al., (23): after t observations the step is
  * (c/μ) · n t₀/(n t₀ + t), which is the schedule with alpha = 1 and a delay of t₀ epochs. */
+#include "psd/pair_list.h"
 #include "psd/stepper.h"
 
 #include <math.h>
@@ -16,6 +17,8 @@ typedef struct {
     uint32_t witnesses[WITNESSES]; /* a few observations, and their cost at the start */
     double first_cost;
     psdlab_random random;
+    psd_pair_list listed; /* the search's subset, if it has more pairs than there are points */
+    psd_state listed_state;
 } online;
 
 static double steps_in(const psd_stepper *stepper, size_t observations) {
@@ -28,17 +31,35 @@ static size_t subset_size(const psd_stepper *stepper, const psdlab_fit_options *
     return options->search_size ? options->search_size : psd_max(4096, 512 * stepper->batch_size);
 }
 
+/* Embedding each point once is then less work than embedding each pair. */
+static void take_listed_subset(online *o, psd_arena *arena) {
+    const psd_set *set = o->stepper.set;
+    size_t count = psd_min(subset_size(&o->stepper, o->options), set->data.count);
+    if (set->form->column_per_observation || set->form->point_count(&set->data) > count)
+        return;
+    o->listed = psd_take_pair_list(arena, set, count);
+    o->listed_state = psd_take_state(arena, &o->listed.set, o->stepper.space->rank);
+}
+
+static double subset_cost(online *o, psd_selection subset) {
+    psd_stepper *stepper = &o->stepper;
+    if (!o->listed.whole)
+        return psd_stepper_cost(stepper, subset);
+    psd_pair_list_fill(&o->listed, subset.indices, subset.count);
+    return psd_evaluate(&o->listed_state, &o->listed.set, psd_factor(stepper->space, stepper->point), INFINITY);
+}
+
 /* c and t₀ from 2⁻³ … 2³, by the cost that one epoch on the subset reaches. */
-static psdlab_schedule search_schedule(psd_stepper *stepper, const double *start,
-                                       psd_selection subset) {
+static psdlab_schedule search_schedule(online *o, psd_selection subset) {
+    psd_stepper *stepper = &o->stepper;
     double best_cost = INFINITY, best_c = 0.125, best_t0 = 0.125;
     for (int c_power = -3; c_power <= 3; c_power++)
         for (int t0_power = -3; t0_power <= 3; t0_power++) {
             double c = ldexp(1, c_power), t0 = ldexp(1, t0_power);
             stepper->schedule = (psdlab_schedule){c, 1, t0 * steps_in(stepper, subset.count)};
-            psd_stepper_restart(stepper, start, 0);
+            psd_stepper_restart(stepper, o->checkpoint, 0);
             double cost =
-                psd_stepper_run(stepper, subset) ? psd_stepper_cost(stepper, subset) : NAN;
+                psd_stepper_run(stepper, subset) ? subset_cost(o, subset) : NAN;
             if (cost < best_cost) {
                 best_cost = cost;
                 best_c = c;
@@ -64,7 +85,7 @@ static bool choose_schedule(online *o, psdlab_ending *ending) {
         return false;
     }
     if (o->options->step_choice == PSDLAB_STEP_SEARCH)
-        stepper->schedule = search_schedule(stepper, o->checkpoint, subset);
+        stepper->schedule = search_schedule(o, subset);
     return true;
 }
 
@@ -135,6 +156,8 @@ psdlab_status psd_solve_online(psd_problem *problem, psdlab_fit_report *report) 
                 .random = options->random};
     if (options->average != PSDLAB_AVERAGE_NONE)
         o.average = psd_take_average(problem->arena, space);
+    if (options->step_choice == PSDLAB_STEP_SEARCH)
+        take_listed_subset(&o, problem->arena);
     psdlab_status status = psd_stepper_configure(&o.stepper, options, steps_in(&o.stepper, count));
     if (status || (status = psd_arena_status(problem->arena)))
         return status;

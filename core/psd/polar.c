@@ -6,36 +6,11 @@
  *   K  r × r   Rᵀ Uᵀ S̄ U R, symmetric
  *
  * Both come from M = S̄G alone: S̄ U B = M Rᵀ and K = Rᵀ Uᵀ M. */
+#include "psd/polar.h"
+
 #include "base/factorise.h"
-#include "psd/geometry.h"
 
 #include <math.h>
-
-typedef struct {
-    psd_matrix g, u, r;
-} polar_point;
-
-/* The layout of a tangent, and of the start of the scratch. */
-typedef struct {
-    psd_matrix tall, square;
-    double *rest;
-} tall_and_square;
-
-static tall_and_square split(const psd_space *space, const double *array) {
-    size_t d = space->dim, r = space->rank;
-    psd_matrix tall = psd_view(array, d, r), square = psd_view(array + d * r, r, r);
-    return (tall_and_square){tall, square, square.at + r * r};
-}
-
-static polar_point as_point(const psd_space *space, const double *point) {
-    tall_and_square after_g = split(space, point + space->dim * space->rank);
-    return (polar_point){psd_factor(space, point), after_g.tall, after_g.square};
-}
-
-/* At full rank there is no other subspace to move to. */
-static bool subspace_moves(const psd_space *space) {
-    return space->lambda > 0 && space->rank < space->dim;
-}
 
 static psdlab_status measure(psd_space *space) {
     if (!(space->lambda >= 0 && space->lambda <= 1))
@@ -49,8 +24,8 @@ static psdlab_status measure(psd_space *space) {
 
 /* G = Z Σ Vᵀ gives U = Z Vᵀ and R = V Σ Vᵀ = UᵀG. */
 static psdlab_status complete(double *point, const psd_space *space) {
-    polar_point p = as_point(space, point);
-    tall_and_square work = split(space, space->scratch);
+    psd_polar_point p = psd_as_polar(space, point);
+    psd_tall_and_square work = psd_polar_split(space, space->scratch);
     psdlab_status status = psd_svd(work.tall, work.rest, work.square, p.g);
     if (status)
         return status;
@@ -61,8 +36,8 @@ static psdlab_status complete(double *point, const psd_space *space) {
 
 static double gradient(double *tangent, const psd_space *space, const double *point,
                        psd_matrix product) {
-    polar_point p = as_point(space, point);
-    tall_and_square out = split(space, tangent), work = split(space, space->scratch);
+    psd_polar_point p = psd_as_polar(space, point);
+    psd_tall_and_square out = psd_polar_split(space, tangent), work = psd_polar_split(space, space->scratch);
     psd_matrix within = work.square, across = work.tall;
 
     psd_multiply_tn(within, p.u, product);
@@ -70,7 +45,7 @@ static double gradient(double *tangent, const psd_space *space, const double *po
     psd_symmetrise(out.square);
     psd_scale(out.square.at, sqrt(1 - space->lambda), space->rank * space->rank);
 
-    if (subspace_moves(space)) {
+    if (psd_subspace_moves(space)) {
         psd_copy(across, product);
         psd_multiply_nn(across, PSD_ADD, -1, p.u, within);
         psd_multiply_nt(out.tall, PSD_SET, 2 * sqrt(space->lambda), across, p.r);
@@ -80,13 +55,13 @@ static double gradient(double *tangent, const psd_space *space, const double *po
     return psd_dot(tangent, tangent, space->tangent_size);
 }
 
-static bool retract(double *next, const psd_space *space, const double *point, double step,
+bool psd_polar_move(double *next, const psd_space *space, const double *point, double step,
                     const double *tangent) {
-    polar_point from = as_point(space, point), to = as_point(space, next);
-    tall_and_square along = split(space, tangent), work = split(space, space->scratch);
+    psd_polar_point from = psd_as_polar(space, point), to = psd_as_polar(space, next);
+    psd_tall_and_square along = psd_polar_split(space, tangent), work = psd_polar_split(space, space->scratch);
 
     /* U ← qf(U − λ s Δ) */
-    if (subspace_moves(space)) {
+    if (psd_subspace_moves(space)) {
         psd_add_scaled(work.tall.at, from.u.at, -step * sqrt(space->lambda), along.tall.at,
                        space->dim * space->rank);
         if (!psd_qf(to.u, work.tall, work.rest))
@@ -100,14 +75,26 @@ static bool retract(double *next, const psd_space *space, const double *point, d
                            work.rest))
         return false;
     psd_multiply_nn(to.r, PSD_SET, 1, from.r, work.square);
-    psd_multiply_nn(to.g, PSD_SET, 1, to.u, to.r);
+    return true;
+}
+
+void psd_polar_form_factor(double *point, const psd_space *space) {
+    psd_polar_point p = psd_as_polar(space, point);
+    psd_multiply_nn(p.g, PSD_SET, 1, p.u, p.r);
+}
+
+static bool retract(double *next, const psd_space *space, const double *point, double step,
+                    const double *tangent) {
+    if (!psd_polar_move(next, space, point, step, tangent))
+        return false;
+    psd_polar_form_factor(next, space);
     return true;
 }
 
 static void project(double *tangent, const psd_space *space, const double *point) {
-    psd_matrix u = as_point(space, point).u, delta = split(space, tangent).tall;
-    psd_matrix within = split(space, space->scratch).square;
-    if (!subspace_moves(space))
+    psd_matrix u = psd_as_polar(space, point).u, delta = psd_polar_split(space, tangent).tall;
+    psd_matrix within = psd_polar_split(space, space->scratch).square;
+    if (!psd_subspace_moves(space))
         return;
     psd_multiply_tn(within, u, delta);
     psd_multiply_nn(delta, PSD_ADD, -1, u, within);
@@ -118,8 +105,8 @@ static void project(double *tangent, const psd_space *space, const double *point
 static void precondition(double *const *tangents, size_t count, const psd_space *space,
                          const double *point) {
     size_t r = space->rank;
-    polar_point p = as_point(space, point);
-    tall_and_square work = split(space, space->scratch);
+    psd_polar_point p = psd_as_polar(space, point);
+    psd_tall_and_square work = psd_polar_split(space, space->scratch);
     psd_matrix v = work.square, a = psd_view(work.rest, r, r), b = psd_view(a.at + r * r, r, r);
     psd_matrix inverse = psd_view(b.at + r * r, r, r);
     double *sigma = inverse.at + r * r;
@@ -133,7 +120,7 @@ static void precondition(double *const *tangents, size_t count, const psd_space 
     }
     psd_multiply_nt(inverse, PSD_SET, 1, a, a);
     for (size_t t = 0; t < count; t++) {
-        tall_and_square along = split(space, tangents[t]);
+        psd_tall_and_square along = psd_polar_split(space, tangents[t]);
         psd_multiply_nn(a, PSD_SET, 1, along.square, v);
         psd_multiply_tn(b, v, a);
         for (size_t j = 0; j < r; j++)

@@ -12,7 +12,7 @@ psd_stepper psd_take_stepper(const psd_problem *problem) {
     psd_arena *arena = problem->arena;
     const psd_space *space = &problem->space;
     size_t batch_size = psd_min(problem->options->batch_size, psd_max(problem->set.data.count, 1));
-    return (psd_stepper){
+    psd_stepper stepper = {
         .set = &problem->set,
         .space = space,
         .batch_size = batch_size,
@@ -22,6 +22,8 @@ psd_stepper psd_take_stepper(const psd_problem *problem) {
         .tangent = psd_take(arena, double, space->tangent_size),
         .product = psd_take_matrix(arena, space->dim, space->rank),
     };
+    stepper.walk = psd_take_walk(arena, space, &stepper.batch, stepper.tangent);
+    return stepper;
 }
 
 psdlab_status psd_stepper_configure(psd_stepper *stepper, const psdlab_fit_options *options,
@@ -75,7 +77,7 @@ static double evaluate_batch(psd_stepper *stepper) {
 /* out += scale · S̄G of the mini-batch */
 static void add_product(psd_matrix out, double scale, psd_stepper *stepper) {
     psd_minibatch *batch = &stepper->batch;
-    psd_add_product(out, scale * psd_minibatch_prune(batch), &batch->set, &batch->state);
+    psd_add_product(out, scale * psd_minibatch_prune(batch, NULL), &batch->set, &batch->state);
 }
 
 static double find_gradient(psd_stepper *stepper) {
@@ -128,38 +130,56 @@ static bool take_step(psd_stepper *stepper, double size, double cost) {
         add_product(psd_factor(space, stepper->point), -2 * step, stepper);
         return true;
     }
-    double slope = find_gradient(stepper);
+    psd_walk *walk = stepper->walk;
+    double slope = walk ? psd_walk_aim(walk, &stepper->batch, stepper->point) : find_gradient(stepper);
     if (slope == 0)
         return true;
     if (stepper->gradient_norm == 0)
-        stepper->gradient_norm = tangent_norm(stepper);
+        stepper->gradient_norm = walk ? sqrt(slope) : tangent_norm(stepper);
     double step =
         follows ? step_by_curvature(stepper, size, cost, slope) : size / stepper->gradient_norm;
+    if (walk)
+        return psd_walk_move(walk, &stepper->point, &stepper->next, step);
     if (!space->geometry->retract(stepper->next, space, stepper->point, step, stepper->tangent))
         return false;
     psd_swap_points(&stepper->point, &stepper->next);
     return true;
 }
 
-bool psd_stepper_step(psd_stepper *stepper) {
+/* A walk leaves G behind. */
+static psd_matrix updated_factor(const psd_stepper *stepper) {
+    if (stepper->walk)
+        psd_polar_form_factor(stepper->point, stepper->space);
+    return psd_factor(stepper->space, stepper->point);
+}
+
+static bool advance(psd_stepper *stepper) {
     size_t n = ++stepper->steps_taken;
     /* A short last mini-batch gives each observation the same weight as the others do. */
     double fill = (double)stepper->batch.set.data.count / (double)stepper->batch_size;
-    double size = fill * psd_step_size(stepper->schedule, n), cost = evaluate_batch(stepper);
+    double size = fill * psd_step_size(stepper->schedule, n);
+    double cost = stepper->walk ? psd_walk_cost(stepper->walk, &stepper->batch, stepper->point) : evaluate_batch(stepper);
     if (!isfinite(cost) || (cost > 0 && !take_step(stepper, size, cost)))
         return false;
     if (stepper->average && n >= stepper->first_averaged && n % steps_to_touch_all(stepper) == 0)
-        psd_average_add(stepper->average, psd_factor(stepper->space, stepper->point));
+        psd_average_add(stepper->average, updated_factor(stepper));
+    return true;
+}
+
+bool psd_stepper_step(psd_stepper *stepper) {
+    if (!advance(stepper))
+        return false;
+    updated_factor(stepper);
     return true;
 }
 
 bool psd_stepper_run(psd_stepper *stepper, psd_selection selection) {
     for (size_t first = 0; first < selection.count; first += stepper->batch_size) {
         load_batch(stepper, selection, first);
-        if (!psd_stepper_step(stepper))
+        if (!advance(stepper))
             return false;
     }
-    return psd_all_finite(stepper->point, stepper->space->dim * stepper->space->rank);
+    return psd_all_finite(updated_factor(stepper).at, stepper->space->dim * stepper->space->rank);
 }
 
 double psd_stepper_cost(psd_stepper *stepper, psd_selection selection) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "psd/average.h"
-#include "psd/minibatch.h"
+#include "psd/polar_walk.h"
 #include "psd/solver.h"
 
 /* Observations by their indices. */
@@ -18,6 +18,7 @@ typedef struct {
     psd_minibatch batch;
     double *point, *next, *tangent;
     psd_matrix product;
+    psd_walk *walk; /* takes the steps, where there is one */
 
     psdlab_schedule schedule;
     size_t steps_taken;

@@ -59,6 +59,15 @@ INLINE lanes sum_each(const lanes v[LANES]) {
     return _mm256_permute2f128_pd(low, high, 0x21) + _mm256_blend_pd(low, high, 0xc);
 }
 
+INLINE void transpose_lanes(lanes v[LANES]) {
+    lanes even_low = _mm256_unpacklo_pd(v[0], v[1]), odd_low = _mm256_unpackhi_pd(v[0], v[1]);
+    lanes even_high = _mm256_unpacklo_pd(v[2], v[3]), odd_high = _mm256_unpackhi_pd(v[2], v[3]);
+    v[0] = _mm256_permute2f128_pd(even_low, even_high, 0x20);
+    v[1] = _mm256_permute2f128_pd(odd_low, odd_high, 0x20);
+    v[2] = _mm256_permute2f128_pd(even_low, even_high, 0x31);
+    v[3] = _mm256_permute2f128_pd(odd_low, odd_high, 0x31);
+}
+
 INLINE bool any(lane_mask mask) {
     return !_mm256_testz_si256(mask, mask);
 }
@@ -91,6 +100,12 @@ INLINE lanes load_bytes(const int8_t *from) {
 
 INLINE lanes sum_each(const lanes v[LANES]) {
     return (lanes){v[0][0], v[1][0]} + (lanes){v[0][1], v[1][1]};
+}
+
+INLINE void transpose_lanes(lanes v[LANES]) {
+    lanes first = {v[0][0], v[1][0]}, second = {v[0][1], v[1][1]};
+    v[0] = first;
+    v[1] = second;
 }
 
 INLINE bool any(lane_mask mask) {

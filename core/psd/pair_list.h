@@ -1,0 +1,15 @@
+/* Some of a set's pairs, as a set on the same points. */
+#pragma once
+
+#include "psd/observations.h"
+
+typedef struct {
+    psd_set set;
+    const psd_set *whole;
+    psdlab_pair *pairs;
+    double *targets;
+    int8_t *relations;
+} psd_pair_list;
+
+psd_pair_list psd_take_pair_list(psd_arena *arena, const psd_set *whole, size_t capacity);
+void psd_pair_list_fill(psd_pair_list *list, const uint32_t *chosen, size_t count);
