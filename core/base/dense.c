@@ -6,9 +6,11 @@
 
 /* BLAS packs its operands, which pays once each is used often and they outgrow the cache. */
 static bool suits_blas(size_t rows, size_t cols, size_t depth, size_t reused_numbers) {
-    enum { WIDE = 64, REUSED = 16, CACHED_NUMBERS = 40000 };
-    size_t least = psd_min(rows, psd_min(cols, depth));
-    return least >= WIDE || (least >= REUSED && reused_numbers > CACHED_NUMBERS);
+    enum { WIDE = 64, REUSED = 16, CACHED_NUMBERS = 40000, LONG = 4096 };
+    size_t least = psd_min(rows, psd_min(cols, depth)), most = psd_max(rows, psd_max(cols, depth));
+    /* With one long side, our own kernels work on cached panels. */
+    bool is_skinny = rows + cols + depth - least - most < WIDE && most <= LONG;
+    return least >= WIDE || (least >= REUSED && reused_numbers > CACHED_NUMBERS && !is_skinny);
 }
 
 static void gemm(psd_matrix c, psd_update update, double scale, psd_matrix a, bool a_transposed,
@@ -102,8 +104,7 @@ void psd_zero(double *values, size_t count) {
 }
 
 void psd_scale(double *values, double factor, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        values[i] *= factor;
+    psd_kernels->scale(values, factor, values, count);
 }
 
 bool psd_all_finite(const double *values, size_t count) {

@@ -47,8 +47,7 @@ static int sum_halved(psd_matrix out, double scale, psd_matrix a, size_t shift, 
         degree++;
         next_term *= norm / (double)(degree + 1);
     }
-    psd_zero(scratch, size);
-    psd_add_scaled(scratch, scratch, scale, a.at, size);
+    psd_kernels->scale(scratch, scale, a.at, size);
     sum_series(out, psd_view(scratch, n, n), shift, degree - shift, scratch + size);
     return halvings;
 }

@@ -31,11 +31,20 @@ enum { PSD_TILE = 16, PSD_MOST_PULLS = 32 };
                                     const double *x, const double *y))                             \
     /* A += scale · u uᵀ, padded likewise */                                                       \
     KERNEL(void, add_outer, (const psd_matrix *a, double scale, const double *u))                  \
+    /* add_outer() and then quadratic_form(), in one pass. `image` and `u` may not overlap. */     \
+    KERNEL(double, add_outer_then_form, (double *image, double *z, const psd_matrix *a,            \
+                                         const double *x, const double *y, double scale,           \
+                                         const double *u))                                         \
     KERNEL(double, dot, (const double *x, const double *y, size_t count))                          \
     KERNEL(double, squared_distance, (const double *x, const double *y, size_t count))             \
+    /* out = factor · x */                                                                         \
+    KERNEL(void, scale, (double *out, double factor, const double *x, size_t count))               \
     /* out = x + scale · y */                                                                      \
     KERNEL(void, add_scaled, (double *out, const double *x, double scale, const double *y,         \
                               size_t count))                                                       \
+    /* x += scale · y; returns the new x · z */                                                    \
+    KERNEL(double, add_then_dot, (double *x, double scale, const double *y, const double *z,       \
+                                  size_t count))                                                   \
     /* e = ŷ − y, or 0 where the relation holds; returns Σ e². `relations` may be NULL. */         \
     KERNEL(double, residuals, (double *e, const double *predictions, const double *targets,        \
                                const int8_t *relations, size_t count))                             \

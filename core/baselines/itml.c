@@ -52,7 +52,7 @@ static size_t list_unsettled(const bregman *b) {
 
 /* Adding Δ to λ adds Δ to 1/p and takes Δ/γ from 1/ξ. They meet at Δ = γ/(γ + 1) (1/ξ − 1/p),
  * unless λ would first change sign. Returns Δ. */
-static double project(const bregman *b, size_t index, double distance) {
+static double project(bregman *b, size_t index, double distance) {
     double dual = b->duals[index], inverse = 1 / distance;
     double change = b->share * (b->inverse_bounds[index] - b->softness * dual - inverse);
     if (b->problem.relations[index] * (dual + change) < 0)
@@ -62,13 +62,13 @@ static double project(const bregman *b, size_t index, double distance) {
     double shrink = 1 + change * distance, allowed = psd_limit_stretch(shrink);
     if (allowed != shrink)
         change = (allowed - 1) * inverse;
-    psd_stretch_pair(&b->problem, distance, 1 / allowed);
+    psd_stretch_pair(&b->problem, -change / allowed);
     b->duals[index] += change;
     return change;
 }
 
 static psdlab_ending sweep(void *method) {
-    const bregman *b = method;
+    bregman *b = method;
     psd_copy(b->triangle, b->problem.range.metric);
     if (!psd_cholesky(b->triangle))
         return PSDLAB_DIVERGED;

@@ -19,13 +19,14 @@ static double stretch_of(double eta, double distance, double bound) {
 }
 
 static psd_visit_result visit(void *method, size_t index) {
-    const lego *l = method;
+    lego *l = method;
     double distance = psd_measure_pair(&l->problem, index), bound = l->problem.bounds[index];
     if (!(distance > 0))
         return PSD_PAIR_BROKE_DOWN;
     if (distance == bound || l->problem.relations[index] * (distance - bound) < 0)
         return PSD_PAIR_HOLDS;
-    psd_stretch_pair(&l->problem, distance, psd_limit_stretch(stretch_of(l->eta, distance, bound)));
+    double stretch = psd_limit_stretch(stretch_of(l->eta, distance, bound));
+    psd_stretch_pair(&l->problem, (stretch - 1) / distance);
     return PSD_PAIR_MOVED;
 }
 

@@ -44,6 +44,7 @@ psdlab_status psd_take_pairwise(psd_pairwise *problem, psd_arena *arena,
         .relations = psd_take(arena, int8_t, data->count),
         .difference = psd_take_padded(arena, rank, 1).at,
         .image = psd_take_padded(arena, rank, 1).at,
+        .owed.u = psd_take_padded(arena, rank, 1).at,
         .last_sound = psd_take_matrix(arena, rank, rank),
         .order = psd_take(arena, uint32_t, data->count),
     };
@@ -54,7 +55,7 @@ psdlab_status psd_take_pairwise(psd_pairwise *problem, psd_arena *arena,
     return PSDLAB_OK;
 }
 
-static psdlab_ending sweep_until_done(const psd_pairwise *problem, psd_sweep sweep, void *method,
+static psdlab_ending sweep_until_done(psd_pairwise *problem, psd_sweep sweep, void *method,
                                       size_t most, size_t *sweeps) {
     psd_matrix a = problem->range.metric;
     psdlab_ending ending = problem->count ? PSDLAB_EXHAUSTED : PSDLAB_CONVERGED;
@@ -63,6 +64,8 @@ static psdlab_ending sweep_until_done(const psd_pairwise *problem, psd_sweep swe
             return ending;
         psd_copy(problem->last_sound, a);
         ending = sweep(method);
+        psd_kernels->add_outer(&a, problem->owed.scale, problem->owed.u);
+        problem->owed.scale = 0;
         if (ending == PSDLAB_DIVERGED || !psd_all_finite(a.at, a.stride * a.cols)) {
             psd_copy(a, problem->last_sound);
             return PSDLAB_DIVERGED;
@@ -73,7 +76,7 @@ static psdlab_ending sweep_until_done(const psd_pairwise *problem, psd_sweep swe
     return PSDLAB_CANCELLED;
 }
 
-void psd_run_sweeps(const psd_pairwise *problem, psd_sweep sweep, void *method, size_t most,
+void psd_run_sweeps(psd_pairwise *problem, psd_sweep sweep, void *method, size_t most,
                     psdlab_fit_report *report) {
     *report = (psdlab_fit_report){0};
     report->ending = sweep_until_done(problem, sweep, method, most, &report->iterations);
@@ -107,7 +110,7 @@ static psdlab_ending run_epoch(void *context) {
     return ending;
 }
 
-void psd_run_epochs(const psd_pairwise *problem, psd_visit visit, void *method,
+void psd_run_epochs(psd_pairwise *problem, psd_visit visit, void *method,
                     const psdlab_epoch_options *options, psdlab_fit_report *report) {
     online_run run = {problem, visit, method, options->random};
     psd_run_sweeps(problem, run_epoch, &run, options->epochs, report);

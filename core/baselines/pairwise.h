@@ -7,6 +7,11 @@
 
 #include <math.h>
 
+/* A term scale · u uᵀ that A is owed. The next measurement adds it on its own pass over A. */
+typedef struct {
+    double scale, *u;
+} psd_owed_term;
+
 typedef struct {
     psd_range range;
     /* The pairs that A can move. */
@@ -16,6 +21,7 @@ typedef struct {
     int8_t *relations;
 
     double *difference, *image; /* z and A z, of the pair last measured */
+    psd_owed_term owed;
     psd_matrix last_sound;      /* A after the last sweep that did not break down */
     uint32_t *order;            /* room for a list of the pairs */
 } psd_pairwise;
@@ -38,11 +44,14 @@ static inline size_t psd_listed_pair(const psd_pairwise *problem, size_t i, size
 }
 
 /* Returns p, and keeps z and A z. */
-static inline double psd_measure_pair(const psd_pairwise *problem, size_t index) {
-    psd_matrix z = problem->range.points;
-    psdlab_pair pair = problem->pairs[index];
-    return psd_kernels->quadratic_form(problem->image, problem->difference, &problem->range.metric,
-                                       psd_column(z, pair.first), psd_column(z, pair.second));
+static inline double psd_measure_pair(psd_pairwise *problem, size_t index) {
+    const psd_matrix *a = &problem->range.metric;
+    const double *x = psd_column(problem->range.points, problem->pairs[index].first);
+    const double *y = psd_column(problem->range.points, problem->pairs[index].second);
+    double scale = problem->owed.scale;
+    problem->owed.scale = 0;
+    return scale == 0 ? psd_kernels->quadratic_form(problem->image, problem->difference, a, x, y)
+        : psd_kernels->add_outer_then_form(problem->image, problem->difference, a, x, y, scale, problem->owed.u);
 }
 
 /* An update that shrinks p by this factor loses six digits to cancellation. Larger changes are
@@ -55,17 +64,19 @@ static inline double psd_limit_stretch(double stretch) {
                                                : stretch;
 }
 
-/* Multiplies p, for the pair last measured, by `stretch`, with the least change of A in LogDet
- * divergence: A += (stretch − 1)/p · A z zᵀA. */
-static inline void psd_stretch_pair(const psd_pairwise *problem, double distance, double stretch) {
-    psd_kernels->add_outer(&problem->range.metric, (stretch - 1) / distance, problem->image);
+/* A += scale · A z zᵀA, for the pair last measured. That multiplies its p by 1 + scale · p, with the
+ * least change of A in LogDet divergence. */
+static inline void psd_stretch_pair(psd_pairwise *problem, double scale) {
+    double *spare = problem->owed.u;
+    problem->owed = (psd_owed_term){scale, problem->image};
+    problem->image = spare;
 }
 
 /* A sweep returns PSDLAB_EXHAUSTED if another is needed, and otherwise how the fit ended. */
 typedef psdlab_ending (*psd_sweep)(void *method);
 
 /* Runs the sweeps and overwrites the caller's factor. */
-void psd_run_sweeps(const psd_pairwise *problem, psd_sweep sweep, void *method, size_t most,
+void psd_run_sweeps(psd_pairwise *problem, psd_sweep sweep, void *method, size_t most,
                     psdlab_fit_report *report);
 
 /* ---- Online methods ---- */
@@ -74,7 +85,7 @@ typedef enum { PSD_PAIR_HOLDS, PSD_PAIR_MOVED, PSD_PAIR_BROKE_DOWN } psd_visit_r
 typedef psd_visit_result (*psd_visit)(void *method, size_t index);
 
 /* Each sweep visits the pairs in a new order. One in which they all hold is the last. */
-void psd_run_epochs(const psd_pairwise *problem, psd_visit visit, void *method,
+void psd_run_epochs(psd_pairwise *problem, psd_visit visit, void *method,
                     const psdlab_epoch_options *options, psdlab_fit_report *report);
 
 /* √(r/T): the step that online gradient methods take to travel √r, the size of I, in T visits. */

@@ -68,7 +68,7 @@ static bool cancel_negative_eigenvalue(const pola *p, double step) {
 
 static psd_visit_result visit(void *method, size_t index) {
     pola *p = method;
-    const psd_pairwise *problem = &p->problem;
+    psd_pairwise *problem = &p->problem;
     double sign = problem->relations[index], length = problem->start_distances[index];
     double loss = sign * (psd_measure_pair(problem, index) - p->threshold) + 1;
     if (loss <= 0)

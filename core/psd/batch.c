@@ -3,6 +3,7 @@
  * The paper halves a first step until f_new ≤ f − ½ s ‖grad‖², which takes some twenty trials near
  * a minimum. Here the search enters the same ladder of steps at the size last accepted, and climbs
  * or descends. It ends on the same rung unless a refused step has an acceptable one above it. */
+#include "psd/shortlist.h"
 #include "psd/solver.h"
 
 #include <math.h>
@@ -16,6 +17,7 @@ typedef struct {
     double *point, *next, *trial;
     psd_state state, trial_state;
     psd_line line;
+    psd_shortlist *shortlist; /* or NULL */
     psd_matrix product;
     double *tangent;
     double cost, next_cost;
@@ -28,13 +30,21 @@ static bool is_flat(const descent *d) {
     return d->space->geometry->is_flat;
 }
 
+static double cost_at(const descent *d, const psd_state *state, const double *point, double limit) {
+    psd_matrix g = psd_factor(d->space, point);
+    return d->shortlist ? psd_shortlist_evaluate(d->shortlist, state, g, limit) : psd_evaluate(state, d->set, g, limit);
+}
+
 static void evaluate(descent *d) {
-    d->cost = psd_evaluate(&d->state, d->set, psd_factor(d->space, d->point), INFINITY);
+    d->cost = cost_at(d, &d->state, d->point, INFINITY);
     d->exact_cost = d->cost;
 }
 
 static void find_gradient(descent *d) {
     psd_zero(d->product.at, d->product.rows * d->product.cols);
+    if (d->shortlist)
+        psd_shortlist_add_product(d->product, d->shortlist, &d->state);
+    else
     psd_add_product(d->product, 1, d->set, &d->state);
     d->slope = d->space->geometry->gradient(d->tangent, d->space, d->point, d->product);
 }
@@ -44,7 +54,7 @@ static void find_gradient(descent *d) {
 static double try_on_curve(descent *d, double step, double limit) {
     if (!d->space->geometry->retract(d->trial, d->space, d->point, step, d->tangent))
         return INFINITY;
-    double cost = psd_evaluate(&d->trial_state, d->set, psd_factor(d->space, d->trial), limit);
+    double cost = cost_at(d, &d->trial_state, d->trial, limit);
     if (cost <= limit) {
         psd_swap_points(&d->trial, &d->next);
         psd_state former = d->state;
@@ -143,6 +153,7 @@ psdlab_status psd_solve_batch(psd_problem *problem, psdlab_fit_report *report) {
     } else {
         d.trial = psd_take(arena, double, space->point_size);
         d.trial_state = psd_take_state(arena, d.set, space->rank);
+        d.shortlist = psd_take_shortlist(arena, d.set, space->rank);
     }
     psdlab_status status = psd_arena_status(arena);
     if (status)

@@ -69,29 +69,42 @@ static bool evaluate(place *at, const psd_lbfgs *l) {
            isfinite(space->geometry->gradient(at->gradient, space, at->point, l->product));
 }
 
-/* direction = H g, by the two-loop recursion. */
+static size_t slot(const psd_lbfgs *l, size_t age) {
+    return (l->remembered + MEMORY - 1 - age) % MEMORY;
+}
+
+/* q ← H₀ q. Without a history, that is the step that would cancel the cost if it were linear. */
+static void scale_direction(psd_lbfgs *l) {
+    const psd_geometry *geometry = l->space->geometry;
+    size_t size = l->space->tangent_size;
+    const double *y = l->remembered ? psd_column(l->changes, slot(l, 0)) : l->here.gradient;
+    double scale = l->remembered ? l->curvatures[slot(l, 0)] : l->here.cost != 0 ? fabs(l->here.cost) : 1;
+    double *evened = l->trial.gradient; /* free until the search */
+    if (geometry->precondition) {
+        psd_copy(psd_view(evened, size, 1), psd_view(y, size, 1));
+        geometry->precondition((double *[]){l->direction, evened}, 2, l->space, l->here.point);
+    }
+    psd_scale(l->direction, scale / inner(l, y, geometry->precondition ? evened : y), size);
+}
+
+/* direction = H g, by the two-loop recursion. The history outgrows the cache, so each pass over q
+ * also takes the product that the next one needs. */
 static void find_direction(psd_lbfgs *l) {
     size_t size = l->space->tangent_size, count = psd_min(l->remembered, MEMORY);
     double *q = l->direction, weights[MEMORY];
     psd_copy(psd_view(q, size, 1), psd_view(l->here.gradient, size, 1));
+    double product = inner(l, psd_column(l->moves, slot(l, 0)), q);
     for (size_t age = 0; age < count; age++) {
-        size_t i = (l->remembered - 1 - age) % MEMORY;
-        weights[age] = inner(l, psd_column(l->moves, i), q) / l->curvatures[i];
-        psd_add_scaled(q, q, -weights[age], psd_column(l->changes, i), size);
+        const double *next = age + 1 < count ? psd_column(l->moves, slot(l, age + 1)) : q;
+        weights[age] = product / l->curvatures[slot(l, age)];
+        product = psd_kernels->add_then_dot(q, -weights[age], psd_column(l->changes, slot(l, age)), next, size);
     }
-    /* Without a history, the step that would cancel the cost if it were linear. */
-    size_t last = (l->remembered + MEMORY - 1) % MEMORY;
-    const double *y = count ? psd_column(l->changes, last) : l->here.gradient;
-    double scale = count ? l->curvatures[last] : l->here.cost != 0 ? fabs(l->here.cost) : 1;
-    double *evened = l->trial.gradient; /* free until the search */
-    psd_copy(psd_view(evened, size, 1), psd_view(y, size, 1));
-    if (l->space->geometry->precondition)
-        l->space->geometry->precondition((double *[]){q, evened}, 2, l->space, l->here.point);
-    psd_scale(q, scale / inner(l, y, evened), size);
+    scale_direction(l);
+    product = count ? inner(l, psd_column(l->changes, slot(l, count - 1)), q) : 0;
     for (size_t age = count; age-- > 0;) {
-        size_t i = (l->remembered - 1 - age) % MEMORY;
-        double weight = inner(l, psd_column(l->changes, i), q) / l->curvatures[i];
-        psd_add_scaled(q, q, weights[age] - weight, psd_column(l->moves, i), size);
+        const double *next = age > 0 ? psd_column(l->changes, slot(l, age - 1)) : q;
+        double weight = weights[age] - product / l->curvatures[slot(l, age)];
+        product = psd_kernels->add_then_dot(q, weight, psd_column(l->moves, slot(l, age)), next, size);
     }
     if (l->space->geometry->project)
         l->space->geometry->project(q, l->space, l->here.point);
@@ -131,8 +144,7 @@ static void remember(psd_lbfgs *l, double step) {
                                inner(l, l->best.gradient, l->direction));
     if (!(curvature > 0))
         return;
-    psd_zero(psd_column(l->moves, i), size);
-    psd_add_scaled(psd_column(l->moves, i), psd_column(l->moves, i), -step, l->direction, size);
+    psd_kernels->scale(psd_column(l->moves, i), -step, l->direction, size);
     psd_add_scaled(psd_column(l->changes, i), l->best.gradient, -1, l->here.gradient, size);
     l->curvatures[i] = curvature;
     l->remembered++;

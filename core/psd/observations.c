@@ -59,7 +59,7 @@ psd_set psd_take_set(psd_arena *arena, const psdlab_observations *data, size_t r
     return set;
 }
 
-static psd_set slice(const psd_set *set, size_t first, size_t most) {
+psd_set psd_slice(const psd_set *set, size_t first, size_t most) {
     psd_set part = *set;
     part.data.count = psd_min(most, set->data.count - first);
     part.data.targets += first;
@@ -99,16 +99,16 @@ static double find_residuals(double *residuals, const psd_set *set, const double
                                   data->count);
 }
 
-/* Σ e², stopping once it exceeds `limit`. */
+/* Σ e², stopping once it exceeds `limit`. Without g.at, the state's embedding is used as it is. */
 static double sum_squares(const psd_state *state, const psd_set *set, psd_matrix g, double limit) {
     const psd_form *form = set->form;
-    if (!form->column_per_observation)
+    if (g.at && !form->column_per_observation)
         form->embed(state->embedding, set, g);
     double sum = 0;
     for (size_t first = 0; first < set->data.count && !(sum > limit); first += BLOCK) {
-        psd_set part = slice(set, first, BLOCK);
+        psd_set part = psd_slice(set, first, BLOCK);
         psd_matrix z = embedding_of(&part, state->embedding, first);
-        if (form->column_per_observation)
+        if (g.at && form->column_per_observation)
             form->embed(z, &part, g);
         form->predict(state->predictions + first, &part, z);
         sum += find_residuals(state->residuals + first, &part, state->predictions + first);
@@ -119,6 +119,10 @@ static double sum_squares(const psd_state *state, const psd_set *set, psd_matrix
 double psd_evaluate(const psd_state *state, const psd_set *set, psd_matrix g, double limit) {
     double sum_limit = limit / cost_of(set, 1), sum = sum_squares(state, set, g, sum_limit);
     return sum > sum_limit ? INFINITY : cost_of(set, sum);
+}
+
+double psd_evaluate_embedded(const psd_state *state, const psd_set *set, double limit) {
+    return psd_evaluate(state, set, (psd_matrix){0}, limit);
 }
 
 static void pull_back(psd_matrix out, double scale, const psd_set *set, const psd_state *state) {
@@ -143,7 +147,7 @@ double psd_pass(psd_matrix product, const psd_state *pass, const psd_set *set, p
         psd_zero(product.at, product.rows * product.cols);
     double sum = 0;
     for (size_t first = 0; first < set->data.count; first += pass_block(set)) {
-        psd_set part = slice(set, first, pass_block(set));
+        psd_set part = psd_slice(set, first, pass_block(set));
         sum += sum_squares(pass, &part, g, INFINITY);
         if (product.at)
             pull_back(product, 1 / (double)set->data.count, &part, pass);
@@ -166,7 +170,7 @@ double psd_line_cost(const psd_line *line, const psd_set *set, const psd_state *
                      double limit) {
     double sum = 0, values[BLOCK];
     for (size_t first = 0; first < set->data.count; first += BLOCK) {
-        psd_set part = slice(set, first, BLOCK);
+        psd_set part = psd_slice(set, first, BLOCK);
         psd_kernels->quadratics(values, state->predictions + first, line->cross + first,
                                 line->square + first, step, part.data.count);
         sum += find_residuals(values, &part, values);

@@ -13,6 +13,8 @@ bool psd_observations_finite(const psdlab_observations *data);
 /* Without working memory, a set can only be gathered from. */
 psd_set psd_view_set(const psdlab_observations *data);
 psd_set psd_take_set(psd_arena *arena, const psdlab_observations *data, size_t rank);
+/* Up to `most` observations, from `first` on. */
+psd_set psd_slice(const psd_set *set, size_t first, size_t most);
 
 /* ---- A factor's fit to a set, kept between the cost and the gradient ---- */
 
@@ -25,6 +27,8 @@ psd_state psd_take_state(psd_arena *arena, const psd_set *set, size_t rank);
 
 /* Returns f. Once f is sure to exceed `limit` it stops, and leaves the state unusable. */
 double psd_evaluate(const psd_state *state, const psd_set *set, psd_matrix g, double limit);
+/* The same, for a state that already holds the embedding. */
+double psd_evaluate_embedded(const psd_state *state, const psd_set *set, double limit);
 
 /* out += scale · S̄G, for the G last evaluated. `out` may be that G. */
 void psd_add_product(psd_matrix out, double scale, const psd_set *set, const psd_state *state);

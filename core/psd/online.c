@@ -45,7 +45,7 @@ static double subset_cost(online *o, psd_selection subset) {
     psd_stepper *stepper = &o->stepper;
     if (!o->listed.whole)
         return psd_stepper_cost(stepper, subset);
-    psd_pair_list_fill(&o->listed, subset.indices, subset.count);
+    psd_pair_list_fill(&o->listed, 0, subset.indices, subset.count);
     return psd_evaluate(&o->listed_state, &o->listed.set, psd_factor(stepper->space, stepper->point), INFINITY);
 }
 

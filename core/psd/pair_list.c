@@ -11,13 +11,13 @@ psd_pair_list psd_take_pair_list(psd_arena *arena, const psd_set *whole, size_t 
     return list;
 }
 
-void psd_pair_list_fill(psd_pair_list *list, const uint32_t *chosen, size_t count) {
+void psd_pair_list_fill(psd_pair_list *list, size_t kept, const uint32_t *chosen, size_t count) {
     const psdlab_observations *from = &list->whole->data;
-    list->set.data.count = count;
+    list->set.data.count = kept + count;
     for (size_t i = 0; i < count; i++) {
-        list->pairs[i] = from->pairs[chosen[i]];
-        list->targets[i] = from->targets[chosen[i]];
+        list->pairs[kept + i] = from->pairs[chosen[i]];
+        list->targets[kept + i] = from->targets[chosen[i]];
         if (list->relations)
-            list->relations[i] = from->relations[chosen[i]];
+            list->relations[kept + i] = from->relations[chosen[i]];
     }
 }

@@ -12,4 +12,5 @@ typedef struct {
 } psd_pair_list;
 
 psd_pair_list psd_take_pair_list(psd_arena *arena, const psd_set *whole, size_t capacity);
-void psd_pair_list_fill(psd_pair_list *list, const uint32_t *chosen, size_t count);
+/* Keeps the first `kept` pairs, and puts the chosen ones after them. */
+void psd_pair_list_fill(psd_pair_list *list, size_t kept, const uint32_t *chosen, size_t count);

@@ -27,6 +27,14 @@ double VARIANT(squared_distance)(const double *x, const double *y, size_t count)
     return reduce(x, y, count, true);
 }
 
+void VARIANT(scale)(double *out, double factor, const double *x, size_t count) {
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        store(out + i, factor * load(x + i));
+    for (; i < count; i++)
+        out[i] = factor * x[i];
+}
+
 void VARIANT(add_scaled)(double *out, const double *x, double scale, const double *y,
                          size_t count) {
     size_t i = 0;
@@ -34,6 +42,23 @@ void VARIANT(add_scaled)(double *out, const double *x, double scale, const doubl
         store(out + i, load(x + i) + scale * load(y + i));
     for (; i < count; i++)
         out[i] = x[i] + scale * y[i];
+}
+
+double VARIANT(add_then_dot)(double *x, double scale, const double *y, const double *z,
+                             size_t count) {
+    enum { SUMS = 4 };
+    lanes sums[SUMS] = {0};
+    size_t i = 0;
+    for (; i + SUMS * LANES <= count; i += SUMS * LANES) {
+        UNROLL for (size_t s = 0; s < SUMS; s++) {
+            size_t at = i + s * LANES;
+            lanes sum = load(x + at) + scale * load(y + at);
+            store(x + at, sum);
+            sums[s] += sum * load(z + at);
+        }
+    }
+    VARIANT(add_scaled)(x + i, x + i, scale, y + i, count - i);
+    return sum_lanes((sums[0] + sums[1]) + (sums[2] + sums[3])) + reduce(x + i, z + i, count - i, false);
 }
 
 double VARIANT(residuals)(double *e, const double *predictions, const double *targets,

@@ -145,13 +145,18 @@ static void combine_block(const combination *task) {
 
 void VARIANT(combine)(const psd_matrix *c, bool add, double scale, const psd_matrix *a,
                       const psd_weights *b) {
-    enum { DEPTH = 64 }; /* columns of A that stay in cache while C passes by */
+    /* A panel of A stays in cache while its rows of C pass by. */
+    enum { DEPTH = 64, PANEL = 240 };
     combination task = {*c, *a, *b, scale, add};
     size_t first = 0;
     do {
-        task.a = psd_columns(*a, first, psd_min(DEPTH, a->cols - first));
+        psd_matrix columns = psd_columns(*a, first, psd_min(DEPTH, a->cols - first));
         task.b.at = b->at + first * b->row_step;
-        combine_block(&task);
+        for (size_t row = 0; row < c->rows; row += PANEL) {
+            task.a = psd_rows(columns, row, psd_min(PANEL, c->rows - row));
+            task.c = psd_rows(*c, row, task.a.rows);
+            combine_block(&task);
+        }
         task.add = true;
         first += DEPTH;
     } while (first < a->cols);

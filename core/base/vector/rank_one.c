@@ -2,7 +2,7 @@
  * columns pass by. */
 #include "base/vector/lanes.h"
 
-enum { MOST_VECTORS = 8 };
+enum { MOST_VECTORS = 6 };
 
 /* Runs `statement` for each band, with its first `row` and its height in `vectors`, a constant.
  * Equal heights keep more multipliers busy than a full band and a short one. */
@@ -17,8 +17,6 @@ enum { MOST_VECTORS = 8 };
             BAND_CASE(4, statement)                                                                \
             BAND_CASE(5, statement)                                                                \
             BAND_CASE(6, statement)                                                                \
-            BAND_CASE(7, statement)                                                                \
-            BAND_CASE(8, statement)                                                                \
         }                                                                                          \
     }
 #define BAND_CASE(value, statement)                                                                \
@@ -28,48 +26,66 @@ enum { MOST_VECTORS = 8 };
         break;                                                                                     \
     }
 
+/* A pass adds scale · u uᵀ to A, or multiplies z by A, or does one and then the other. */
+typedef struct {
+    psd_matrix a;
+    bool updates, multiplies;
+    double scale;
+    const double *u, *z;
+    double *image;
+} pass;
+
 /* Writes the band's part of A z, and returns its part of zᵀA z. */
-INLINE lanes multiply_band(double *image, psd_matrix a, const double *z, size_t row,
-                           size_t vectors) {
-    lanes sums[MOST_VECTORS] = {0}, form = {0};
-    const double *column = a.at + row;
-    for (size_t j = 0; j < a.cols; j++, column += a.stride) {
+INLINE lanes pass_band(pass p, size_t row, size_t vectors) {
+    lanes scaled[MOST_VECTORS] = {0}, sums[MOST_VECTORS] = {0}, form = {0};
+    UNROLL for (size_t v = 0; v < vectors; v++) {
+        if (p.updates)
+            scaled[v] = p.scale * load(p.u + row + v * LANES);
+    }
+    double *column = p.a.at + row;
+    for (size_t j = 0; j < p.a.cols; j++, column += p.a.stride) {
+        double u = p.updates ? p.u[j] : 0, z = p.multiplies ? p.z[j] : 0;
         UNROLL for (size_t v = 0; v < vectors; v++) {
-            sums[v] += load(column + v * LANES) * z[j];
+            lanes entries = load(column + v * LANES);
+            if (p.updates) {
+                entries += scaled[v] * u;
+                store(column + v * LANES, entries);
+            }
+            sums[v] += entries * z;
         }
     }
     UNROLL for (size_t v = 0; v < vectors; v++) {
-        store(image + row + v * LANES, sums[v]);
-        form += sums[v] * load(z + row + v * LANES);
+        if (!p.multiplies)
+            break;
+        store(p.image + row + v * LANES, sums[v]);
+        form += sums[v] * load(p.z + row + v * LANES);
     }
     return form;
 }
 
-double VARIANT(quadratic_form)(double *image, double *z, const psd_matrix *a, const double *x,
-                               const double *y) {
-    psd_matrix square = *a;
+INLINE double run_pass(pass p) {
     lanes form = {0};
-    for (size_t i = 0; i < square.stride; i += LANES)
-        store(z + i, load(x + i) - load(y + i));
-    FOR_EACH_BAND(square.stride, form += multiply_band(image, square, z, row, vectors))
+    FOR_EACH_BAND(p.a.stride, form += pass_band(p, row, vectors))
     return sum_lanes(form);
 }
 
-INLINE void update_band(psd_matrix a, double scale, const double *u, size_t row, size_t vectors) {
-    lanes scaled[MOST_VECTORS];
-    UNROLL for (size_t v = 0; v < vectors; v++) {
-        scaled[v] = scale * load(u + row + v * LANES);
-    }
-    double *column = a.at + row;
-    for (size_t j = 0; j < a.cols; j++, column += a.stride) {
-        double weight = u[j];
-        UNROLL for (size_t v = 0; v < vectors; v++) {
-            store(column + v * LANES, load(column + v * LANES) + scaled[v] * weight);
-        }
-    }
+INLINE void subtract(double *z, const double *x, const double *y, size_t length) {
+    for (size_t i = 0; i < length; i += LANES)
+        store(z + i, load(x + i) - load(y + i));
+}
+
+double VARIANT(quadratic_form)(double *image, double *z, const psd_matrix *a, const double *x,
+                               const double *y) {
+    subtract(z, x, y, a->stride);
+    return run_pass((pass){*a, .multiplies = true, .z = z, .image = image});
 }
 
 void VARIANT(add_outer)(const psd_matrix *a, double scale, const double *u) {
-    psd_matrix square = *a;
-    FOR_EACH_BAND(square.stride, update_band(square, scale, u, row, vectors))
+    run_pass((pass){*a, .updates = true, .scale = scale, .u = u});
+}
+
+double VARIANT(add_outer_then_form)(double *image, double *z, const psd_matrix *a, const double *x,
+                                    const double *y, double scale, const double *u) {
+    subtract(z, x, y, a->stride);
+    return run_pass((pass){*a, true, true, scale, u, z, image});
 }
