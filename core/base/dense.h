@@ -11,7 +11,8 @@ void psd_multiply_nn(psd_matrix c, psd_update update, double scale, psd_matrix a
 void psd_multiply_nt(psd_matrix c, psd_update update, double scale, psd_matrix a, psd_matrix b);
 /* Each of these takes about half the work of a full product. */
 void psd_gram(psd_matrix c, psd_matrix a); /* C = AᵀA */
-void psd_multiply_upper(psd_matrix c, psd_matrix a, psd_matrix t); /* C = A T; T is 0 below its diagonal */
+void psd_multiply_upper(psd_matrix c, psd_matrix a,
+                        psd_matrix t); /* C = A T; T is 0 below its diagonal */
 
 void psd_copy(psd_matrix to, psd_matrix from);
 void psd_transpose(psd_matrix to, psd_update update, double scale, psd_matrix from);

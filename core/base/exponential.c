@@ -28,8 +28,8 @@ static void sum_series(psd_matrix out, psd_matrix x, size_t shift, size_t degree
     }
 }
 
-/* Sums the series at X = scale · A/2ʰ, which it leaves at the start of `scratch`. Returns the h that
- * made X small, or −1 if there is none. */
+/* Sums the series at X = scale · A/2ʰ, which it leaves at the start of `scratch`. Returns the h
+ * that made X small, or −1 if there is none. */
 static int sum_halved(psd_matrix out, double scale, psd_matrix a, size_t shift, double *scratch) {
     size_t n = a.rows, size = n * n;
     double norm = fabs(scale) * sqrt(psd_dot(a.at, a.at, size));

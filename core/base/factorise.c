@@ -83,7 +83,8 @@ size_t psd_turn_scratch_size(size_t cols) {
 
 /* Gram–Schmidt. Each uⱼ is already orthogonal to the columns before it, so only P has to be
  * projected off them. With H = PᵀP for what is left of P, column j has the length
- * t = √(1 + fⱼᵀH fⱼ), and projecting it off adds qⱼ hᵀ to P and takes h hᵀ from H, for h = H fⱼ/t. */
+ * t = √(1 + fⱼᵀH fⱼ), and projecting it off adds qⱼ hᵀ to P and takes h hᵀ from H, for h = H fⱼ/t.
+ */
 void psd_turn_frame(psd_matrix u, double scale, psd_matrix p, psd_matrix gram, psd_matrix f,
                     double *scratch) {
     size_t k = p.cols, r = u.cols, stride = psd_padded(k);
@@ -95,7 +96,8 @@ void psd_turn_frame(psd_matrix u, double scale, psd_matrix p, psd_matrix gram, p
     psd_transpose(weights, PSD_SET, scale, f);
     for (size_t j = 0; j < r; j++) {
         double *h = psd_column(returns, j);
-        double square = 1 + psd_kernels->quadratic_form(h, unused, &left, psd_column(weights, j), zero);
+        double square =
+            1 + psd_kernels->quadratic_form(h, unused, &left, psd_column(weights, j), zero);
         psd_kernels->add_outer(&left, -1 / square, h);
         scales[j] = 1 / sqrt(square);
     }

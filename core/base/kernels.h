@@ -11,7 +11,13 @@ typedef struct {
     size_t row_step, col_step;
 } psd_weights;
 
-enum { PSD_TILE = 16, PSD_MOST_PULLS = 32 };
+enum { PSD_TILE = 16, PSD_MOST_PULLS = 32, PSD_TERMS = 4 };
+
+/* Σ scalesₜ uₜ uₜᵀ, for the PSD_TERMS padded columns of U. */
+typedef struct {
+    psd_matrix u;
+    double scales[PSD_TERMS];
+} psd_terms;
 
 /* clang-format off */
 #define PSD_KERNELS(KERNEL)                                                                        \
@@ -31,10 +37,10 @@ enum { PSD_TILE = 16, PSD_MOST_PULLS = 32 };
                                     const double *x, const double *y))                             \
     /* A += scale · u uᵀ, padded likewise */                                                       \
     KERNEL(void, add_outer, (const psd_matrix *a, double scale, const double *u))                  \
-    /* add_outer() and then quadratic_form(), in one pass. `image` and `u` may not overlap. */     \
-    KERNEL(double, add_outer_then_form, (double *image, double *z, const psd_matrix *a,            \
-                                         const double *x, const double *y, double scale,           \
-                                         const double *u))                                         \
+    /* The same two for a sum S of such terms: the form of A + S, and A += S. */                   \
+    KERNEL(double, form_with_terms, (double *image, double *z, const psd_matrix *a,                \
+                                     const double *x, const double *y, const psd_terms *terms))    \
+    KERNEL(void, add_terms, (const psd_matrix *a, const psd_terms *terms))                         \
     KERNEL(double, dot, (const double *x, const double *y, size_t count))                          \
     KERNEL(double, squared_distance, (const double *x, const double *y, size_t count))             \
     /* out = factor · x */                                                                         \

@@ -43,8 +43,7 @@ psdlab_status psd_take_pairwise(psd_pairwise *problem, psd_arena *arena,
         .start_distances = psd_take(arena, double, data->count),
         .relations = psd_take(arena, int8_t, data->count),
         .difference = psd_take_padded(arena, rank, 1).at,
-        .image = psd_take_padded(arena, rank, 1).at,
-        .owed.u = psd_take_padded(arena, rank, 1).at,
+        .owed.u = psd_take_padded(arena, rank, PSD_TERMS),
         .last_sound = psd_take_matrix(arena, rank, rank),
         .order = psd_take(arena, uint32_t, data->count),
     };
@@ -64,8 +63,7 @@ static psdlab_ending sweep_until_done(psd_pairwise *problem, psd_sweep sweep, vo
             return ending;
         psd_copy(problem->last_sound, a);
         ending = sweep(method);
-        psd_kernels->add_outer(&a, problem->owed.scale, problem->owed.u);
-        problem->owed.scale = 0;
+        psd_pay_terms(problem);
         if (ending == PSDLAB_DIVERGED || !psd_all_finite(a.at, a.stride * a.cols)) {
             psd_copy(a, problem->last_sound);
             return PSDLAB_DIVERGED;

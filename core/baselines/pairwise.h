@@ -7,11 +7,6 @@
 
 #include <math.h>
 
-/* A term scale · u uᵀ that A is owed. The next measurement adds it on its own pass over A. */
-typedef struct {
-    double scale, *u;
-} psd_owed_term;
-
 typedef struct {
     psd_range range;
     /* The pairs that A can move. */
@@ -20,10 +15,13 @@ typedef struct {
     double *bounds, *start_distances;
     int8_t *relations;
 
-    double *difference, *image; /* z and A z, of the pair last measured */
-    psd_owed_term owed;
-    psd_matrix last_sound;      /* A after the last sweep that did not break down */
-    uint32_t *order;            /* room for a list of the pairs */
+    double *difference; /* z, of the pair last measured */
+    /* Writing A is slower than reading it, so its changes are saved up and made together. The
+     * first unused term holds A z. */
+    psd_terms owed;
+    size_t owed_count;
+    psd_matrix last_sound; /* A after the last sweep that did not break down */
+    uint32_t *order;       /* room for a list of the pairs */
 } psd_pairwise;
 
 psdlab_status psd_take_pairwise(psd_pairwise *problem, psd_arena *arena,
@@ -45,13 +43,22 @@ static inline size_t psd_listed_pair(const psd_pairwise *problem, size_t i, size
 
 /* Returns p, and keeps z and A z. */
 static inline double psd_measure_pair(psd_pairwise *problem, size_t index) {
-    const psd_matrix *a = &problem->range.metric;
-    const double *x = psd_column(problem->range.points, problem->pairs[index].first);
-    const double *y = psd_column(problem->range.points, problem->pairs[index].second);
-    double scale = problem->owed.scale;
-    problem->owed.scale = 0;
-    return scale == 0 ? psd_kernels->quadratic_form(problem->image, problem->difference, a, x, y)
-        : psd_kernels->add_outer_then_form(problem->image, problem->difference, a, x, y, scale, problem->owed.u);
+    psd_matrix z = problem->range.points;
+    psdlab_pair pair = problem->pairs[index];
+    double *image = psd_column(problem->owed.u, problem->owed_count);
+    const double *x = psd_column(z, pair.first), *y = psd_column(z, pair.second);
+    if (problem->owed_count == 0)
+        return psd_kernels->quadratic_form(image, problem->difference, &problem->range.metric, x,
+                                           y);
+    return psd_kernels->form_with_terms(image, problem->difference, &problem->range.metric, x, y,
+                                        &problem->owed);
+}
+
+static inline void psd_pay_terms(psd_pairwise *problem) {
+    psd_kernels->add_terms(&problem->range.metric, &problem->owed);
+    for (size_t t = 0; t < PSD_TERMS; t++)
+        problem->owed.scales[t] = 0;
+    problem->owed_count = 0;
 }
 
 /* An update that shrinks p by this factor loses six digits to cancellation. Larger changes are
@@ -64,12 +71,12 @@ static inline double psd_limit_stretch(double stretch) {
                                                : stretch;
 }
 
-/* A += scale · A z zᵀA, for the pair last measured. That multiplies its p by 1 + scale · p, with the
- * least change of A in LogDet divergence. */
+/* A += scale · A z zᵀA, for the pair last measured. That multiplies its p by 1 + scale · p, with
+ * the least change of A in LogDet divergence. */
 static inline void psd_stretch_pair(psd_pairwise *problem, double scale) {
-    double *spare = problem->owed.u;
-    problem->owed = (psd_owed_term){scale, problem->image};
-    problem->image = spare;
+    problem->owed.scales[problem->owed_count++] = scale;
+    if (problem->owed_count == PSD_TERMS)
+        psd_pay_terms(problem);
 }
 
 /* A sweep returns PSDLAB_EXHAUSTED if another is needed, and otherwise how the fit ended. */

@@ -32,7 +32,8 @@ static bool is_flat(const descent *d) {
 
 static double cost_at(const descent *d, const psd_state *state, const double *point, double limit) {
     psd_matrix g = psd_factor(d->space, point);
-    return d->shortlist ? psd_shortlist_evaluate(d->shortlist, state, g, limit) : psd_evaluate(state, d->set, g, limit);
+    return d->shortlist ? psd_shortlist_evaluate(d->shortlist, state, g, limit)
+                        : psd_evaluate(state, d->set, g, limit);
 }
 
 static void evaluate(descent *d) {
@@ -45,7 +46,7 @@ static void find_gradient(descent *d) {
     if (d->shortlist)
         psd_shortlist_add_product(d->product, d->shortlist, &d->state);
     else
-    psd_add_product(d->product, 1, d->set, &d->state);
+        psd_add_product(d->product, 1, d->set, &d->state);
     d->slope = d->space->geometry->gradient(d->tangent, d->space, d->point, d->product);
 }
 

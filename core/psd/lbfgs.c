@@ -78,7 +78,9 @@ static void scale_direction(psd_lbfgs *l) {
     const psd_geometry *geometry = l->space->geometry;
     size_t size = l->space->tangent_size;
     const double *y = l->remembered ? psd_column(l->changes, slot(l, 0)) : l->here.gradient;
-    double scale = l->remembered ? l->curvatures[slot(l, 0)] : l->here.cost != 0 ? fabs(l->here.cost) : 1;
+    double scale = l->remembered       ? l->curvatures[slot(l, 0)]
+                   : l->here.cost != 0 ? fabs(l->here.cost)
+                                       : 1;
     double *evened = l->trial.gradient; /* free until the search */
     if (geometry->precondition) {
         psd_copy(psd_view(evened, size, 1), psd_view(y, size, 1));
@@ -97,14 +99,16 @@ static void find_direction(psd_lbfgs *l) {
     for (size_t age = 0; age < count; age++) {
         const double *next = age + 1 < count ? psd_column(l->moves, slot(l, age + 1)) : q;
         weights[age] = product / l->curvatures[slot(l, age)];
-        product = psd_kernels->add_then_dot(q, -weights[age], psd_column(l->changes, slot(l, age)), next, size);
+        product = psd_kernels->add_then_dot(q, -weights[age], psd_column(l->changes, slot(l, age)),
+                                            next, size);
     }
     scale_direction(l);
     product = count ? inner(l, psd_column(l->changes, slot(l, count - 1)), q) : 0;
     for (size_t age = count; age-- > 0;) {
         const double *next = age > 0 ? psd_column(l->changes, slot(l, age - 1)) : q;
         double weight = weights[age] - product / l->curvatures[slot(l, age)];
-        product = psd_kernels->add_then_dot(q, weight, psd_column(l->moves, slot(l, age)), next, size);
+        product =
+            psd_kernels->add_then_dot(q, weight, psd_column(l->moves, slot(l, age)), next, size);
     }
     if (l->space->geometry->project)
         l->space->geometry->project(q, l->space, l->here.point);

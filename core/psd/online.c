@@ -46,7 +46,8 @@ static double subset_cost(online *o, psd_selection subset) {
     if (!o->listed.whole)
         return psd_stepper_cost(stepper, subset);
     psd_pair_list_fill(&o->listed, 0, subset.indices, subset.count);
-    return psd_evaluate(&o->listed_state, &o->listed.set, psd_factor(stepper->space, stepper->point), INFINITY);
+    return psd_evaluate(&o->listed_state, &o->listed.set,
+                        psd_factor(stepper->space, stepper->point), INFINITY);
 }
 
 /* c and t₀ from 2⁻³ … 2³, by the cost that one epoch on the subset reaches. */
@@ -58,8 +59,7 @@ static psdlab_schedule search_schedule(online *o, psd_selection subset) {
             double c = ldexp(1, c_power), t0 = ldexp(1, t0_power);
             stepper->schedule = (psdlab_schedule){c, 1, t0 * steps_in(stepper, subset.count)};
             psd_stepper_restart(stepper, o->checkpoint, 0);
-            double cost =
-                psd_stepper_run(stepper, subset) ? subset_cost(o, subset) : NAN;
+            double cost = psd_stepper_run(stepper, subset) ? subset_cost(o, subset) : NAN;
             if (cost < best_cost) {
                 best_cost = cost;
                 best_c = c;

@@ -21,3 +21,28 @@ void psd_pair_list_fill(psd_pair_list *list, size_t kept, const uint32_t *chosen
             list->relations[kept + i] = from->relations[chosen[i]];
     }
 }
+
+/* A counting sort. */
+void psd_order_pairs(psd_set *set, psd_arena *arena) {
+    enum { CACHED_NUMBERS = 16384 };
+    size_t points = set->scratch.cols, count = set->data.count;
+    if (set->form->column_per_observation || points * set->scratch.stride <= CACHED_NUMBERS)
+        return;
+    PSD_ARENA(brief);
+    uint32_t *starts = psd_take(&brief, uint32_t, points + 1),
+             *order = psd_take(&brief, uint32_t, count);
+    psd_pair_list list = psd_take_pair_list(arena, set, count);
+    if (brief.exhausted || arena->exhausted) {
+        arena->exhausted = true;
+        return;
+    }
+    const psdlab_pair *pairs = set->data.pairs;
+    for (size_t p = 0; p < count; p++)
+        starts[pairs[p].first + 1]++;
+    for (size_t i = 0; i < points; i++)
+        starts[i + 1] += starts[i];
+    for (uint32_t p = 0; p < count; p++)
+        order[starts[pairs[p].first]++] = p;
+    psd_pair_list_fill(&list, 0, order, count);
+    *set = list.set;
+}

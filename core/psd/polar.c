@@ -37,7 +37,8 @@ static psdlab_status complete(double *point, const psd_space *space) {
 static double gradient(double *tangent, const psd_space *space, const double *point,
                        psd_matrix product) {
     psd_polar_point p = psd_as_polar(space, point);
-    psd_tall_and_square out = psd_polar_split(space, tangent), work = psd_polar_split(space, space->scratch);
+    psd_tall_and_square out = psd_polar_split(space, tangent),
+                        work = psd_polar_split(space, space->scratch);
     psd_matrix within = work.square, across = work.tall;
 
     psd_multiply_tn(within, p.u, product);
@@ -58,7 +59,8 @@ static double gradient(double *tangent, const psd_space *space, const double *po
 bool psd_polar_move(double *next, const psd_space *space, const double *point, double step,
                     const double *tangent) {
     psd_polar_point from = psd_as_polar(space, point), to = psd_as_polar(space, next);
-    psd_tall_and_square along = psd_polar_split(space, tangent), work = psd_polar_split(space, space->scratch);
+    psd_tall_and_square along = psd_polar_split(space, tangent),
+                        work = psd_polar_split(space, space->scratch);
 
     /* U ← qf(U − λ s Δ) */
     if (psd_subspace_moves(space)) {

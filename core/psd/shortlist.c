@@ -11,8 +11,8 @@ struct psd_shortlist {
     double *rooms;      /* of each pair, as a distance; infinite once it is listed */
     double *moves;      /* of each point, from its anchor */
     uint32_t *chosen;
-    size_t accepted;    /* the list's length at the last cost that was within its limit */
-    size_t work_left;   /* pairs to evaluate before the list is drawn up again */
+    size_t accepted;  /* the list's length at the last cost that was within its limit */
+    size_t work_left; /* pairs to evaluate before the list is drawn up again */
 };
 
 psd_shortlist *psd_take_shortlist(psd_arena *arena, const psd_set *whole, size_t rank) {
@@ -59,7 +59,8 @@ static bool extend(psd_shortlist *s, psd_matrix z) {
     const psdlab_observations *all = &s->list.whole->data;
     double *moves = s->moves, *rooms = s->rooms;
     for (size_t i = 0; i < z.cols; i++)
-        moves[i] = sqrt(psd_kernels->squared_distance(psd_column(z, i), psd_column(s->anchors, i), z.stride));
+        moves[i] = sqrt(
+            psd_kernels->squared_distance(psd_column(z, i), psd_column(s->anchors, i), z.stride));
     if (!psd_all_finite(moves, z.cols))
         return false;
     size_t count = 0;
@@ -96,7 +97,8 @@ double psd_shortlist_evaluate(psd_shortlist *shortlist, const psd_state *state, 
             draw_up(shortlist, state);
     } else if ((cost = cost_from(shortlist, state, 0, limit)) <= limit) {
         /* A part of f is enough to refuse a step, but not to accept one. */
-        cost += extend(shortlist, state->embedding) ? cost_from(shortlist, state, listed, INFINITY) : INFINITY;
+        cost += extend(shortlist, state->embedding) ? cost_from(shortlist, state, listed, INFINITY)
+                                                    : INFINITY;
     }
     if (cost <= limit)
         shortlist->accepted = shortlist->list.set.data.count;

@@ -131,7 +131,8 @@ static bool take_step(psd_stepper *stepper, double size, double cost) {
         return true;
     }
     psd_walk *walk = stepper->walk;
-    double slope = walk ? psd_walk_aim(walk, &stepper->batch, stepper->point) : find_gradient(stepper);
+    double slope =
+        walk ? psd_walk_aim(walk, &stepper->batch, stepper->point) : find_gradient(stepper);
     if (slope == 0)
         return true;
     if (stepper->gradient_norm == 0)
@@ -158,7 +159,8 @@ static bool advance(psd_stepper *stepper) {
     /* A short last mini-batch gives each observation the same weight as the others do. */
     double fill = (double)stepper->batch.set.data.count / (double)stepper->batch_size;
     double size = fill * psd_step_size(stepper->schedule, n);
-    double cost = stepper->walk ? psd_walk_cost(stepper->walk, &stepper->batch, stepper->point) : evaluate_batch(stepper);
+    double cost = stepper->walk ? psd_walk_cost(stepper->walk, &stepper->batch, stepper->point)
+                                : evaluate_batch(stepper);
     if (!isfinite(cost) || (cost > 0 && !take_step(stepper, size, cost)))
         return false;
     if (stepper->average && n >= stepper->first_averaged && n % steps_to_touch_all(stepper) == 0)

@@ -86,7 +86,7 @@ static void check_minibatch(psd_arena *arena, const Case *c) {
         psd_minibatch_fill(&batch, 0, &set, order + first, count);
         sum += share *
                psd_evaluate(&batch.state, &batch.set, psd_view(c->factor, DIM, c->rank), INFINITY);
-        share *= psd_minibatch_prune(&batch);
+        share *= psd_minibatch_prune(&batch, NULL);
         psd_add_product(psd_view(twice, DIM, c->rank), 2 * share, &batch.set, &batch.state);
     }
     psdlab_cost(&c->data, c->rank, c->factor, &expected, gradient);

@@ -34,6 +34,37 @@ static void qf_has_a_positive_triangular_factor(void **state) {
     }
 }
 
+/* Both are compared with Householder's QR, on each side of the size at which LAPACK takes over. */
+static void check_turn(psdlab_random *random, size_t rows, size_t cols, size_t k) {
+    PSD_ARENA(arena);
+    psd_matrix u = psd_take_matrix(&arena, rows, cols), within = psd_take_matrix(&arena, cols, k);
+    psd_matrix p = psd_view(gaussians(&arena, random, rows * k), rows, k),
+               gram = psd_take_matrix(&arena, k, k);
+    psd_matrix f = psd_view(gaussians(&arena, random, cols * k), cols, k),
+               q = psd_take_matrix(&arena, rows, cols);
+    psdlab_random_frame(random, rows, cols, u.at);
+    psd_multiply_tn(within, u, p);
+    psd_multiply_nn(p, PSD_ADD, -1, u, within);
+    psd_gram(gram, p);
+    psd_matrix y = psd_view(copy_of(&arena, u.at, rows * cols), rows, cols);
+    psd_multiply_nt(y, PSD_ADD, -0.1, p, f);
+    psd_matrix expected = psd_view(copy_of(&arena, y.at, rows * cols), rows, cols);
+    assert_int_equal(psd_orthonormalise(expected), PSDLAB_OK);
+
+    assert_true(psd_qf(q, y, psd_take_matrix(&arena, cols, cols).at));
+    assert_all_near(q.at, expected.at, rows * cols, 1e-11);
+    psd_turn_frame(u, 0.1, p, gram, f, psd_take(&arena, double, psd_turn_scratch_size(cols)));
+    assert_all_near(u.at, expected.at, rows * cols, 1e-11);
+}
+
+static void turning_a_frame_gives_its_qf(void **state) {
+    psdlab_random random = psdlab_random_stream(1, "turn", 0);
+    FOR_EACH_VARIANT for (size_t cols = 1; cols < 130;
+                          cols = 3 * cols + 1) for (size_t spare = 1; spare < 20; spare += 3)
+        check_turn(&random, cols + spare, cols, 1 + (spare * 5 + 28) % PSD_MOST_PULLS);
+    check_turn(&random, 70, 50, PSD_MOST_PULLS);
+}
+
 static void exp_matches_the_spectral_formula(void **state) {
     enum { N = 7 };
     psdlab_random random = psdlab_random_stream(1, "exp", 0);
@@ -49,6 +80,11 @@ static void exp_matches_the_spectral_formula(void **state) {
         const double *q_transposed = naive_transpose(&arena, q, N, N);
         psd_matrix a = psd_view(naive_product(&arena, scaled, q_transposed, N, N, N), N, N);
         assert_true(psd_exp_symmetric(psd_view(out, N, N), scale, a, scratch));
+        assert_all_near(out, naive_product(&arena, raised, q_transposed, N, N, N), N * N, 1e-13);
+
+        for (size_t i = 0; i < N * N; i++)
+            raised[i] = q[i] * expm1(scale * values[i / N]) / (scale * values[i / N]);
+        assert_true(psd_exp_ratio(psd_view(out, N, N), scale, a, scratch));
         assert_all_near(out, naive_product(&arena, raised, q_transposed, N, N, N), N * N, 1e-13);
     }
 }
@@ -93,6 +129,7 @@ static void pca_finds_known_directions_when_tall_and_wide(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(qf_has_a_positive_triangular_factor),
+        cmocka_unit_test(turning_a_frame_gives_its_qf),
         cmocka_unit_test(exp_matches_the_spectral_formula),
         cmocka_unit_test(nothing_hangs_or_succeeds_on_bad_values),
         cmocka_unit_test(pca_finds_known_directions_when_tall_and_wide),

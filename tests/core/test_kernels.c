@@ -44,6 +44,38 @@ static void products_match_the_triple_loop(void **state) {
     }
     FOR_EACH_VARIANT {
         check_products(&random, 11, 200, 6);
+        check_products(&random, 501, 67, 7);
+    }
+}
+
+static void check_shaped_products(psdlab_random *random, size_t rows, size_t cols) {
+    PSD_ARENA(arena);
+    psd_matrix a = psd_view(gaussians(&arena, random, rows * cols), rows, cols);
+    double *transposed = naive_transpose(&arena, a.at, rows, cols);
+    psd_matrix flipped = random_padded(&arena, random, cols, rows);
+    psd_transpose(flipped, PSD_SET, 3, a);
+    psd_transpose(flipped, PSD_ADD, -2, a);
+    assert_matrix(flipped, transposed);
+
+    psd_matrix gram = random_padded(&arena, random, cols, cols);
+    psd_gram(gram, a);
+    assert_matrix(gram, naive_product(&arena, transposed, a.at, cols, rows, cols));
+
+    psd_matrix upper = psd_take_matrix(&arena, cols, cols),
+               c = random_padded(&arena, random, rows, cols);
+    for (size_t j = 0; j < cols; j++)
+        psdlab_random_gaussians(random, j + 1, psd_column(upper, j));
+    psd_multiply_upper(c, a, upper);
+    assert_matrix(c, naive_product(&arena, a.at, upper.at, rows, cols, cols));
+}
+
+static void transposes_and_triangular_products_match_loops(void **state) {
+    psdlab_random random = psdlab_random_stream(1, "shaped", 0);
+    FOR_EACH_VARIANT FOR_EACH_SIZE(rows) {
+        FOR_EACH_SIZE(cols) {
+            check_shaped_products(&random, rows, cols);
+        }
+        check_shaped_products(&random, rows, 131);
     }
 }
 
@@ -70,6 +102,13 @@ static void check_elementwise(psdlab_random *random, size_t n) {
     assert_near(squares, 0, 1e-12);
     assert_near(psd_dot(x, y, n), dot, 1e-12);
     assert_near(psd_kernels->squared_distance(x, y, n), distance, 1e-12);
+
+    assert_near(psd_kernels->add_then_dot(sum, -2, y, y, n), dot, 1e-12);
+    psd_kernels->scale(curve, -3, x, n);
+    for (size_t i = 0; i < n; i++) {
+        assert_near(sum[i], x[i], 1e-14);
+        assert_near(curve[i], -3 * x[i], 0);
+    }
 
     assert_true(psd_all_finite(x, n));
     for (size_t i = 0; i < n; i++) {
@@ -164,6 +203,16 @@ static void rank_one_kernels_match_loops(void **state) {
         psd_kernels->add_outer(&a, -0.7, z.at);
         psd_add_scaled(plain, plain, -0.7, naive_w(&arena, difference, n, 1), n * n);
         assert_matrix(a, plain);
+
+        psd_terms terms = {random_padded(&arena, &random, n, PSD_TERMS), {0.3, -0.2, 0.1, 0.4}};
+        for (size_t t = 0; t < PSD_TERMS; t++)
+            psd_add_scaled(plain, plain, terms.scales[t],
+                           naive_w(&arena, psd_column(terms.u, t), n, 1), n * n);
+        form = psd_kernels->form_with_terms(image.at, z.at, &a, in.at, psd_column(in, 1), &terms);
+        assert_matrix(image, naive_product(&arena, plain, difference, n, n, 1));
+        assert_near(form, psd_dot(z.at, image.at, n), 1e-10);
+        psd_kernels->add_terms(&a, &terms);
+        assert_matrix(a, plain);
     }
 }
 
@@ -176,6 +225,7 @@ static void blas_is_openblas_and_not_gsl(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(products_match_the_triple_loop),
+        cmocka_unit_test(transposes_and_triangular_products_match_loops),
         cmocka_unit_test(elementwise_kernels_match_loops),
         cmocka_unit_test(the_scan_finds_the_first_small_value),
         cmocka_unit_test(embedded_kernels_match_loops),

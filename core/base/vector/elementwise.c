@@ -58,7 +58,8 @@ double VARIANT(add_then_dot)(double *x, double scale, const double *y, const dou
         }
     }
     VARIANT(add_scaled)(x + i, x + i, scale, y + i, count - i);
-    return sum_lanes((sums[0] + sums[1]) + (sums[2] + sums[3])) + reduce(x + i, z + i, count - i, false);
+    return sum_lanes((sums[0] + sums[1]) + (sums[2] + sums[3])) +
+           reduce(x + i, z + i, count - i, false);
 }
 
 double VARIANT(residuals)(double *e, const double *predictions, const double *targets,

@@ -1,8 +1,8 @@
-/* A small square matrix and one vector, all padded. A band of rows stays in registers while the
+/* A small square matrix and a few vectors, all padded. A band of rows stays in registers while the
  * columns pass by. */
 #include "base/vector/lanes.h"
 
-enum { MOST_VECTORS = 6 };
+enum { MOST_VECTORS = 8 };
 
 /* Runs `statement` for each band, with its first `row` and its height in `vectors`, a constant.
  * Equal heights keep more multipliers busy than a full band and a short one. */
@@ -17,6 +17,8 @@ enum { MOST_VECTORS = 6 };
             BAND_CASE(4, statement)                                                                \
             BAND_CASE(5, statement)                                                                \
             BAND_CASE(6, statement)                                                                \
+            BAND_CASE(7, statement)                                                                \
+            BAND_CASE(8, statement)                                                                \
         }                                                                                          \
     }
 #define BAND_CASE(value, statement)                                                                \
@@ -26,66 +28,94 @@ enum { MOST_VECTORS = 6 };
         break;                                                                                     \
     }
 
-/* A pass adds scale · u uᵀ to A, or multiplies z by A, or does one and then the other. */
-typedef struct {
-    psd_matrix a;
-    bool updates, multiplies;
-    double scale;
-    const double *u, *z;
-    double *image;
-} pass;
-
-/* Writes the band's part of A z, and returns its part of zᵀA z. */
-INLINE lanes pass_band(pass p, size_t row, size_t vectors) {
-    lanes scaled[MOST_VECTORS] = {0}, sums[MOST_VECTORS] = {0}, form = {0};
-    UNROLL for (size_t v = 0; v < vectors; v++) {
-        if (p.updates)
-            scaled[v] = p.scale * load(p.u + row + v * LANES);
-    }
-    double *column = p.a.at + row;
-    for (size_t j = 0; j < p.a.cols; j++, column += p.a.stride) {
-        double u = p.updates ? p.u[j] : 0, z = p.multiplies ? p.z[j] : 0;
+/* Writes the band's part of A z, plus U weights if it `has_terms`. Returns its part of z times
+ * that. */
+INLINE lanes multiply_band(double *image, psd_matrix a, const double *z, bool has_terms,
+                           const double *u, const double *weights, size_t row, size_t vectors) {
+    lanes sums[MOST_VECTORS] = {0}, form = {0};
+    const double *column = a.at + row;
+    for (size_t j = 0; j < a.cols; j++, column += a.stride) {
         UNROLL for (size_t v = 0; v < vectors; v++) {
-            lanes entries = load(column + v * LANES);
-            if (p.updates) {
-                entries += scaled[v] * u;
-                store(column + v * LANES, entries);
-            }
-            sums[v] += entries * z;
+            sums[v] += load(column + v * LANES) * z[j];
+        }
+    }
+    for (size_t t = 0; has_terms && t < PSD_TERMS; t++) {
+        UNROLL for (size_t v = 0; v < vectors; v++) {
+            sums[v] += load(u + t * a.stride + row + v * LANES) * weights[t];
         }
     }
     UNROLL for (size_t v = 0; v < vectors; v++) {
-        if (!p.multiplies)
-            break;
-        store(p.image + row + v * LANES, sums[v]);
-        form += sums[v] * load(p.z + row + v * LANES);
+        store(image + row + v * LANES, sums[v]);
+        form += sums[v] * load(z + row + v * LANES);
     }
     return form;
 }
 
-INLINE double run_pass(pass p) {
-    lanes form = {0};
-    FOR_EACH_BAND(p.a.stride, form += pass_band(p, row, vectors))
+INLINE double find_form(double *image, double *z, psd_matrix a, const double *x, const double *y,
+                        bool has_terms, const double *u, const double *scales) {
+    lanes overlaps[PSD_TERMS] = {0}, form = {0};
+    double weights[PSD_TERMS];
+    for (size_t i = 0; i < a.stride; i += LANES) {
+        lanes difference = load(x + i) - load(y + i);
+        store(z + i, difference);
+        for (size_t t = 0; has_terms && t < PSD_TERMS; t++)
+            overlaps[t] += load(u + t * a.stride + i) * difference;
+    }
+    for (size_t t = 0; has_terms && t < PSD_TERMS; t++)
+        weights[t] = scales[t] * sum_each(overlaps + t / LANES * LANES)[t % LANES];
+    FOR_EACH_BAND(a.stride, form += multiply_band(image, a, z, has_terms, u, weights, row, vectors))
     return sum_lanes(form);
-}
-
-INLINE void subtract(double *z, const double *x, const double *y, size_t length) {
-    for (size_t i = 0; i < length; i += LANES)
-        store(z + i, load(x + i) - load(y + i));
 }
 
 double VARIANT(quadratic_form)(double *image, double *z, const psd_matrix *a, const double *x,
                                const double *y) {
-    subtract(z, x, y, a->stride);
-    return run_pass((pass){*a, .multiplies = true, .z = z, .image = image});
+    return find_form(image, z, *a, x, y, false, NULL, NULL);
+}
+
+double VARIANT(form_with_terms)(double *image, double *z, const psd_matrix *a, const double *x,
+                                const double *y, const psd_terms *terms) {
+    return find_form(image, z, *a, x, y, true, terms->u.at, terms->scales);
+}
+
+/* A += Σ scalesₜ uₜ uₜᵀ over `count` terms, in the band's rows. */
+INLINE void update_band(psd_matrix a, const double *scales, const double *u, size_t count,
+                        size_t row, size_t vectors) {
+    lanes scaled[PSD_TERMS][MOST_VECTORS];
+    UNROLL for (size_t t = 0; t < count; t++) {
+        UNROLL for (size_t v = 0; v < vectors; v++) {
+            scaled[t][v] = scales[t] * load(u + t * a.stride + row + v * LANES);
+        }
+    }
+    double *column = a.at + row;
+    for (size_t j = 0; j < a.cols; j++, column += a.stride) {
+        lanes entries[MOST_VECTORS];
+        UNROLL for (size_t v = 0; v < vectors; v++) {
+            entries[v] = load(column + v * LANES);
+        }
+        UNROLL for (size_t t = 0; t < count; t++) {
+            UNROLL for (size_t v = 0; v < vectors; v++) {
+                entries[v] += scaled[t][v] * u[t * a.stride + j];
+            }
+        }
+        UNROLL for (size_t v = 0; v < vectors; v++) {
+            store(column + v * LANES, entries[v]);
+        }
+    }
 }
 
 void VARIANT(add_outer)(const psd_matrix *a, double scale, const double *u) {
-    run_pass((pass){*a, .updates = true, .scale = scale, .u = u});
+    psd_matrix square = *a;
+    FOR_EACH_BAND(square.stride, update_band(square, &scale, u, 1, row, vectors))
 }
 
-double VARIANT(add_outer_then_form)(double *image, double *z, const psd_matrix *a, const double *x,
-                                    const double *y, double scale, const double *u) {
-    subtract(z, x, y, a->stride);
-    return run_pass((pass){*a, true, true, scale, u, z, image});
+/* Three vectors of each term fill the registers. */
+void VARIANT(add_terms)(const psd_matrix *a, const psd_terms *terms) {
+    psd_matrix square = *a;
+    size_t row = 0;
+    for (; row + 3 * LANES <= square.stride; row += 3 * LANES)
+        update_band(square, terms->scales, terms->u.at, PSD_TERMS, row, 3);
+    if (square.stride - row == 2 * LANES)
+        update_band(square, terms->scales, terms->u.at, PSD_TERMS, row, 2);
+    else if (row < square.stride)
+        update_band(square, terms->scales, terms->u.at, PSD_TERMS, row, 1);
 }

@@ -1,0 +1,134 @@
+/* The solvers' shortcuts give what the plain computation does. */
+#include "psd/polar_walk.h"
+#include "psd/shortlist.h"
+#include "support/check.h"
+#include "support/problems.h"
+
+#include <math.h>
+
+enum { DIM = 21 };
+
+/* Each walk starts where the last ended, and is compared with a gradient and a retraction. */
+static void check_walk(psdlab_random *random, size_t rank, uint32_t count, double lambda,
+                       bool inequalities) {
+    PSD_ARENA(arena);
+    psdlab_observations data =
+        random_observations(&arena, random, PSDLAB_VECTORS, DIM, count, rank,
+                            gaussians(&arena, random, DIM * rank), inequalities);
+    psd_set set = psd_view_set(&data);
+    psd_space space;
+    psd_take_space(&space, &arena,
+                   &(psdlab_fit_options){.geometry = PSDLAB_POLAR, .lambda = lambda}, DIM, rank);
+    double *point = psd_take(&arena, double, space.point_size),
+           *spare = psd_take(&arena, double, space.point_size);
+    double *expected = psd_take(&arena, double, space.point_size),
+           *tangent = psd_take(&arena, double, space.tangent_size);
+    uint32_t *order = psd_take(&arena, uint32_t, count);
+    psdlab_random_order(random, count, order);
+    psd_minibatch batch = psd_take_minibatch(&arena, &set, rank, count);
+    psd_walk *walk =
+        psd_take_walk(&arena, &space, &batch, psd_take(&arena, double, space.tangent_size));
+    psd_make_point(point, &space, gaussians(&arena, random, DIM * rank));
+    for (int power = -8; power <= 2; power += 2) {
+        double cost = NAN, product[DIM * DIM];
+        psdlab_cost(&data, rank, point, &cost, product);
+        if (cost == 0)
+            break;
+        psd_scale(product, 0.5, DIM * rank);
+        double slope = psd_polar.gradient(tangent, &space, point, psd_factor(&space, product));
+        double step = ldexp(1, power) / sqrt(slope);
+        assert_true(psd_polar.retract(expected, &space, point, step, tangent));
+
+        psd_minibatch_fill(&batch, 0, &set, order, count);
+        assert_near(psd_walk_cost(walk, &batch, point) / cost, 1, 1e-9);
+        assert_near(psd_walk_aim(walk, &batch, point) / slope, 1, 1e-9);
+        assert_true(psd_walk_move(walk, &point, &spare, step));
+        psd_polar_form_factor(point, &space);
+        assert_all_near(point, expected, space.point_size, 1e-8);
+    }
+}
+
+static void a_walk_takes_the_polar_steps(void **state) {
+    psdlab_random random = psdlab_random_stream(1, "walk", 0);
+    FOR_EACH_VARIANT for (size_t rank = 1; rank <= DIM;
+                          rank += 5) for (uint32_t count = 1; count < 50; count = 2 * count + 1) {
+        check_walk(&random, rank, count, 0, true);
+        check_walk(&random, rank, count, 0.3, true);
+        check_walk(&random, rank, count, 0.5, false);
+    }
+}
+
+static void assert_product(const psd_shortlist *shortlist, const psd_state *state,
+                           const psdlab_observations *data, psd_matrix g) {
+    double cost = NAN, gradient[DIM * DIM], product[DIM * DIM] = {0};
+    psdlab_cost(data, g.cols, g.at, &cost, gradient);
+    psd_scale(gradient, 0.5, DIM * g.cols);
+    psd_shortlist_add_product(psd_view(product, DIM, g.cols), shortlist, state);
+    assert_all_near(product, gradient, DIM * g.cols, 1e-10);
+}
+
+/* Moves of all sizes, each followed by a trial whose cost is just above its limit. */
+static void a_shortlist_loses_no_pair(void **state) {
+    enum { RANK = 3, SIZE = DIM * RANK };
+    for (psdlab_form form = PSDLAB_POINT_PAIRS; form <= PSDLAB_INDEX_PAIRS; form++) {
+        PSD_ARENA(arena);
+        psdlab_random random = psdlab_random_stream(1, "shortlist", form);
+        psdlab_observations data = random_observations(&arena, &random, form, DIM, 1501, RANK,
+                                                       gaussians(&arena, &random, SIZE), true);
+        psd_set set = psd_take_set(&arena, &data, RANK);
+        psd_shortlist *shortlist = psd_take_shortlist(&arena, &set, RANK);
+        assert_non_null(shortlist);
+        psd_state kept = psd_take_state(&arena, &set, RANK),
+                  refused = psd_take_state(&arena, &set, RANK);
+        psd_matrix g = psd_view(gaussians(&arena, &random, SIZE), DIM, RANK),
+                   trial = psd_take_matrix(&arena, DIM, RANK);
+        for (int step = 0; step < 60; step++) {
+            double size = ldexp(1, step % 7 - 8), cost = NAN;
+            psd_add_scaled(g.at, g.at, size, gaussians(&arena, &random, SIZE), SIZE);
+            psdlab_cost(&data, RANK, g.at, &cost, NULL);
+            assert_near(psd_shortlist_evaluate(shortlist, &kept, g, 1.001 * cost) / cost, 1, 1e-12);
+
+            psd_add_scaled(trial.at, g.at, 2 * size, gaussians(&arena, &random, SIZE), SIZE);
+            psdlab_cost(&data, RANK, trial.at, &cost, NULL);
+            double limit = (1 - 1e-9) * cost;
+            assert_true(psd_shortlist_evaluate(shortlist, &refused, trial, limit) > limit);
+            assert_product(shortlist, &kept, &data, g);
+        }
+    }
+}
+
+static void ordering_pairs_changes_no_cost(void **state) {
+    enum { POINTS = 5001, RANK = 3, COUNT = 9001 };
+    PSD_ARENA(arena);
+    psdlab_random random = psdlab_random_stream(1, "ordering", 0);
+    psdlab_pair *pairs = psd_take(&arena, psdlab_pair, COUNT);
+    int8_t *relations = psd_take(&arena, int8_t, COUNT);
+    for (size_t p = 0; p < COUNT; p++) {
+        pairs[p].first = psdlab_random_below(&random, POINTS);
+        pairs[p].second = psdlab_random_below(&random, POINTS);
+        relations[p] = (int8_t)((int)(p % 3) - 1);
+    }
+    psdlab_observations data = {.form = PSDLAB_INDEX_PAIRS,
+                                .dim = POINTS,
+                                .count = COUNT,
+                                .pairs = pairs,
+                                .relations = relations,
+                                .targets = gaussians(&arena, &random, COUNT)};
+    psd_set set = psd_take_set(&arena, &data, RANK);
+    psd_order_pairs(&set, &arena);
+    for (size_t p = 1; p < COUNT; p++)
+        assert_true(set.data.pairs[p - 1].first <= set.data.pairs[p].first);
+    double *g = gaussians(&arena, &random, POINTS * RANK), before = NAN, after = NAN;
+    psdlab_cost(&data, RANK, g, &before, NULL);
+    psdlab_cost(&set.data, RANK, g, &after, NULL);
+    assert_near(after / before, 1, 1e-12);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_walk_takes_the_polar_steps),
+        cmocka_unit_test(a_shortlist_loses_no_pair),
+        cmocka_unit_test(ordering_pairs_changes_no_cost),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
