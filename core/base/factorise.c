@@ -77,8 +77,8 @@ bool psd_qf(psd_matrix q, psd_matrix y, double *scratch) {
     return condition <= 100;
 }
 
-size_t psd_turn_scratch_size(size_t cols) {
-    return PSD_MOST_PULLS * (PSD_MOST_PULLS + 2 * cols + 2) + cols;
+size_t psd_turn_scratch_size(size_t cols, size_t k) {
+    return psd_padded(k) * (k + 2 * cols + 2) + cols;
 }
 
 /* Gram–Schmidt. Each uⱼ is already orthogonal to the columns before it, so only P has to be

@@ -17,7 +17,7 @@ bool psd_qf(psd_matrix q, psd_matrix y, double *scratch);
  * orthogonal to it. `gram` is PᵀP, and k is at most PSD_MOST_PULLS. */
 void psd_turn_frame(psd_matrix u, double scale, psd_matrix p, psd_matrix gram, psd_matrix f,
                     double *scratch);
-size_t psd_turn_scratch_size(size_t cols);
+size_t psd_turn_scratch_size(size_t cols, size_t k);
 
 /* out = exp(scale · A), for a symmetric A. `scratch` holds 4 n² numbers. False on overflow. */
 bool psd_exp_symmetric(psd_matrix out, double scale, psd_matrix symmetric, double *scratch);

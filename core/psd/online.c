@@ -35,7 +35,7 @@ static size_t subset_size(const psd_stepper *stepper, const psdlab_fit_options *
 static void take_listed_subset(online *o, psd_arena *arena) {
     const psd_set *set = o->stepper.set;
     size_t count = psd_min(subset_size(&o->stepper, o->options), set->data.count);
-    if (set->form->column_per_observation || set->form->point_count(&set->data) > count)
+    if (set->form->input_size || set->form->point_count(&set->data) > count)
         return;
     o->listed = psd_take_pair_list(arena, set, count);
     o->listed_state = psd_take_state(arena, &o->listed.set, o->stepper.space->rank);

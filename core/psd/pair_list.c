@@ -26,7 +26,7 @@ void psd_pair_list_fill(psd_pair_list *list, size_t kept, const uint32_t *chosen
 void psd_order_pairs(psd_set *set, psd_arena *arena) {
     enum { CACHED_NUMBERS = 16384 };
     size_t points = set->scratch.cols, count = set->data.count;
-    if (set->form->column_per_observation || points * set->scratch.stride <= CACHED_NUMBERS)
+    if (set->form->input_size || points * set->scratch.stride <= CACHED_NUMBERS)
         return;
     PSD_ARENA(brief);
     uint32_t *starts = psd_take(&brief, uint32_t, points + 1),

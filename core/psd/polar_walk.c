@@ -27,11 +27,11 @@ psd_walk *psd_take_walk(psd_arena *arena, const psd_space *space, const psd_mini
                         double *tangent) {
     if (space->geometry != &psd_polar || batch->set.form != &psd_vectors)
         return NULL;
-    size_t r = space->rank, capacity = batch->set.data.count, few = PSD_MOST_PULLS;
+    size_t r = space->rank, capacity = batch->set.data.count, few = psd_min(r, PSD_MOST_PULLS);
     psd_walk room = {
         .space = space,
         .tangent = tangent,
-        .scratch = psd_take(arena, double, psd_turn_scratch_size(r) + 5 * few * few),
+        .scratch = psd_take(arena, double, psd_turn_scratch_size(r, few) + 5 * few * few),
         .a = psd_take_matrix(arena, r, capacity),
         .weighted = psd_take_padded(arena, r, capacity),
         .f = psd_take_matrix(arena, r, capacity),

@@ -16,7 +16,7 @@ struct psd_shortlist {
 };
 
 psd_shortlist *psd_take_shortlist(psd_arena *arena, const psd_set *whole, size_t rank) {
-    if (whole->form->column_per_observation || !whole->data.relations)
+    if (whole->form->input_size || !whole->data.relations)
         return NULL;
     size_t points = whole->form->point_count(&whole->data), count = whole->data.count;
     if (count <= LEAST_PAIRS_TO_A_POINT * points)

@@ -53,7 +53,7 @@ static void check_turn(psdlab_random *random, size_t rows, size_t cols, size_t k
 
     assert_true(psd_qf(q, y, psd_take_matrix(&arena, cols, cols).at));
     assert_all_near(q.at, expected.at, rows * cols, 1e-11);
-    psd_turn_frame(u, 0.1, p, gram, f, psd_take(&arena, double, psd_turn_scratch_size(cols)));
+    psd_turn_frame(u, 0.1, p, gram, f, psd_take(&arena, double, psd_turn_scratch_size(cols, k)));
     assert_all_near(u.at, expected.at, rows * cols, 1e-11);
 }
 
