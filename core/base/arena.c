@@ -1,6 +1,7 @@
 #include "base/arena.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 enum { CACHE_LINE = 64 };
@@ -48,6 +49,11 @@ void *psd_take_items(psd_arena *arena, size_t rows, size_t cols, size_t item_siz
     arena->blocks = block;
     char *free_space = (char *)(block + 1);
     return free_space + -(uintptr_t)free_space % CACHE_LINE;
+}
+
+void *psd_take_copy(psd_arena *arena, const void *value, size_t size) {
+    void *copy = psd_take_items(arena, 1, 1, size);
+    return copy && !arena->exhausted ? memcpy(copy, value, size) : NULL;
 }
 
 void psd_arena_free(psd_arena *arena) {

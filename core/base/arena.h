@@ -13,6 +13,9 @@ void *psd_take_items(psd_arena *arena, size_t rows, size_t cols, size_t item_siz
 
 #define psd_take(arena, type, count) ((type *)psd_take_items(arena, count, 1, sizeof(type)))
 
+/* A copy of `value`, or NULL if the arena has run out, now or before. */
+void *psd_take_copy(psd_arena *arena, const void *value, size_t size);
+
 static inline psdlab_status psd_arena_status(const psd_arena *arena) {
     return arena->exhausted ? psd_fail(PSDLAB_NO_MEMORY, "out of memory") : PSDLAB_OK;
 }

@@ -44,11 +44,7 @@ psd_lbfgs *psd_take_lbfgs(psd_arena *arena, const psd_space *space) {
         .changes = psd_take_matrix(arena, space->tangent_size, MEMORY),
         .direction = psd_take(arena, double, space->tangent_size),
     };
-    psd_lbfgs *lbfgs = psd_take(arena, psd_lbfgs, 1);
-    if (arena->exhausted)
-        return NULL;
-    *lbfgs = room;
-    return lbfgs;
+    return psd_take_copy(arena, &room, sizeof room);
 }
 
 static void swap_places(place *a, place *b) {

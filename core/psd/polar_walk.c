@@ -38,10 +38,7 @@ psd_walk *psd_take_walk(psd_arena *arena, const psd_space *space, const psd_mini
         .gram = psd_take_matrix(arena, few, few),
         .n = psd_take_matrix(arena, few, few),
     };
-    psd_walk *walk = psd_take(arena, psd_walk, 1);
-    if (walk)
-        *walk = room;
-    return walk;
+    return psd_take_copy(arena, &room, sizeof room);
 }
 
 double psd_walk_cost(psd_walk *walk, const psd_minibatch *batch, const double *point) {

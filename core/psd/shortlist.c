@@ -28,10 +28,7 @@ psd_shortlist *psd_take_shortlist(psd_arena *arena, const psd_set *whole, size_t
         .moves = psd_take(arena, double, points),
         .chosen = psd_take(arena, uint32_t, count),
     };
-    psd_shortlist *shortlist = psd_take(arena, psd_shortlist, 1);
-    if (shortlist)
-        *shortlist = room;
-    return shortlist;
+    return psd_take_copy(arena, &room, sizeof room);
 }
 
 /* Takes a state of the whole set, and leaves one of the list. */
