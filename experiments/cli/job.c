@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/show.h"
+#include "cli/show_merge.h"
 #include "common/files.h"
 #include "run/submission.h"
 

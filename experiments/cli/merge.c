@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "cli/show.h"
+#include "cli/show_merge.h"
 
 static bool run(char **arguments, const char *path, GError **error) {
     g_autoptr(GPtrArray) shards = shards_in_order(arguments, path, error);

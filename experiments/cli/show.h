@@ -1,7 +1,7 @@
 /* What the commands that change a database show afterwards. */
 #pragma once
 
-#include "store/merge.h"
+#include "store/database.h"
 
 #include <stdio.h>
 
@@ -12,9 +12,6 @@ bool show_figures(Database *database, const GPtrArray *experiments, GError **err
  * for it, the figures are those of a whole report. */
 bool show_results(Database *database, const GPtrArray *experiments, const char *report_folder,
                   GError **error);
-
-/* The same after a merge, and then what is missing, failed or in conflict, which is an error. */
-bool show_merge(Database *database, const Merge *merge, GError **error);
 
 /* The first few lines (of char *), indented, and how many more there are. */
 void show_some(const GPtrArray *lines, FILE *stream);

@@ -41,7 +41,7 @@ const Param sgd_problem_params[] = {
     {0},
 };
 
-bool is_one_variable(const Settings *problem) {
+static bool is_one_variable(const Settings *problem) {
     return settings_is(problem, "problem", "quadratic") || settings_is(problem, "problem", "power");
 }
 

@@ -17,7 +17,6 @@ typedef struct {
     GPtrArray *arrays; /* those of the samples that it owns */
 } SgdProblem;
 
-bool is_one_variable(const Settings *problem);
 LabelType sgd_label_type(const Settings *problem);
 size_t sgd_step_count(const Trial *trial);
 bool check_sgd_problem(const Trial *trial, GError **error);

@@ -1,6 +1,6 @@
 #include "data/pairs.h"
+#include "model/fit_metric.h"
 #include "model/learn.h"
-#include "run/fit_metric.h"
 
 static bool fit_on_pairs(LearnedMetric *metric, const Dataset *dataset, MetricRequest request,
                          const char *path, GError **error) {

@@ -214,9 +214,8 @@ static bool add_problems(Plan *plan, const Branch *branch, GError **error) {
 static void add_variants(Plan *plan, const Branch *branch) {
     const GArray *points = sweep_expand(branch->sweep);
     for (guint i = 0; i < points->len; i++) {
-        Variant variant = {branch->name,   branch->origin,
-                           branch->method, &g_array_index(points, Settings, i),
-                           branch->script, branch->script ? branch->script->files : NULL};
+        Variant variant = {branch->name, branch->origin, branch->method,
+                           &g_array_index(points, Settings, i), branch->script};
         g_array_append_val(plan->variants, variant);
     }
     sweep_note_unused(branch->sweep, plan->notes);

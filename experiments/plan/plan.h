@@ -19,8 +19,7 @@ typedef struct {
     const char *name, *origin;
     const Method *method;
     const Settings *settings;
-    const Script *script; /* of an outside method, and its files; else NULL */
-    const GPtrArray *files;
+    const Script *script; /* of an outside method; else NULL */
 } Variant;
 
 typedef struct {

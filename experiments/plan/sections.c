@@ -47,7 +47,8 @@ GPtrArray *named_sections(const IniFile *file, const char *type) {
     return sections;
 }
 
-GPtrArray *section_tables(const char *type, const Kind *kind) {
+/* The tables (of Param) for sections of a type. */
+static GPtrArray *section_tables(const char *type, const Kind *kind) {
     GPtrArray *tables = g_ptr_array_new();
     if (g_str_equal(type, "experiment"))
         g_ptr_array_add(tables, (Param *)experiment_params);

@@ -18,9 +18,6 @@ const Kind *config_kind(const IniFile *file, GError **error);
 /* The method that a named [method] section runs. */
 const Method *section_method(const IniSection *section, const Kind *kind, GError **error);
 
-/* The tables (of Param) for sections of a type. */
-GPtrArray *section_tables(const char *type, const Kind *kind);
-
 /* The same for a named [method] section, with the keys of its own that an outside method has. */
 GPtrArray *method_tables(const IniSection *section, const Kind *kind, const Method *method);
 

@@ -265,7 +265,8 @@ void plot_free(Plot *plot) {
     g_free(plot);
 }
 
-bool plot_can_show(const AxisSpec *axis, double value) {
+/* False for a number that is not finite, or not positive on a log axis. */
+static bool plot_can_show(const AxisSpec *axis, double value) {
     return isfinite(value) && (!axis->log || value > 0);
 }
 

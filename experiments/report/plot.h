@@ -46,8 +46,6 @@ static inline Point *trace_point(const Trace *trace, guint index) {
     return &g_array_index(trace->points, Point, index);
 }
 
-/* False for a number that is not finite, or not positive on a log axis. */
-bool plot_can_show(const AxisSpec *axis, double value);
 bool plot_shows_point(const FigureSpec *spec, const Trace *trace, const Point *point);
 guint plot_count_shown(const FigureSpec *spec, const Trace *trace);
 

@@ -42,9 +42,9 @@ static bool freeze_plan(const Plan *plan, const char *folder, GError **error) {
             ok = freeze_file(folder, g_str_has_prefix(source->origin, "--set ") ? here : beside,
                              source->text, error);
     }
-    for (guint i = 0; i < plan->variants->len; i++) {
-        const GPtrArray *files = g_array_index(plan->variants, Variant, i).files;
-        for (guint f = 0; ok && files && f < files->len; f++)
+    for (guint i = 0; i < plan->scripts->len; i++) {
+        const GPtrArray *files = ((const Script *)plan->scripts->pdata[i])->files;
+        for (guint f = 0; ok && f < files->len; f++)
             ok = freeze_file(folder, beside, files->pdata[f], error);
     }
     return ok;

@@ -1,4 +1,4 @@
-#include "run/fit_metric.h"
+#include "model/fit_metric.h"
 
 #include "common/text.h"
 #include "data/hashing.h"
