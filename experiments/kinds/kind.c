@@ -1,8 +1,8 @@
 #include "kinds/kind.h"
 
+#include "common/memory.h"
+
 #include <math.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 extern const Kind regression_kind, metric_kind, kernel_kind, sgd_kind;
 
@@ -61,23 +61,12 @@ bool library_ok(psdlab_status status, GError **error) {
 
 static double largest_need = 1;
 
-static double physical_memory(void) {
-    return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-}
-
 size_t trials_that_fit(void) {
-    return (size_t)fmax(1, physical_memory() / largest_need);
+    return (size_t)fmax(1, memory_installed() / largest_need);
 }
 
 bool check_memory(const Trial *trial, double numbers, GError **error) {
-    double available = physical_memory();
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-        available = fmin(available, (double)limit.rlim_cur);
     double needed = numbers * sizeof(double);
     largest_need = fmax(largest_need, needed);
-    return needed <= available ||
-           fail_input(error,
-                      "%s: a trial would need about %.3g GB of memory, and there are %.3g GB",
-                      trial->origin, needed / 1e9, available / 1e9);
+    return memory_check(needed, trial->origin, "a trial", error);
 }

@@ -5,6 +5,7 @@
 #include "kinds/metric.h"
 #include "kinds/scaling.h"
 #include "kinds/start.h"
+#include "model/learn.h"
 #include "plan/own_data.h"
 #include "plan/section_sweeps.h"
 #include "plan/sections.h"
@@ -149,7 +150,9 @@ static void leave_unscaled(LearnedMetric *metric, Dataset *dataset) {
 /* On the rows where they lie, sparse or dense. */
 static bool learn_unaided(LearnedMetric *metric, const Trial *trial, Dataset *dataset,
                           GError **error) {
-    if (!check_rank(trial, dataset->dim, error))
+    size_t least_rank = model_rank(trial, 1, dataset->dim);
+    if (!check_rank(trial, dataset->dim, error) ||
+        !check_model_fits(trial->origin, dataset->dim, least_rank, error))
         return false;
     if (settings_find(trial->settings, "tune_folds"))
         return fail_input(error, "%s makes its own choices; leave out 'tune'", metric->method);
@@ -188,7 +191,10 @@ static bool learn_hashed(LearnedMetric *metric, Trial trial, Dataset *dataset,
     dataset_hash(&hashed);
     trial.dataset = &hashed;
     g_auto(LearnedMetric) small = {.method = g_strdup(metric->method)};
-    if (!learn(&small, &trial, request, error))
+    /* Without a given rank, only the fit tells how large the factor is. */
+    if (!check_model_fits(request->name, dataset->dim, model_rank(&trial, 1, HASHED_DIM), error) ||
+        !learn(&small, &trial, request, error) ||
+        !check_model_fits(request->name, dataset->dim, small.rank, error))
         return false;
     leave_unscaled(metric, dataset);
     metric->rank = small.rank;

@@ -1,5 +1,6 @@
 #include "model/learn.h"
 
+#include "common/memory.h"
 #include "data/field.h"
 
 bool check_several_classes(const Dataset *described, const Lesson *lesson, GError **error) {
@@ -29,4 +30,10 @@ void announce_lesson(const Lesson *lesson, const Dataset *described, size_t rows
     if (label != NO_COLUMN && !lesson->source->labels)
         fprintf(stderr, "; the label is %s", column_title(schema, label).text);
     fputc('\n', stderr);
+}
+
+bool check_model_fits(const char *name, size_t dim, size_t numbers, GError **error) {
+    numbers += 3; /* fill, shift and scale */
+    g_autofree char *work = g_strdup_printf("a model of %zu features", dim);
+    return memory_check((double)dim * (double)numbers * sizeof(double), name, work, error);
 }

@@ -25,3 +25,7 @@ bool check_several_classes(const Dataset *described, const Lesson *lesson, GErro
 
 /* Prints the notes, and a line on the rows, features and label. */
 void announce_lesson(const Lesson *lesson, const Dataset *described, size_t rows);
+
+/* Refuses beforehand a model of the data `name` that takes this many numbers for each feature,
+ * beside its scaling. */
+bool check_model_fits(const char *name, size_t dim, size_t numbers, GError **error);

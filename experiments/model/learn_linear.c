@@ -84,7 +84,9 @@ Model *learn_linear(const Lesson *lesson, GError **error) {
         dealt.label_type == LABEL_CLASS ? MODEL_LOGISTIC : MODEL_SQUARED, dealt.described);
     model->rank = model->class_names->len > 2 ? model->class_names->len : 1;
     g_auto(Standardiser) data = {0};
-    if (!array_resize(&model->factor, model->rank, (model->dim + 1) * sizeof(double), "the model",
+    if (!check_model_fits(lesson->source->name, model->dim,
+                          model->rank + linear_sgd_numbers(&settings, model->rank), error) ||
+        !array_resize(&model->factor, model->rank, (model->dim + 1) * sizeof(double), "the model",
                       error) ||
         !standardiser_init(&data, model, &dealt, error) ||
         !linear_sgd(&data, &settings, model->factor, error))

@@ -205,3 +205,8 @@ bool linear_sgd(Standardiser *data, LinearSettings *settings, double *weights, G
     }
     return sound || fail_work(error, "sgd diverged at step=%g; set a smaller one", settings->step);
 }
+
+/* A run holds an iterate and a sum. The sweep's runs end before the others start. */
+size_t linear_sgd_numbers(const LinearSettings *settings, size_t vectors) {
+    return 1 + 2 * MAX(vectors, isnan(settings->step) ? CANDIDATES : 0);
+}

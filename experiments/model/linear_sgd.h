@@ -13,3 +13,6 @@ typedef struct {
 
 /* Writes the model's `rank` vectors, each of dim + 1 weights on the standardised samples. */
 bool linear_sgd(Standardiser *data, LinearSettings *settings, double *weights, GError **error);
+
+/* How many numbers that takes for each feature, beside the weights. */
+size_t linear_sgd_numbers(const LinearSettings *settings, size_t vectors);

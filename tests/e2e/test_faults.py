@@ -1,5 +1,6 @@
 """Kills, full disks, missing programs and other runs."""
 
+import gzip
 import os
 import random
 import resource
@@ -149,6 +150,10 @@ def test_a_worker_out_of_memory_fails_one_trial(lab):
                     " WHERE status = 'ok' AND metric = 'test_mse'") == [(100, 1)]
 
 
+def small_memory():
+    resource.setrlimit(resource.RLIMIT_AS, (600_000_000, 600_000_000))
+
+
 @full_size
 @pytest.mark.parametrize("change, message", [
     ("data.train=1e8", "GB of memory"),
@@ -156,7 +161,28 @@ def test_a_worker_out_of_memory_fails_one_trial(lab):
     ("polar.tol=0:1e-5:1", "limit of 1000000"),
 ])
 def test_work_past_a_limit_is_refused_within_a_small_address_space(lab, change, message):
-    def small_memory():
-        resource.setrlimit(resource.RLIMIT_AS, (600_000_000, 600_000_000))
-
     assert message in lab.run(MANY, "--set", change, status=2, preexec_fn=small_memory).stderr
+
+
+@full_size
+@pytest.mark.parametrize("width, options", [
+    (99_000_000, "--method auto"), (3_000_000, "--method flat"), (3_000_000, "--method sgd"),
+    (3_000_000, "--method auto --rank 30"), (9, "--method flat --set pairs=1e9"),
+])
+def test_a_fit_that_cannot_be_held_is_refused_with_its_estimate(lab, width, options):
+    lab.write("a.svm", "".join(f"{i % 2} {1 + i % 7}:1 {width}:1\n" for i in range(400)))
+    said = lab.call("fit", "a.svm", "-o", "m", *options.split(), status=2, preexec_fn=small_memory)
+    assert "GB of memory, and there are 0.6 GB" in said.stderr
+    assert not (lab.folder / "m").exists()
+
+
+@full_size
+@pytest.mark.parametrize("repeated, message", [
+    (("1 1:1\n0 100000001:1\n", 1), "limit of 100000000"),
+    (("1,", 1_000_001), "limit of 1000000"),
+    (("7", 65 << 20), "limit of 64 MiB"),
+], ids=["index", "columns", "line"])
+def test_a_file_past_a_limit_is_refused_within_a_small_address_space(lab, repeated, message):
+    text, times = repeated
+    (lab.folder / "a.gz").write_bytes(gzip.compress(text.encode() * times, 1))
+    assert message in lab.call("fit", "a.gz", "-o", "m", status=2, preexec_fn=small_memory).stderr

@@ -1,0 +1,22 @@
+#include "common/memory.h"
+
+#include <math.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+double memory_installed(void) {
+    return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+}
+
+double memory_available(void) {
+    struct rlimit limit;
+    bool is_limited = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+    return fmin(memory_installed(), is_limited ? (double)limit.rlim_cur : INFINITY);
+}
+
+bool memory_check(double bytes, const char *origin, const char *work, GError **error) {
+    double available = memory_available();
+    return bytes <= available ||
+           fail_input(error, "%s: %s would need about %.3g GB of memory, and there are %.3g GB",
+                      origin, work, bytes / 1e9, available / 1e9);
+}

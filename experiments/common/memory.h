@@ -1,0 +1,12 @@
+/* How much memory the program may use. Linux grants more than it has and kills the process that
+ * then uses it, so large needs are checked beforehand. */
+#pragma once
+
+#include "common/error.h"
+
+/* These are in bytes. The second is less under `ulimit -v`. */
+double memory_installed(void);
+double memory_available(void);
+
+/* Refuses with "ORIGIN: WORK would need about ...". */
+bool memory_check(double bytes, const char *origin, const char *work, GError **error);
