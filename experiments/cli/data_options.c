@@ -32,8 +32,7 @@ DataSource *data_argument(const char *text, ReadOptions *reading, GError **error
 bool check_spares_data(const char *output, const DataSource *source, GError **error) {
     for (; source; source = source->labels)
         for (guint i = 0; i < source->paths->len; i++)
-            if (would_overwrite(output, source->paths->pdata[i]))
-                return fail_input(error, "the output would overwrite the input %s",
-                                  (char *)source->paths->pdata[i]);
+            if (!output_spares(output, source->paths->pdata[i], error))
+                return false;
     return true;
 }

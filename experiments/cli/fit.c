@@ -44,8 +44,8 @@ static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GErro
     guint64 wanted_rank = 0;
     if (!output)
         return fail_input(error, "name the model file to write with -o MODEL");
-    if (pairs && would_overwrite(output, pairs))
-        return fail_input(error, "the output would overwrite the input %s", pairs);
+    if (pairs && !output_spares(output, pairs, error))
+        return false;
     if (!parse_whole("--rank", rank, 1, &wanted_rank, error) ||
         !parse_whole("--seed", seed, 0, &lesson.seed, error) || !output_check(output, error))
         return false;

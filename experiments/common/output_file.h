@@ -5,8 +5,8 @@
 
 #include <stdio.h>
 
-/* True if both paths lead to one regular file. An `input` of "-" is standard input. */
-bool would_overwrite(const char *output, const char *input);
+/* Fails if both paths lead to one regular file. An `input` of "-" is standard input. */
+bool output_spares(const char *output, const char *input, GError **error);
 
 /* Fails, before any work is done, if the file could not be written. */
 bool output_check(const char *path, GError **error);

@@ -3,6 +3,7 @@
 #include "plan/claim_keys.h"
 #include "plan/figure_keys.h"
 #include "plan/identity.h"
+#include "plan/inputs.h"
 #include "plan/published_keys.h"
 #include "plan/section_sweeps.h"
 #include "plan/sections.h"
@@ -263,6 +264,7 @@ static bool add_cells(Plan *plan, GError **error) {
 }
 
 static bool add_report_keys(Plan *plan, GError **error) {
+    add_input_keys(plan);
     g_auto(Vocabulary) vocabulary = vocabulary_of(plan);
     return add_figure_keys(plan, &vocabulary, error) &&
            add_published_keys(plan, &vocabulary, error) && add_claim_keys(plan, &vocabulary, error);

@@ -1,6 +1,7 @@
 #include "report/figures.h"
 
 #include "report/gnuplot.h"
+#include "report/outputs.h"
 #include "report/plot_csv.h"
 #include "report/script.h"
 
@@ -36,8 +37,14 @@ char *figure_stem(Database *database, const FigureSpec *spec) {
     return shortened(g_string_prepend(g_string_prepend_c(stem, '-'), experiment));
 }
 
-bool figure_draw(const Plot *plot, const char *folder, const char *stem, Box *size,
-                 GError **error) {
+bool figure_draw(Database *database, const Plot *plot, const char *folder, const char *stem,
+                 Box *size, GError **error) {
+    static const char *const extensions[] = {"csv", "gp", "svg", "png", "pdf"};
+    for (size_t i = 0; i < G_N_ELEMENTS(extensions); i++) {
+        g_autofree char *path = g_strdup_printf("%s/%s.%s", folder, stem, extensions[i]);
+        if (!output_spares_inputs(database, path, error))
+            return false;
+    }
     g_autofree char *csv = plot_csv(plot);
     g_autofree char *script = script_of_plot(plot, stem, size);
     return gnuplot_draw(folder, stem, csv, script, error);
@@ -50,7 +57,7 @@ bool figures_draw(Database *database, const char *experiment, const char *folder
     for (guint i = 0; specs && i < specs->len; i++) {
         g_autofree char *stem = figure_stem(database, specs->pdata[i]);
         g_autoptr(Plot) plot = plot_read(database, specs->pdata[i], cells, error);
-        if (!plot || !figure_draw(plot, folder, stem, &(Box){0}, error))
+        if (!plot || !figure_draw(database, plot, folder, stem, &(Box){0}, error))
             return false;
         g_ptr_array_add(drawn, g_build_filename(folder, stem, NULL));
     }

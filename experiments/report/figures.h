@@ -11,7 +11,8 @@ char *figures_file_name(const char *name);
 char *figure_stem(Database *database, const FigureSpec *spec);
 
 /* Brings FOLDER/STEM's five files up to date, and tells the picture's size in points. */
-bool figure_draw(const Plot *plot, const char *folder, const char *stem, Box *size, GError **error);
+bool figure_draw(Database *database, const Plot *plot, const char *folder, const char *stem,
+                 Box *size, GError **error);
 
 /* For each figure of the experiment's latest run, writes FOLDER/EXPERIMENT-FIGURE.svg, .png and
  * .pdf, with the .csv and .gp that make them. A figure that is already up to date is left alone.

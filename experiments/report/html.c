@@ -1,8 +1,7 @@
 #include "report/html.h"
 
 #include "common/files.h"
-
-#include <string.h>
+#include "report/outputs.h"
 
 void html_add(Report *report, const char *format, ...) {
     va_list arguments;
@@ -32,9 +31,8 @@ void html_link(Report *report, const char *base, const char *extension, const ch
 void html_attach(Report *report, const char *base, const char *extension, const char *label,
                  const char *content) {
     g_autofree char *path = g_strconcat(report->folder, "/", base, ".", extension, NULL);
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (!report->failure && folder_make(folder, &report->failure))
-        file_write_bytes(path, content, strlen(content), &report->failure);
+    if (!report->failure && output_spares_inputs(report->database, path, &report->failure))
+        file_write(path, content, &report->failure);
     html_link(report, base, extension, label);
 }
 

@@ -42,7 +42,7 @@ static void add_figure(Report *report, const Plot *plot) {
     g_autofree char *folder = g_build_filename(report->folder, "figures", NULL);
     Box size = {0};
     GError *error = NULL;
-    bool drawn = figure_draw(plot, folder, stem, &size, &error);
+    bool drawn = figure_draw(report->database, plot, folder, stem, &size, &error);
     html_add(report, "<figure>\n");
     if (drawn)
         add_picture(report, plot->spec, base, size);

@@ -2,10 +2,9 @@
 
 #include "common/files.h"
 #include "report/claims.h"
+#include "report/outputs.h"
 #include "report/page_experiment.h"
 #include "report/page_verdicts.h"
-
-#include <string.h>
 
 static const char style_sheet[] =
 #include "report.css.inc"
@@ -78,7 +77,8 @@ bool report_write(Database *database, const char *folder, GError **error) {
     }
     g_autofree char *path = g_build_filename(folder, "index.html", NULL);
     g_autofree char *page = g_utf8_make_valid(html->str, -1);
-    return database_check(database, error) && file_write_bytes(path, page, strlen(page), error) &&
+    return database_check(database, error) && output_spares_inputs(database, path, error) &&
+           file_write(path, page, error) &&
            (!not_drawn || fail_work(error, "%s is written, but a figure is not drawn: %s", path,
                                     not_drawn->message));
 }

@@ -193,3 +193,14 @@ def test_query_writes_latex_and_markdown(lab):
         r"\hline", r"\end{tabular}"]
     assert lab.call("query", sql, "--format", "markdown").stdout.splitlines() == [
         r"| a\_b | n |", "|:---|---:|", r"| \[a\] \\input{x} 5% \& \$\_# \<b\>\|\* | -0.5 |"]
+
+
+@pytest.mark.parametrize("name", ["tables/survey.csv", "figures/survey-error.csv", "index.html"])
+def test_a_report_never_overwrites_the_data(lab, name):
+    rows = "".join(f"{i % 2 + i / 100},{i % 7},{'ab'[i % 2]}\n" for i in range(40))
+    data = lab.write(name, rows)
+    lab.run(f"[experiment]\nname = survey\nkind = metric\n[data]\nsource = {name}\n"
+            "[method euclidean]\n[figure error]\nx = method\n", "--shard", "1/1", "--db", "part.db")
+    lab.call("merge", "part.db")
+    said = lab.call("report", "--out", ".", status=1 if "figures" in name else 2).stderr
+    assert f"would overwrite the input {data}" in said and data.read_text() == rows
