@@ -154,8 +154,7 @@ static double count_points(const GArray *branches) {
     return (double)count;
 }
 
-/* A path in the config starts from its folder, and one in --set from the working folder. */
-static char *folder_of(const Plan *plan, const Value *value) {
+char *plan_folder_of(const Plan *plan, const Value *value) {
     return g_str_has_prefix(value->origin, "--set ") ? g_strdup(".")
                                                      : g_path_get_dirname(plan->file->path);
 }
@@ -163,7 +162,7 @@ static char *folder_of(const Plan *plan, const Value *value) {
 static char *labels_path(const Plan *plan, const Value *labels) {
     if (!labels)
         return NULL;
-    g_autofree char *folder = folder_of(plan, labels);
+    g_autofree char *folder = plan_folder_of(plan, labels);
     return g_path_is_absolute(labels->text) ? g_strdup(labels->text)
                                             : g_build_filename(folder, labels->text, NULL);
 }
@@ -175,7 +174,7 @@ static const DataSource *find_source(Plan *plan, const Settings *settings, GErro
     DataSource *source = g_hash_table_lookup(plan->sources, key);
     if (source)
         return source;
-    g_autofree char *folder = folder_of(plan, value);
+    g_autofree char *folder = plan_folder_of(plan, value);
     source = data_source_find_labelled(value->text, folder, labels, true, error);
     if (!source) {
         g_prefix_error(error, "%s: ", value->origin);

@@ -67,6 +67,9 @@ static inline const Cell *plan_cell(const Plan *plan, size_t index) {
 void plan_keep_key(Plan *plan, const char *type, const char *name, const char *key,
                    const char *value);
 
+/* A path in the config starts from its folder, and one in --set from the working folder. */
+char *plan_folder_of(const Plan *plan, const Value *value);
+
 /* In seconds, for one of the cell's trials. */
 double plan_time_limit(const Plan *plan, const Cell *cell);
 

@@ -32,16 +32,37 @@ static char *config_folder_of(const Plan *plan) {
     return folder_absolute(given);
 }
 
+/* `name` starts from where the path in `value` does. */
+static bool freeze_beside(const Plan *plan, const Value *value, const char *name,
+                          const char *folder, GError **error) {
+    g_autofree char *given = plan_folder_of(plan, value), *base = folder_absolute(given);
+    return freeze_file(folder, base, name, error);
+}
+
+static bool freeze_data(const Plan *plan, const Problem *problem, const char *folder,
+                        GError **error) {
+    if (!problem->source || problem->source->entry)
+        return true;
+    const Value *source = settings_find(problem->settings, "source");
+    const Value *labels = settings_find(problem->settings, "labels");
+    if (!freeze_beside(plan, source, source->text, folder, error))
+        return false;
+    if (labels)
+        return freeze_beside(plan, labels, labels->text, folder, error);
+    if (!problem->source->labels)
+        return true;
+    /* Labels that no key names were found next to the data. */
+    g_autofree char *parent = g_path_get_dirname(source->text);
+    g_autofree char *name = g_path_get_basename(problem->source->labels->paths->pdata[0]);
+    g_autofree char *sibling = g_build_filename(parent, name, NULL);
+    return freeze_beside(plan, source, sibling, folder, error);
+}
+
 static bool freeze_plan(const Plan *plan, const char *folder, GError **error) {
     g_autofree char *beside = config_folder_of(plan), *here = folder_absolute(".");
     bool ok = make_mirror(folder, beside, error) && make_mirror(folder, here, error);
-    for (guint i = 0; ok && i < plan->problems->len; i++) {
-        const Problem *problem = &g_array_index(plan->problems, Problem, i);
-        const Value *source = settings_find(problem->settings, "source");
-        if (problem->source && !problem->source->entry)
-            ok = freeze_file(folder, g_str_has_prefix(source->origin, "--set ") ? here : beside,
-                             source->text, error);
-    }
+    for (guint i = 0; ok && i < plan->problems->len; i++)
+        ok = freeze_data(plan, &g_array_index(plan->problems, Problem, i), folder, error);
     for (guint i = 0; i < plan->scripts->len; i++) {
         const GPtrArray *files = ((const Script *)plan->scripts->pdata[i])->files;
         for (guint f = 0; ok && f < files->len; f++)
@@ -90,9 +111,11 @@ bool plans_can_freeze(const GPtrArray *plans, GError **error) {
         const GArray *problems = ((Plan *)plans->pdata[p])->problems;
         for (guint i = 0; i < problems->len; i++) {
             const Problem *problem = &g_array_index(problems, Problem, i);
-            if (problem->source && problem->source->copy)
-                return fail_input(error, "%s: a job cannot read a pipe; save the data as a file",
-                                  settings_origin(problem->settings, "source", ""));
+            for (const DataSource *source = problem->source; source; source = source->labels)
+                if (source->copy)
+                    return fail_input(error,
+                                      "%s: a job cannot read a pipe; save the data as a file",
+                                      settings_origin(problem->settings, "source", ""));
         }
     }
     return true;

@@ -3,11 +3,13 @@
 import itertools
 import shutil
 import sqlite3
+import struct
+import subprocess
 from collections import Counter
 from contextlib import closing
 
 import pytest
-from conftest import REGRESSION, SWEEP
+from conftest import REGRESSION, SWEEP, Lab
 
 SGD = """
 [experiment]
@@ -173,3 +175,26 @@ def test_slurm_needs_sbatch(lab):
     lab.env["PATH"] = str(lab.folder)
     assert "needs Slurm's sbatch" in lab.run(SWEEP, "--slurm", "2", status=2).stderr
     assert "12 to run" in lab.run(SWEEP, "--slurm", "2", "--dry-run").stdout
+
+
+@pytest.mark.parametrize("key, labels", [("", "a-labels-idx1"), ("labels = d/y", "y")])
+def test_a_submissions_scripts_keep_text_as_text_and_use_frozen_labels(tmp_path, key, labels):
+    """With an sbatch that only gives an id, so the test runs the scripts itself."""
+    lab = Lab(tmp_path / "it's $(touch x) `touch x`\n\"%j\"")
+    for name in ("sbatch", "squeue"):
+        Lab(tmp_path).write(f"bin/{name}", "#!/bin/sh\necho 7\n").chmod(0o755)
+    lab.env.update(PATH=f"{tmp_path}/bin:{lab.env['PATH']}", PSDLAB_DATA="'$(touch x)")
+    lab.write("d/a-images-idx3", "").write_bytes(
+        struct.pack(">4I", 0x803, 40, 1, 2) + bytes(i * i % 251 for i in range(80)))
+    classes = lab.write(f"d/{labels}", "")
+    classes.write_bytes(struct.pack(">2I", 0x801, 40) + bytes([0, 1] * 20))
+    config = f"[experiment]\nkind = metric\n[data]\nsource = d/a-images-idx3\n{key}\n[method flat]"
+    lab.run(config, "--db", "one.db")
+    lab.run(config, "--slurm", 1)
+    classes.unlink()
+    submission = lab.folder / "results/results.db.slurm/1"
+    for script in ("tasks.sh", "merge.sh"):
+        subprocess.run(["sh", script], cwd=submission, check=True, timeout=60,
+                       env=dict(lab.env, SLURM_ARRAY_TASK_ID="1"))
+    assert lab.untimed() == lab.untimed(db="one.db") != []
+    assert not list(tmp_path.rglob("x"))
