@@ -42,6 +42,8 @@ static bool run_config(char *config, const char *path, const char *out, GError *
 static bool run(char **arguments, const char *path, GError **error) {
     if (rank < 0 || repeats < 0)
         return fail_input(error, "--rank and --repeats must be positive");
+    if (folder && !*folder)
+        return fail_input(error, "--out needs the name of a folder");
     g_autofree char *beside = g_path_get_dirname(path);
     const char *out = folder ? folder : beside;
     g_autofree char *inside = g_build_filename(out, "results.db", NULL);

@@ -26,7 +26,7 @@ DataSource *data_argument(const char *text, ReadOptions *reading, GError **error
     *reading = (ReadOptions){.label = data_options.label,
                              .ignore = data_options.ignore,
                              .header = header_choice(header)};
-    return data_source_find_labelled(text, NULL, data_options.labels, false, error);
+    return data_source_find(text, NULL, data_options.labels, false, error);
 }
 
 bool check_spares_data(const char *output, const DataSource *source, GError **error) {

@@ -6,8 +6,8 @@
 
 bool run_model_command(char **arguments, ApplyModel apply, GError **error) {
     const char *output = "/dev/stdout";
-    if (would_overwrite(output, arguments[0]))
-        return fail_input(error, "the output would overwrite the input %s", arguments[0]);
+    if (!output_spares(output, arguments[0], error))
+        return false;
     ReadOptions reading;
     g_autoptr(Model) model = model_read(arguments[0], error);
     g_autoptr(DataSource) source = model ? data_argument(arguments[1], &reading, error) : NULL;

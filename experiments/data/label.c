@@ -78,7 +78,7 @@ bool label_check_default(const Cells *cells, size_t label, LabelType type, GErro
                 : g_strdup_printf("%s is the likely one", column_title(cells->schema, likely).text);
         return fail_input(error,
                           "%s: the last column, %s, is no class: it has %zu different values in "
-                          "%zu rows, and %s. Choose the class with `label`",
+                          "%zu rows, and %s. Choose the class with --label, or `label` in a config",
                           cells->name, title.text,
                           profile.distinct_numbers + profile.distinct_words, cells->rows, advice);
     }

@@ -64,9 +64,11 @@ static bool assign_roles(Input *input, GError **error) {
     }
     input_settle_storage(input);
     return input_has_label(input) || input->options->label_optional ||
-           fail_input(error, "%s: it has no labels; name a file of them with `labels`%s",
+           fail_input(error,
+                      "%s: it has no labels; name a file of them with --labels%s (in a config, the "
+                      "key has no dashes)",
                       input->lines->name,
-                      input->dataset->schema.width ? ", or a column with `label`" : "");
+                      input->dataset->schema.width ? ", or a column with --label" : "");
 }
 
 /* Nobody has said that this column is the label. */
@@ -78,8 +80,10 @@ static bool is_guessed(const Input *input) {
 static bool check_label(const Block *block, const Input *input, LabelType type, GError **error) {
     const Cells *cells = block->cells;
     if (cells->tallies[block->label].missing == cells->rows)
-        return fail_input(error, "%s: the label, %s, has no values; choose another with `label`",
-                          cells->name, column_title(cells->schema, block->label).text);
+        return fail_input(
+            error,
+            "%s: the label, %s, has no values; choose another with --label, or `label` in a config",
+            cells->name, column_title(cells->schema, block->label).text);
     if (is_guessed(input) && !input->options->keep_unlabelled &&
         2 * cells->tallies[block->label].missing > cells->rows)
         return fail_input(error,
@@ -143,7 +147,7 @@ static bool take_label(Block *block, Input *input, GError **error) {
         dataset->class_names->len > MANY_CLASSES)
         dataset_note(dataset,
                      "the %u different numbers in %s are taken for classes; if it is not the "
-                     "class, choose that with `label`",
+                     "class, choose that with --label, or `label` in a config",
                      dataset->class_names->len, title.text);
     return true;
 }

@@ -120,7 +120,7 @@ static char *name_of_file(const char *path) {
 
 static void refuse_unknown(const Catalogue *catalogue, const char *text, const char *path,
                            GError **error) {
-    if (strpbrk(text, "./")) {
+    if (!catalogue) {
         fail_input(error, "%s: no such file", path);
         return;
     }
@@ -159,16 +159,13 @@ static bool add_labels(DataSource *source, const char *labels, GError **error) {
     return true;
 }
 
-DataSource *data_source_find(const char *text, const char *folder, GError **error) {
-    return data_source_find_labelled(text, folder, NULL, true, error);
-}
-
-DataSource *data_source_find_labelled(const char *text, const char *folder, const char *labels,
-                                      bool hashed, GError **error) {
-    const Catalogue *catalogue = catalogue_get(error);
-    if (!catalogue)
+DataSource *data_source_find(const char *text, const char *folder, const char *labels, bool hashed,
+                             GError **error) {
+    bool is_path = strpbrk(text, "./") || g_str_equal(text, "-");
+    const Catalogue *catalogue = is_path ? NULL : catalogue_get(error);
+    if (!is_path && !catalogue)
         return NULL;
-    const CatalogueEntry *entry = catalogue_find(catalogue, text);
+    const CatalogueEntry *entry = catalogue ? catalogue_find(catalogue, text) : NULL;
     g_autofree char *path =
         !folder || g_path_is_absolute(text) ? g_strdup(text) : g_build_filename(folder, text, NULL);
     g_autoptr(DataSource) source = NULL;

@@ -38,12 +38,11 @@ typedef struct {
     bool extend;
 } ReadOptions;
 
-/* Finds and hashes the files without parsing them. A relative path starts from `folder`, and
- * "-" is standard input. */
-DataSource *data_source_find(const char *text, const char *folder, GError **error);
-/* With the path of a file of labels, or NULL. Unless it is `hashed`, there is no digest. */
-DataSource *data_source_find_labelled(const char *text, const char *folder, const char *labels,
-                                      bool hashed, GError **error);
+/* Finds the files without parsing them. A relative path starts from `folder`, and
+ * "-" is standard input. `labels` is the path of a file of them, or NULL. Unless it is `hashed`,
+ * there is no digest. */
+DataSource *data_source_find(const char *text, const char *folder, const char *labels, bool hashed,
+                             GError **error);
 void data_source_free(DataSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DataSource, data_source_free)
 

@@ -28,6 +28,10 @@ static const Method *find_method(const MetricRequest *request, const Dataset *da
     IniSection section = {"method", (char *)request->method, "--method", g_ptr_array_new()};
     const Method *method = section_method(&section, &metric_kind, error);
     g_ptr_array_unref(section.entries);
+    if (method && method->is_identity && request->rank) {
+        fail_input(error, "%s keeps every feature, so it takes no --rank", method->name);
+        return NULL;
+    }
     /* The default method's loss needs classes; with pairs alone, its geometry serves. */
     if (method && method->fit_unaided && request->pair_count)
         return method_find("flat");

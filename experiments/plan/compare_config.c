@@ -43,6 +43,13 @@ static char *source_text(const DataSource *source, const char *folder, GError **
             return NULL;
         return g_strconcat("./", name, NULL);
     }
+    if (strchr(path, ',') && strchr(path, '"')) {
+        fail_input(error,
+                   "a config cannot name %s, which has both a comma and a quote; rename it, "
+                   "or pipe it in",
+                   path);
+        return NULL;
+    }
     return strchr(path, ',') ? g_strconcat("\"", path, "\"", NULL) : g_steal_pointer(&path);
 }
 
@@ -112,7 +119,7 @@ static bool save_config(const char *path, const GString *config, GError **error)
 
 char *comparison_write(const ComparisonRequest *request, const char *folder, GError **error) {
     g_autoptr(DataSource) source =
-        data_source_find_labelled(request->data, ".", request->labels, true, error);
+        data_source_find(request->data, ".", request->labels, true, error);
     if (source && source->missing)
         fail_input(error, "%s", source->missing);
     if (!source || source->missing)

@@ -175,7 +175,7 @@ static const DataSource *find_source(Plan *plan, const Settings *settings, GErro
     if (source)
         return source;
     g_autofree char *folder = plan_folder_of(plan, value);
-    source = data_source_find_labelled(value->text, folder, labels, true, error);
+    source = data_source_find(value->text, folder, labels, true, error);
     if (!source) {
         g_prefix_error(error, "%s: ", value->origin);
         return NULL;

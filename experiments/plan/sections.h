@@ -18,7 +18,7 @@ const Kind *config_kind(const IniFile *file, GError **error);
 /* The method that a named [method] section runs. */
 const Method *section_method(const IniSection *section, const Kind *kind, GError **error);
 
-/* The same for a named [method] section, with the keys of its own that an outside method has. */
+/* The tables (of Param) for a named [method] section, with an outside method's own keys. */
 GPtrArray *method_tables(const IniSection *section, const Kind *kind, const Method *method);
 
 /* The named sections (of IniSection) of a type, in the file's order. */

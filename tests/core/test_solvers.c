@@ -250,6 +250,35 @@ static void too_large_a_step_is_reported_as_divergence(void **state) {
     }
 }
 
+static bool keep_factor(void *kept, size_t step, const double *factor) {
+    (void)step;
+    for (size_t i = 0; i < SIZE; i++)
+        ((double *)kept)[i] = factor[i];
+    return true;
+}
+
+/* With noise and no tolerance, descent goes on until rounding makes the search reject its steps. */
+static void a_stall_is_reported_and_leaves_the_last_accepted_factor(void **state) {
+    size_t stalls = 0;
+    FOR_EACH_FORM(form) FOR_EACH_SOLVER(options) {
+        if (options.solver == PSDLAB_ONLINE)
+            continue;
+        PSD_ARENA(arena);
+        Problem problem = random_problem(&arena, form, RANK, false);
+        for (size_t i = 0; i < COUNT; i += 2)
+            ((double *)problem.data.targets)[i] *= 1.5;
+        double kept[SIZE];
+        options.monitor = (psdlab_monitor){keep_factor, kept};
+        options.tolerance = 0;
+        options.max_iterations = 5000;
+        psdlab_fit_report report;
+        assert_all_near(fitted(&arena, &problem, &options, RANK, &report), kept, SIZE, 1e-14);
+        assert_int_not_equal(report.ending, PSDLAB_DIVERGED);
+        stalls += report.ending == PSDLAB_STALLED;
+    }
+    assert_true(stalls > 0);
+}
+
 static bool stop_at_two(void *context, size_t step, const double *factor) {
     assert_int_equal(step, (*(size_t *)context)++);
     return step < 2;
@@ -316,6 +345,7 @@ int main(void) {
         cmocka_unit_test(lambda_zero_keeps_the_subspace_and_one_the_spectrum),
         cmocka_unit_test(satisfied_or_absent_constraints_end_normally),
         cmocka_unit_test(too_large_a_step_is_reported_as_divergence),
+        cmocka_unit_test(a_stall_is_reported_and_leaves_the_last_accepted_factor),
         cmocka_unit_test(the_monitor_sees_each_step_and_can_cancel),
         cmocka_unit_test(oja_finds_the_principal_subspace),
         cmocka_unit_test(bad_arguments_are_named),

@@ -1,5 +1,6 @@
 """psdlab compare."""
 
+import shutil
 import subprocess
 
 import numpy as np
@@ -65,3 +66,20 @@ def test_a_sparse_file_too_wide_to_make_dense_is_hashed(lab):
     assert set(lab.means("error").values()) == {0}
     lab.call("fit", "text.svm", "--method=flat", "--rank=1", "-o", "model")
     assert lab.call("predict", "model", "text.svm").stdout.split() == ["0", "1"] * 60
+
+
+def test_a_copy_of_the_program_needs_no_catalogue_for_a_file(lab):
+    lab.write_files(".")
+    lab.program = shutil.copy(lab.program, lab.folder)
+    lab.call("fit", "mine.csv", "-o", "m", "--method", "flat")
+    assert "configs/datasets" in lab.call("info", "wine", status=1).stderr
+
+
+def test_what_cannot_work_is_refused_before_anything_is_written(lab):
+    lab.write_files(".")
+    shutil.copy(lab.folder / "mine.csv", lab.folder / 'a,"b".csv')
+    assert "a comma and a quote" in lab.call("compare", 'a,"b".csv', status=2).stderr
+    assert "--out" in lab.call("compare", "mine.csv", "--out", "", status=2).stderr
+    assert "no --rank" in lab.call("fit", "mine.csv", "-o", "m", "--method", "euclidean",
+                                   "--rank", 2, status=2).stderr
+    assert not list(lab.folder.rglob("*.db")) and not list(lab.folder.rglob("*.ini"))

@@ -7,6 +7,7 @@ from contextlib import closing
 from html.parser import HTMLParser
 from urllib.parse import unquote
 
+import pytest
 from conftest import REGRESSION
 
 MARKUP = "<script>alert(1)</script> & \"x\" 100%"

@@ -11,7 +11,7 @@ static void shipped_sets_match_their_entries(void **state) {
         const CatalogueEntry *entry = catalogue->entries->pdata[i];
         if (!entry->shipped)
             continue;
-        g_autoptr(DataSource) source = data_source_find(entry->name, ".", NULL);
+        g_autoptr(DataSource) source = data_source_find(entry->name, ".", NULL, true, NULL);
         g_autoptr(Dataset) dataset = data_source_read(source, &BY_CLASS, NULL);
         assert_non_null(dataset);
         assert_int_equal(dataset->class_names->len, entry->class_counts->len);
@@ -23,15 +23,15 @@ static void shipped_sets_match_their_entries(void **state) {
 
 static void an_unknown_name_gets_the_nearest(void **state) {
     g_autoptr(GError) error = NULL;
-    assert_null(data_source_find("ionosfere", ".", &error));
+    assert_null(data_source_find("ionosfere", ".", NULL, true, &error));
     assert_contains(error->message, "did you mean 'ionosphere'?");
 }
 
 static void an_absent_set_says_how_to_get_it(void **state) {
     g_unsetenv("PSDLAB_DATA");
-    g_autoptr(DataSource) usps = data_source_find("USPS", ".", NULL);
+    g_autoptr(DataSource) usps = data_source_find("USPS", ".", NULL, true, NULL);
     assert_contains(usps->missing, "run `make data`, or put usps-train.csv.gz in /nowhere/psdlab");
-    g_autoptr(DataSource) gyrb = data_source_find("gyrb", ".", NULL);
+    g_autoptr(DataSource) gyrb = data_source_find("gyrb", ".", NULL, true, NULL);
     assert_contains(gyrb->missing, "no download; if you have it, put gyrb.csv");
     assert_null(data_source_read(gyrb, &BY_CLASS, NULL));
 }
@@ -53,7 +53,7 @@ static void install_sparse_part(const char *name, const char *pairs, bool revers
 static void a_split_set_joins_its_parts(void **state) {
     install_sparse_part("a9a-train", "1:1 123:2", false, 0);
     install_sparse_part("a9a-test", "5:3", true, 0);
-    g_autoptr(DataSource) source = data_source_find("a9a", ".", NULL);
+    g_autoptr(DataSource) source = data_source_find("a9a", ".", NULL, true, NULL);
     g_autoptr(Dataset) dataset = data_source_read(source, &BY_CLASS, NULL);
     assert_int_equal(dataset->train_rows, 32561);
     assert_int_equal(dataset->rows, 32561 + 16281);
@@ -80,7 +80,7 @@ static void dense_parts_join_by_class_name(void **state) {
 
 static void check_set_refused(const char *name, const char *message) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(DataSource) source = data_source_find(name, ".", NULL);
+    g_autoptr(DataSource) source = data_source_find(name, ".", NULL, true, NULL);
     assert_null(data_source_read(source, &BY_CLASS, &error));
     assert_contains(error->message, message);
 }
@@ -96,9 +96,10 @@ static void a_file_is_known_by_its_content(void **state) {
     g_free(scratch_file("survey.v2.CSV.gz", "1,a\n", 4));
     g_autofree char *same = scratch_file("same", "1,a\n", 4);
     g_autofree char *other = scratch_file("other", "2,a\n", 4);
-    g_autoptr(DataSource) first = data_source_find("survey.v2.CSV.gz", scratch_folder(), NULL);
-    g_autoptr(DataSource) second = data_source_find(same, "/nowhere", NULL);
-    g_autoptr(DataSource) third = data_source_find(other, "/nowhere", NULL);
+    g_autoptr(DataSource) first =
+        data_source_find("survey.v2.CSV.gz", scratch_folder(), NULL, true, NULL);
+    g_autoptr(DataSource) second = data_source_find(same, "/nowhere", NULL, true, NULL);
+    g_autoptr(DataSource) third = data_source_find(other, "/nowhere", NULL, true, NULL);
     assert_string_equal(first->name, "survey.v2");
     assert_string_equal(second->name, "same");
     assert_string_equal(first->digest, second->digest);
@@ -106,9 +107,9 @@ static void a_file_is_known_by_its_content(void **state) {
 
     g_autoptr(GError) absent = NULL;
     g_autoptr(GError) folder = NULL;
-    assert_null(data_source_find("a.csv", "/nowhere", &absent));
+    assert_null(data_source_find("a.csv", "/nowhere", NULL, true, &absent));
     assert_string_equal(absent->message, "/nowhere/a.csv: no such file");
-    assert_null(data_source_find(scratch_folder(), ".", &folder));
+    assert_null(data_source_find(scratch_folder(), ".", NULL, true, &folder));
     assert_contains(folder->message, "a folder, not a file");
 }
 

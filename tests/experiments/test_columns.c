@@ -117,7 +117,7 @@ static void spellings_of_one_word_are_one_class(void **state) {
 
 static void a_default_label_that_is_no_class_is_refused(void **state) {
     check_repeated_refused("", "&,@.5,@35",
-                           "column 1 is the likely one. Choose the class with `label`");
+                           "column 1 is the likely one. Choose the class with --label");
     check_repeated_refused("", "@,k&,@.5", "column 2 is the likely one");
     check_repeated_refused("", "@.5,@.25", "no other column looks like one");
     check_repeated_refused("", "k&,@.5,&", "more likely column 1 than the last");

@@ -56,7 +56,7 @@ static void standard_input_is_hashed_and_read_many_times(void **state) {
     assert_int_equal(write(ends[1], text, strlen(text)), strlen(text));
     close(ends[1]);
     dup2(ends[0], STDIN_FILENO);
-    g_autoptr(DataSource) source = data_source_find("-", "/nowhere", NULL);
+    g_autoptr(DataSource) source = data_source_find("-", "/nowhere", NULL, true, NULL);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
     assert_string_equal(source->digest, digest);
     g_autoptr(GError) error = NULL;

@@ -44,7 +44,7 @@ GBytes *gzipped(const void *bytes, size_t size) {
 
 Dataset *read_bytes(const void *bytes, size_t size, const ReadOptions *options, GError **error) {
     g_autofree char *path = scratch_file("f", bytes, size);
-    g_autoptr(DataSource) source = data_source_find(path, NULL, NULL);
+    g_autoptr(DataSource) source = data_source_find(path, NULL, NULL, true, NULL);
     return data_source_read(source, options ? options : &(ReadOptions){0}, error);
 }
 

@@ -63,7 +63,7 @@ static void check_dataset(const Dataset *set) {
 }
 
 static void feed_data(const uint8_t *bytes, size_t size) {
-    g_autoptr(DataSource) source = data_source_find(as_file(bytes, size), ".", NULL);
+    g_autoptr(DataSource) source = data_source_find(as_file(bytes, size), ".", NULL, true, NULL);
     for (LabelType type = LABEL_CLASS; source && type <= LABEL_NUMBER; type++) {
         g_autoptr(GError) error = NULL;
         g_autoptr(Dataset) set =
