@@ -3,6 +3,7 @@
 #include "plan/claim_keys.h"
 #include "plan/figure_keys.h"
 #include "plan/identity.h"
+#include "plan/inputs.h"
 #include "plan/published_keys.h"
 #include "plan/section_sweeps.h"
 #include "plan/sections.h"
@@ -153,8 +154,7 @@ static double count_points(const GArray *branches) {
     return (double)count;
 }
 
-/* A path in the config starts from its folder, and one in --set from the working folder. */
-static char *folder_of(const Plan *plan, const Value *value) {
+char *plan_folder_of(const Plan *plan, const Value *value) {
     return g_str_has_prefix(value->origin, "--set ") ? g_strdup(".")
                                                      : g_path_get_dirname(plan->file->path);
 }
@@ -162,7 +162,7 @@ static char *folder_of(const Plan *plan, const Value *value) {
 static char *labels_path(const Plan *plan, const Value *labels) {
     if (!labels)
         return NULL;
-    g_autofree char *folder = folder_of(plan, labels);
+    g_autofree char *folder = plan_folder_of(plan, labels);
     return g_path_is_absolute(labels->text) ? g_strdup(labels->text)
                                             : g_build_filename(folder, labels->text, NULL);
 }
@@ -174,8 +174,8 @@ static const DataSource *find_source(Plan *plan, const Settings *settings, GErro
     DataSource *source = g_hash_table_lookup(plan->sources, key);
     if (source)
         return source;
-    g_autofree char *folder = folder_of(plan, value);
-    source = data_source_find_labelled(value->text, folder, labels, true, error);
+    g_autofree char *folder = plan_folder_of(plan, value);
+    source = data_source_find(value->text, folder, labels, true, error);
     if (!source) {
         g_prefix_error(error, "%s: ", value->origin);
         return NULL;
@@ -214,9 +214,8 @@ static bool add_problems(Plan *plan, const Branch *branch, GError **error) {
 static void add_variants(Plan *plan, const Branch *branch) {
     const GArray *points = sweep_expand(branch->sweep);
     for (guint i = 0; i < points->len; i++) {
-        Variant variant = {branch->name,   branch->origin,
-                           branch->method, &g_array_index(points, Settings, i),
-                           branch->script, branch->script ? branch->script->files : NULL};
+        Variant variant = {branch->name, branch->origin, branch->method,
+                           &g_array_index(points, Settings, i), branch->script};
         g_array_append_val(plan->variants, variant);
     }
     sweep_note_unused(branch->sweep, plan->notes);
@@ -264,6 +263,7 @@ static bool add_cells(Plan *plan, GError **error) {
 }
 
 static bool add_report_keys(Plan *plan, GError **error) {
+    add_input_keys(plan);
     g_auto(Vocabulary) vocabulary = vocabulary_of(plan);
     return add_figure_keys(plan, &vocabulary, error) &&
            add_published_keys(plan, &vocabulary, error) && add_claim_keys(plan, &vocabulary, error);
