@@ -1,15 +1,16 @@
 """Metric learning at full rank on half of the 8x8 digits, scored by 5-NN on the other half."""
 
-import importlib
+import math
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 from typing import Iterator
 
 import numpy as np
 
-from harness import Array, Driver, Row, in_turn, time_call
+from harness import Contest, Peer, Quality
+from sides import ROOT, Array, Driver, Timing, call, mean_of
 
-DIGITS = Path(__file__).resolve().parents[2] / "configs/datasets/digits.csv.gz"
+DIGITS = ROOT / "configs/datasets/digits.csv.gz"
 PAIRS, NEIGHBOURS, TARGETS, SPLITS = 3600, 5, 3, 3
 ITML_BUDGET_SECONDS = 0.3
 
@@ -22,13 +23,18 @@ class Split:
     test_classes: Array
 
 
+def standardised(split: Split) -> Split:
+    mean, spread = split.points.mean(axis=0), split.points.std(axis=0)
+    spread[spread == 0] = 1
+    return Split((split.points - mean) / spread, split.classes,
+                 (split.test_points - mean) / spread, split.test_classes)
+
+
 def draw(seed: int) -> Split:
     """Standardised on the training half."""
     table = np.random.default_rng(seed).permutation(np.loadtxt(DIGITS, delimiter=",", skiprows=1))
     points, classes, half = table[:, :-1], table[:, -1].astype(np.uint32), len(table) // 2
-    spread = points[:half].std(axis=0)
-    points = (points - points[:half].mean(axis=0)) / np.where(spread > 0, spread, 1)
-    return Split(points[:half], classes[:half], points[half:], classes[half:])
+    return standardised(Split(points[:half], classes[:half], points[half:], classes[half:]))
 
 
 def driver_for(split: Split) -> Driver:
@@ -51,38 +57,44 @@ def accuracy(split: Split, transform: Array) -> float:
     """In percent, after x -> transform x. A tied vote goes to the class of the nearest point."""
     factor = transform.reshape(-1, split.points.shape[1]).T
     known, queries = split.points @ factor, split.test_points @ factor
-    distances = (known ** 2).sum(axis=1) - 2 * queries @ known.T
-    nearest = split.classes[np.argsort(distances, axis=1)[:, :NEIGHBOURS]]
+    norms, blocks = (known ** 2).sum(axis=1), np.array_split(queries, len(queries) // 200 + 1)
+    nearest = split.classes[np.vstack([
+        np.argpartition(norms - 2 * block @ known.T, range(NEIGHBOURS))[:, :NEIGHBOURS].copy()
+        for block in blocks])]
     votes = (nearest[:, :, None] == nearest[:, None, :]).sum(axis=2)
     predicted = nearest[np.arange(len(nearest)), votes.argmax(axis=1)]
     return 100 * float(np.mean(predicted == split.test_classes))
 
 
-def itml() -> Iterator[Row]:
+def by_mlpack(split: Split) -> Array:
+    import mlpack
+    learned = mlpack.lmnn(input_=split.points, labels=split.classes.astype(np.int64), k=TARGETS,
+                          optimizer="lbfgs", copy_all_inputs=True)
+    return np.asarray(learned["output"].T)  # the binding returns the transpose
+
+
+def mean_accuracy(splits: list[Split], transforms: list[Array]) -> float:
+    return float(np.mean(list(map(accuracy, splits, transforms))))
+
+
+def contest(method: str, splits: list[Split], peer: Peer) -> Contest:
+    # The standard error of an accuracy near 98% on these test rows is a quarter of a point.
+    return Contest(
+        f"{method.upper()}, half of the digits",
+        mean_of([driver_for(split).side(method, 1) for split in splits]), [peer],
+        Quality("5-NN accuracy (%)", partial(mean_accuracy, splits),
+                lambda ours, theirs: math.isnan(theirs) or ours >= theirs - 0.25), rounds=1)
+
+
+def itml() -> Iterator[Contest]:
+    budget = Peer("", "a fixed budget", lambda _: Timing(ITML_BUDGET_SECONDS, math.nan, None), 1)
+    yield contest("itml", [draw(seed) for seed in range(SPLITS)], budget)
+
+
+def lmnn() -> Iterator[Contest]:
     splits = [draw(seed) for seed in range(SPLITS)]
-    runs = [driver_for(split).time("itml", 3) for split in splits]
-    score = np.mean([accuracy(split, run.result) for split, run in zip(splits, runs)])
-    yield Row("ITML, half of the digits", "a fixed budget", ITML_BUDGET_SECONDS,
-              sum(run.seconds for run in runs) / SPLITS, 1, f"5-NN accuracy {score:.1f}%")
-
-
-def lmnn() -> Iterator[Row]:
-    mlpack = importlib.import_module("mlpack")
-
-    def by_mlpack(split: Split) -> Array:
-        learned = mlpack.lmnn(input_=split.points, labels=split.classes.astype(np.int64), k=TARGETS,
-                              optimizer="lbfgs", copy_all_inputs=True)
-        return np.asarray(learned["output"].T)  # the binding returns the transpose
-
-    seconds, scores = np.zeros(2), np.zeros(2)
-    for split in map(draw, range(SPLITS)):
-        driver = driver_for(split)
-        sides = in_turn(lambda: driver.time("lmnn", 1),
-                        lambda: time_call(lambda: by_mlpack(split), 1), rounds=1)
-        seconds += [side.seconds / SPLITS for side in sides]
-        scores += [accuracy(split, side.result) / SPLITS for side in sides]
-    yield Row("LMNN, half of the digits", f"mlpack {mlpack.__version__}, L-BFGS", seconds[1],
-              seconds[0], 10, f"5-NN accuracy {scores[0]:.1f}%, the peer's {scores[1]:.1f}%")
+    fits = mean_of([call(partial(by_mlpack, split)) for split in splits])
+    yield contest("lmnn", splits, Peer("mlpack", "LMNN, L-BFGS", fits, 10))
 
 
 JOBS = [itml, lmnn]
