@@ -140,7 +140,7 @@ static bool check(const Trial *trial, GError **error) {
         2 * trial->method->needs_kernel + !settings_is(trial->problem, "kernel", "linear");
     return check_memory(trial,
                         n * (squares * n + 2 * (double)kernel_feature_count(trial) + 12 * rank) +
-                            7 * (double)pair_count(trial),
+                            13 * (double)pair_count(trial),
                         error);
 }
 

@@ -228,7 +228,7 @@ bool metric_check_size(const Trial *trial, size_t train_rows, GError **error) {
     return check_rank(trial, shape.dim, error) &&
            check_memory(trial,
                         rows * (2 * dim + 3 * rank) + 12 * dim * rank +
-                            7 * (double)pair_count(trial, train_rows),
+                            13 * (double)pair_count(trial, train_rows),
                         error);
 }
 

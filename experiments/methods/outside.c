@@ -106,7 +106,8 @@ static bool read_row(size_t *count, Grid grid, size_t row, char *line, GError **
 
 /* The file may have fewer columns than the grid, which are then 0. */
 static bool read_grid(FILE *file, const char *name, Grid grid, GError **error) {
-    memset((double *)grid.at, 0, grid.rows * grid.columns * sizeof(double));
+    for (size_t i = 0; i < grid.rows * grid.columns; i++)
+        ((double *)grid.at)[i] = 0;
     g_autofree char *line = NULL;
     size_t room = 0, rows = 0, width = 0;
     for (size_t number = 1; getline(&line, &room, file) >= 0; number++) {

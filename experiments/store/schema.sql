@@ -54,7 +54,7 @@ CREATE INDEX runs_by_experiment ON runs (experiment, part_of, id);
 CREATE INDEX runs_by_whole ON runs (part_of);
 
 -- The checked keys of a run's figures, claims and published values, in the config's order by
--- rowid; and its title, under the type 'experiment'.
+-- rowid; its title, under the type 'experiment'; and the paths that it read, under 'input'.
 CREATE TABLE section_keys (
     run   INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
     type  TEXT NOT NULL,
