@@ -11,7 +11,13 @@ typedef struct {
     size_t row_step, col_step;
 } psd_weights;
 
-enum { PSD_TILE = 16 };
+enum { PSD_TILE = 16, PSD_MOST_PULLS = 32, PSD_TERMS = 4 };
+
+/* Σ scalesₜ uₜ uₜᵀ, for the PSD_TERMS padded columns of U. */
+typedef struct {
+    psd_matrix u;
+    double scales[PSD_TERMS];
+} psd_terms;
 
 /* clang-format off */
 #define PSD_KERNELS(KERNEL)                                                                        \
@@ -20,16 +26,31 @@ enum { PSD_TILE = 16 };
     /* C = scale · A B, plus C if `add` */                                                         \
     KERNEL(void, combine, (const psd_matrix *c, bool add, double scale, const psd_matrix *a,       \
                            const psd_weights *b))                                                  \
+    /* out = scale · inᵀ, plus out if `add` */                                                     \
+    KERNEL(void, transpose, (const psd_matrix *out, bool add, double scale, const psd_matrix *in)) \
+    /* For each column in turn: uⱼ ← scalesⱼ (uⱼ − P fⱼ), and then P ← P + uⱼ hⱼᵀ in a copy. */    \
+    /* P has at most PSD_MOST_PULLS columns. */                                                    \
+    KERNEL(void, turn_frame, (const psd_matrix *u, const psd_matrix *p, const psd_matrix *f,       \
+                              const psd_matrix *h, const double *scales))                          \
     /* For a padded square A and padded vectors: z = x − y and image = A z; returns zᵀA z. */      \
     KERNEL(double, quadratic_form, (double *image, double *z, const psd_matrix *a,                 \
                                     const double *x, const double *y))                             \
     /* A += scale · u uᵀ, padded likewise */                                                       \
     KERNEL(void, add_outer, (const psd_matrix *a, double scale, const double *u))                  \
+    /* The same two for a sum S of such terms: the form of A + S, and A += S. */                   \
+    KERNEL(double, form_with_terms, (double *image, double *z, const psd_matrix *a,                \
+                                     const double *x, const double *y, const psd_terms *terms))    \
+    KERNEL(void, add_terms, (const psd_matrix *a, const psd_terms *terms))                         \
     KERNEL(double, dot, (const double *x, const double *y, size_t count))                          \
     KERNEL(double, squared_distance, (const double *x, const double *y, size_t count))             \
+    /* out = factor · x */                                                                         \
+    KERNEL(void, scale, (double *out, double factor, const double *x, size_t count))               \
     /* out = x + scale · y */                                                                      \
     KERNEL(void, add_scaled, (double *out, const double *x, double scale, const double *y,         \
                               size_t count))                                                       \
+    /* x += scale · y; returns the new x · z */                                                    \
+    KERNEL(double, add_then_dot, (double *x, double scale, const double *y, const double *z,       \
+                                  size_t count))                                                   \
     /* e = ŷ − y, or 0 where the relation holds; returns Σ e². `relations` may be NULL. */         \
     KERNEL(double, residuals, (double *e, const double *predictions, const double *targets,        \
                                const int8_t *relations, size_t count))                             \

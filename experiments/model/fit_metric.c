@@ -1,10 +1,11 @@
-#include "run/fit_metric.h"
+#include "model/fit_metric.h"
 
 #include "common/text.h"
 #include "data/hashing.h"
 #include "kinds/metric.h"
 #include "kinds/scaling.h"
 #include "kinds/start.h"
+#include "model/learn.h"
 #include "plan/own_data.h"
 #include "plan/section_sweeps.h"
 #include "plan/sections.h"
@@ -27,6 +28,10 @@ static const Method *find_method(const MetricRequest *request, const Dataset *da
     IniSection section = {"method", (char *)request->method, "--method", g_ptr_array_new()};
     const Method *method = section_method(&section, &metric_kind, error);
     g_ptr_array_unref(section.entries);
+    if (method && method->is_identity && request->rank) {
+        fail_input(error, "%s keeps every feature, so it takes no --rank", method->name);
+        return NULL;
+    }
     /* The default method's loss needs classes; with pairs alone, its geometry serves. */
     if (method && method->fit_unaided && request->pair_count)
         return method_find("flat");
@@ -149,7 +154,9 @@ static void leave_unscaled(LearnedMetric *metric, Dataset *dataset) {
 /* On the rows where they lie, sparse or dense. */
 static bool learn_unaided(LearnedMetric *metric, const Trial *trial, Dataset *dataset,
                           GError **error) {
-    if (!check_rank(trial, dataset->dim, error))
+    size_t least_rank = model_rank(trial, 1, dataset->dim);
+    if (!check_rank(trial, dataset->dim, error) ||
+        !check_model_fits(trial->origin, dataset->dim, least_rank, error))
         return false;
     if (settings_find(trial->settings, "tune_folds"))
         return fail_input(error, "%s makes its own choices; leave out 'tune'", metric->method);
@@ -188,7 +195,10 @@ static bool learn_hashed(LearnedMetric *metric, Trial trial, Dataset *dataset,
     dataset_hash(&hashed);
     trial.dataset = &hashed;
     g_auto(LearnedMetric) small = {.method = g_strdup(metric->method)};
-    if (!learn(&small, &trial, request, error))
+    /* Without a given rank, only the fit tells how large the factor is. */
+    if (!check_model_fits(request->name, dataset->dim, model_rank(&trial, 1, HASHED_DIM), error) ||
+        !learn(&small, &trial, request, error) ||
+        !check_model_fits(request->name, dataset->dim, small.rank, error))
         return false;
     leave_unscaled(metric, dataset);
     metric->rank = small.rank;
