@@ -20,11 +20,12 @@ int main(int argc, char **argv) {
     if (argc != 3)
         return 2;
     g_autoptr(GError) error = NULL;
-    Reading reading = {.source = data_source_find(argv[2], ".", &error)};
+    Reading reading = {.source = data_source_find(argv[2], ".", NULL, false, &error)};
     if (!reading.source)
         g_error("%s", error->message);
     time_job(read_file, &reading, argument(argv, 1), NULL, 0);
     const Dataset *set = reading.dataset;
+    g_assert(set);
     double sum = set->features ? cblas_dasum((int)(set->rows * set->dim), set->features, 1)
                                : cblas_dasum((int)set->row_starts[set->rows], set->entries, 1);
     write_result(&sum, 1);
