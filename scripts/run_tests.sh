@@ -2,12 +2,11 @@
 # Runs the unit and end-to-end tests that `make test` built, and ends with their totals.
 set -u
 
-log=$(mktemp)
-trap 'rm -f "$log"' EXIT
-passed=0
-failed=0
+logs=$(mktemp -d)
+trap 'rm -rf "$logs"' EXIT
+pytest=$(command -v pytest-3 || echo pytest)
 
-# Adds up a suite's log. A suite that dies before it reports a failure counts as one.
+# Counts a suite's log. A suite that dies before it reports a failure counts as one.
 tally() { # NAME EXIT-STATUS PASS-PATTERN FAIL-PATTERN
     good=$(grep -c "$3" "$log")
     bad=$(grep -c "$4" "$log")
@@ -16,23 +15,23 @@ tally() { # NAME EXIT-STATUS PASS-PATTERN FAIL-PATTERN
         grep -v "$3" "$log"
     fi
     printf '%-60s %4d ok %4d bad\n' "$1" "$good" "$bad"
-    passed=$((passed + good))
-    failed=$((failed + bad))
+    echo "$good $bad" >>"$logs/counts"
 }
 
-for source in tests/*/test_*.c; do
-    for flavour in plain sanitized; do
-        program=build/$flavour/${source%.c}
+run_flavour() { # FLAVOUR PROGRAM
+    log=$logs/$1
+    for source in tests/*/test_*.c; do
+        program=build/$1/${source%.c}
         CMOCKA_MESSAGE_OUTPUT=TAP "$program" >"$log" 2>&1
         tally "$program" $? '^ok ' '^not ok '
     done
-done
+    PSDLAB=$2 "$pytest" -q -rpfE -p no:cacheprovider --basetemp="$logs/$1.tmp" >"$log" 2>&1
+    tally "tests/e2e with $2" $? '^PASSED ' '^FAILED \|^ERROR '
+}
 
-pytest=$(command -v pytest-3 || echo pytest)
-for program in build/psdlab build/psdlab-sanitized; do
-    PSDLAB=$program "$pytest" -q -rpfE >"$log" 2>&1
-    tally "tests/e2e with $program" $? '^PASSED ' '^FAILED \|^ERROR '
-done
+# A background job would ignore Ctrl-C, and its tests would inherit that; a pipeline's parts do not.
+exec 3>&1
+run_flavour plain build/psdlab >&3 | run_flavour sanitized build/psdlab-sanitized
 
-echo "$passed passed, $failed failed"
-[ "$failed" -eq 0 ]
+awk '{ passed += $1; failed += $2 } END { print passed " passed, " failed " failed"; exit failed > 0 }' \
+    "$logs/counts"
