@@ -1,15 +1,17 @@
 /* Chooses a recipe by cross-validation on a sample of the training rows. Few held-out rows cannot
- * tell close recipes apart, so the first one stays unless another is clearly better. */
+ * tell close recipes apart, so the first one stays unless another is clearly better.
+ * The discriminants have the least to overfit, and get the benefit of the doubt. */
 #include "auto/learner.h"
 #include "eval/nearest.h"
 
 #include <math.h>
 
 static const psd_recipe recipes[] = {
-    {"all columns alike", PSD_EVEN, 0.3, 0.3},
-    {"all columns alike, nearly full whitening", PSD_EVEN, 0.002, 0.15},
-    {"columns weighted by relevance", PSD_BY_RELEVANCE, 0.4, 0.3},
-    {"selected columns", PSD_SELECTED, 0.5, 0.2},
+    {"all columns alike", PSD_EVEN, 0.3, 0.3, false},
+    {"all columns alike, nearly full whitening", PSD_EVEN, 0.002, 0.15, false},
+    {"columns weighted by relevance", PSD_BY_RELEVANCE, 0.4, 0.3, false},
+    {"selected columns", PSD_SELECTED, 0.5, 0.2, false},
+    {"linear discriminants", PSD_EVEN, 0.01, 0, true},
 };
 
 enum {
@@ -54,14 +56,14 @@ static psdlab_status score(record *result, size_t done, psd_floats map, psd_subs
     return status;
 }
 
-/* The mean gain over the first recipe, less 1.5 standard errors of it. */
-static double sure_gain(const double *scores, const double *first, size_t count) {
+/* The mean gain over the first recipe, less `doubt` standard errors of it. */
+static double sure_gain(const double *scores, const double *first, size_t count, double doubt) {
     double sum = 0, squares = 0, n = (double)count;
     for (size_t i = 0; i < count; i++) {
         sum += scores[i] - first[i];
         squares += (scores[i] - first[i]) * (scores[i] - first[i]);
     }
-    return (sum - 1.5 * sqrt(fmax(squares - sum * sum / n, 0))) / n;
+    return (sum - doubt * sqrt(fmax(squares - sum * sum / n, 0))) / n;
 }
 
 /* The first rows, which are a random sample. Of very many classes it takes only some, so that
@@ -75,10 +77,16 @@ static size_t draw_sample(uint32_t *rows, const psd_table *table) {
     return count;
 }
 
+/* The last recipe is for a small table, where the others have little to learn more from. */
+static bool suits_lda(const psd_table *table, size_t rank) {
+    return table->count < 200 && table->dim < 32 && rank < table->class_count;
+}
+
 psdlab_status psd_choose_recipe(psd_choice *choice, const psd_table *table, size_t rank,
                                 psdlab_random random) {
     PSD_ARENA(arena);
     *choice = (psd_choice){recipes, NAN};
+    size_t tried = suits_lda(table, rank) ? RECIPES : RECIPES - 1;
     uint32_t *rows = psd_take(&arena, uint32_t, 2 * MOST_ROWS);
     record records[RECIPES];
     for (size_t r = 0; r < RECIPES; r++)
@@ -93,7 +101,7 @@ psdlab_status psd_choose_recipe(psd_choice *choice, const psd_table *table, size
     for (size_t fold = 1; fold <= FOLDS && done < ENOUGH_HELD_OUT; fold++) {
         size_t end = fold * count / FOLDS, known = count - (end - done);
         psd_subset all = {table, rows + end, count};
-        for (size_t r = 0; r < RECIPES; r++) {
+        for (size_t r = 0; r < tried; r++) {
             PSD_ARENA(scratch);
             psd_learned learned = {0};
             if ((status = psd_follow_recipe(&learned, &scratch, psd_slice(all, 0, known),
@@ -105,10 +113,13 @@ psdlab_status psd_choose_recipe(psd_choice *choice, const psd_table *table, size
     }
     size_t best = 0;
     double most = 0;
-    for (size_t r = 1; r < RECIPES; r++) {
-        double gain = sure_gain(records[r].scores, records[0].scores, done);
-        best = gain > most ? r : best;
-        most = fmax(most, gain);
+    for (size_t r = 1; r < tried; r++) {
+        double gain = sure_gain(records[r].scores, records[0].scores, done,
+                                recipes[r].stops_at_lda ? -0.5 : 1.5);
+        if (gain > most) {
+            best = r;
+            most = gain;
+        }
     }
     *choice = (psd_choice){recipes + best, (double)records[best].right / (double)done};
     return PSDLAB_OK;

@@ -9,6 +9,8 @@ typedef struct {
     const char *name;
     psd_weighting weighting;
     double shrinkage, jitter;
+    bool stops_at_lda; /* it keeps the discriminants, one fewer than the classes, and takes no step
+                        */
 } psd_recipe;
 
 /* A weight for each of the table's columns; a selection leaves most at 0. */

@@ -9,15 +9,20 @@ static double clamp(double value, double least, double most) {
     return fmin(fmax(value, least), most);
 }
 
+/* Few columns leave little to overfit, so they get less shrinkage and noise. */
+static double caution(const psd_table *table) {
+    return fmin((double)table->dim / 32, 1);
+}
+
 /* More rows bear more detail: closer neighbours, more steps, and less noise and decay. */
-static psd_descent plan_for(size_t rows, const psd_recipe *recipe, bool rehearsal) {
-    double n = (double)rows;
+static psd_descent plan_for(psd_subset set, const psd_recipe *recipe, bool rehearsal) {
+    double n = (double)set.count;
     size_t steps = rehearsal ? 40 : (size_t)clamp(3 * sqrt(n), 60, 2000);
     return (psd_descent){
-        .steps = rows < 4 ? 0 : steps,
+        .steps = set.count < 4 || recipe->stops_at_lda ? 0 : steps,
         .batch_size = rehearsal ? 192 : (size_t)clamp(7 * sqrt(n), 256, 4096) / 8 * 8,
         .step = rehearsal ? 0.1 : 0.06,
-        .jitter = recipe->jitter * fmin(1, pow(1000 / n, 0.25)),
+        .jitter = recipe->jitter * pow(caution(set.table), 0.3) * fmin(1, pow(1000 / n, 0.25)),
         .decay = 5 / n,
     };
 }
@@ -55,7 +60,9 @@ static size_t needed_rank(const double *variances, size_t count) {
     return count;
 }
 
-static size_t first_rank(const psd_table *table) {
+static size_t first_rank(const psd_table *table, const psd_recipe *recipe) {
+    if (recipe->stops_at_lda)
+        return psd_min(psd_max(table->class_count, 2) - 1, 128);
     return psd_min(psd_max(40, table->class_count), 128);
 }
 
@@ -63,15 +70,16 @@ psdlab_status psd_follow_recipe(psd_learned *learned, psd_arena *arena, psd_subs
                                 const psd_recipe *recipe, size_t rank, bool rehearsal,
                                 psdlab_random random) {
     PSD_ARENA(scratch);
-    size_t dim = set.table->dim, wanted = rank ? rank : first_rank(set.table);
+    size_t dim = set.table->dim, wanted = rank ? rank : first_rank(set.table, recipe);
     size_t width =
         psd_max(2 * wanted, rehearsal ? 96 : (size_t)clamp(3 * sqrt((double)set.count), 160, 512));
+    double shrinkage = recipe->shrinkage * caution(set.table);
+    double emphasis = recipe->stops_at_lda ? 0 : (1 - caution(set.table)) / 2;
     float *weights = psd_take(&scratch, float, dim);
     psd_frame frame = {0};
     psdlab_status status = psd_arena_status(&scratch);
     if (status || (status = psd_weigh_columns(weights, set, recipe->weighting, &random)) ||
-        (status =
-             psd_find_frame(&frame, &scratch, set, weights, recipe->shrinkage, width, &random)))
+        (status = psd_find_frame(&frame, &scratch, set, weights, shrinkage, width, &random)))
         return status;
 
     width = frame.map.rows;
@@ -83,8 +91,8 @@ psdlab_status psd_follow_recipe(psd_learned *learned, psd_arena *arena, psd_subs
         return status;
     psd_float_centre(points, variances);
     for (size_t k = 0; k < g.cols; k++)
-        psd_column(g, k)[k] = 1;
-    psd_descent plan = plan_for(set.count, recipe, rehearsal);
+        psd_column(g, k)[k] = pow(frame.variances[k], emphasis);
+    psd_descent plan = plan_for(set, recipe, rehearsal);
     if ((status = psd_descend(g, points, set, plan, &random)) ||
         (status = turn_to_axes(g, variances, &frame)))
         return status;

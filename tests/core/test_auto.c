@@ -155,12 +155,12 @@ static void finds_planted_structure(void **state) {
     }
     d.x[0] = 1e9;
     assert_true(held_out_accuracy(d, &rank) > 0.9);
-    assert_true(rank < 20);
     /* Neither column says anything alone. */
     d = draw(800, 10, 2, 0);
     for (size_t i = 0; i < d.rows.count; i++)
         d.classes[i] = d.x[i * 10 + 3] * d.x[i * 10 + 6] > 0;
     assert_true(held_out_accuracy(d, &rank) > 0.85);
+    assert_true(rank < 10);
     assert_true(held_out_accuracy(draw(3600, 8, 300, 8), &rank) > 0.9);
     assert_true(held_out_accuracy(draw_text(600, 900), &rank) > 0.9);
 }
