@@ -1,5 +1,4 @@
-/* Usage: auto RANK SEED, where rank 0 is the learner's choice. The result is the process's peak
- * memory in megabytes, and then the factor. */
+/* Usage: auto RANK SEED, where rank 0 is the learner's choice. The result is the factor. */
 #include "driver.h"
 
 typedef struct {
@@ -9,21 +8,11 @@ typedef struct {
     double *result;
 } Problem;
 
-/* Not getrusage(), whose peak may be that of the parent. */
-static double peak_megabytes(void) {
-    g_autofree char *status = NULL;
-    const char *line = g_file_get_contents("/proc/self/status", &status, NULL, NULL)
-                           ? strstr(status, "VmHWM:")
-                           : NULL;
-    return line ? strtod(line + strlen("VmHWM:"), NULL) * 1024 / 1e6 : NAN;
-}
-
 static void learn(void *context) {
     const Problem *problem = context;
     psdlab_auto_metric metric;
     require(psdlab_auto(&problem->rows, problem->classes, &problem->options, &metric));
-    problem->result[0] = peak_megabytes();
-    memcpy(problem->result + 1, metric.factor, metric.rank * problem->rows.dim * sizeof(double));
+    memcpy(problem->result, metric.factor, metric.rank * problem->rows.dim * sizeof(double));
     free(metric.factor);
 }
 
@@ -36,7 +25,7 @@ int main(int argc, char **argv) {
     problem.rows.values = read_array("points", sizeof(double), &numbers);
     problem.classes = read_array("classes", sizeof(uint32_t), &problem.rows.count);
     size_t dim = problem.rows.dim = numbers / problem.rows.count;
-    size_t size = 1 + dim * (problem.options.rank ? problem.options.rank : dim);
+    size_t size = dim * (problem.options.rank ? problem.options.rank : dim);
     problem.result = g_new0(double, size);
     time_job(learn, &problem, 1, problem.result, size);
     return 0;

@@ -1,4 +1,4 @@
-/* A small square matrix and one vector, all padded. A band of rows stays in registers while the
+/* A small square matrix and a few vectors, all padded. A band of rows stays in registers while the
  * columns pass by. */
 #include "base/vector/lanes.h"
 
@@ -28,14 +28,20 @@ enum { MOST_VECTORS = 8 };
         break;                                                                                     \
     }
 
-/* Writes the band's part of A z, and returns its part of zᵀA z. */
-INLINE lanes multiply_band(double *image, psd_matrix a, const double *z, size_t row,
-                           size_t vectors) {
+/* Writes the band's part of A z, plus U weights if it `has_terms`. Returns its part of z times
+ * that. */
+INLINE lanes multiply_band(double *image, psd_matrix a, const double *z, bool has_terms,
+                           const double *u, const double *weights, size_t row, size_t vectors) {
     lanes sums[MOST_VECTORS] = {0}, form = {0};
     const double *column = a.at + row;
     for (size_t j = 0; j < a.cols; j++, column += a.stride) {
         UNROLL for (size_t v = 0; v < vectors; v++) {
             sums[v] += load(column + v * LANES) * z[j];
+        }
+    }
+    for (size_t t = 0; has_terms && t < PSD_TERMS; t++) {
+        UNROLL for (size_t v = 0; v < vectors; v++) {
+            sums[v] += load(u + t * a.stride + row + v * LANES) * weights[t];
         }
     }
     UNROLL for (size_t v = 0; v < vectors; v++) {
@@ -45,31 +51,71 @@ INLINE lanes multiply_band(double *image, psd_matrix a, const double *z, size_t 
     return form;
 }
 
-double VARIANT(quadratic_form)(double *image, double *z, const psd_matrix *a, const double *x,
-                               const double *y) {
-    psd_matrix square = *a;
-    lanes form = {0};
-    for (size_t i = 0; i < square.stride; i += LANES)
-        store(z + i, load(x + i) - load(y + i));
-    FOR_EACH_BAND(square.stride, form += multiply_band(image, square, z, row, vectors))
+INLINE double find_form(double *image, double *z, psd_matrix a, const double *x, const double *y,
+                        bool has_terms, const double *u, const double *scales) {
+    lanes overlaps[PSD_TERMS] = {0}, form = {0};
+    double weights[PSD_TERMS];
+    for (size_t i = 0; i < a.stride; i += LANES) {
+        lanes difference = load(x + i) - load(y + i);
+        store(z + i, difference);
+        for (size_t t = 0; has_terms && t < PSD_TERMS; t++)
+            overlaps[t] += load(u + t * a.stride + i) * difference;
+    }
+    for (size_t t = 0; has_terms && t < PSD_TERMS; t++)
+        weights[t] = scales[t] * sum_each(overlaps + t / LANES * LANES)[t % LANES];
+    FOR_EACH_BAND(a.stride, form += multiply_band(image, a, z, has_terms, u, weights, row, vectors))
     return sum_lanes(form);
 }
 
-INLINE void update_band(psd_matrix a, double scale, const double *u, size_t row, size_t vectors) {
-    lanes scaled[MOST_VECTORS];
-    UNROLL for (size_t v = 0; v < vectors; v++) {
-        scaled[v] = scale * load(u + row + v * LANES);
+double VARIANT(quadratic_form)(double *image, double *z, const psd_matrix *a, const double *x,
+                               const double *y) {
+    return find_form(image, z, *a, x, y, false, NULL, NULL);
+}
+
+double VARIANT(form_with_terms)(double *image, double *z, const psd_matrix *a, const double *x,
+                                const double *y, const psd_terms *terms) {
+    return find_form(image, z, *a, x, y, true, terms->u.at, terms->scales);
+}
+
+/* A += Σ scalesₜ uₜ uₜᵀ over `count` terms, in the band's rows. */
+INLINE void update_band(psd_matrix a, const double *scales, const double *u, size_t count,
+                        size_t row, size_t vectors) {
+    lanes scaled[PSD_TERMS][MOST_VECTORS];
+    UNROLL for (size_t t = 0; t < count; t++) {
+        UNROLL for (size_t v = 0; v < vectors; v++) {
+            scaled[t][v] = scales[t] * load(u + t * a.stride + row + v * LANES);
+        }
     }
     double *column = a.at + row;
     for (size_t j = 0; j < a.cols; j++, column += a.stride) {
-        double weight = u[j];
+        lanes entries[MOST_VECTORS];
         UNROLL for (size_t v = 0; v < vectors; v++) {
-            store(column + v * LANES, load(column + v * LANES) + scaled[v] * weight);
+            entries[v] = load(column + v * LANES);
+        }
+        UNROLL for (size_t t = 0; t < count; t++) {
+            UNROLL for (size_t v = 0; v < vectors; v++) {
+                entries[v] += scaled[t][v] * u[t * a.stride + j];
+            }
+        }
+        UNROLL for (size_t v = 0; v < vectors; v++) {
+            store(column + v * LANES, entries[v]);
         }
     }
 }
 
 void VARIANT(add_outer)(const psd_matrix *a, double scale, const double *u) {
     psd_matrix square = *a;
-    FOR_EACH_BAND(square.stride, update_band(square, scale, u, row, vectors))
+    FOR_EACH_BAND(square.stride, update_band(square, &scale, u, 1, row, vectors))
+}
+
+/* Three vectors of each term fill the registers. */
+void VARIANT(add_terms)(const psd_matrix *a, const psd_terms *terms) {
+    psd_matrix square = *a;
+    size_t row = 0;
+    for (; row + 3 * LANES <= square.stride; row += 3 * LANES)
+        update_band(square, terms->scales, terms->u.at, PSD_TERMS, row, 3);
+    if (square.stride - row == 2 * LANES)
+        update_band(square, terms->scales, terms->u.at, PSD_TERMS, row, 2);
+    else if (row < square.stride)
+        update_band(square, terms->scales, terms->u.at, PSD_TERMS, row, 1);
 }
