@@ -7,7 +7,7 @@ void psd_float_product(psd_floats c, psd_update update, float scale, psd_floats 
     cblas_sgemm(CblasColMajor, form == PSD_TN ? CblasTrans : CblasNoTrans,
                 form == PSD_NT ? CblasTrans : CblasNoTrans, (int)c.rows, (int)c.cols,
                 (int)(form == PSD_TN ? a.rows : a.cols), scale, a.at, (int)a.rows, b.at,
-                (int)b.rows, update == PSD_ADD, c.at, (int)c.rows);
+                (int)b.rows, update == PSD_ADD ? 1.0F : 0.0F, c.at, (int)c.rows);
 }
 
 void psd_float_centre(psd_floats points, double *mean) {
