@@ -90,8 +90,8 @@ def against_nca(name: str, rank: int, least: float, on_all_cores: Optional[str])
     """The peers get the raw rows too: on these sets all columns share one unit."""
     tables = [np.loadtxt(find_file(f"{name.lower()}-{part}.csv.gz"), delimiter=",")
               for part in ("train", "test")]
-    split = Split(*(part for table in tables
-                    for part in (table[:, :-1].copy(), table[:, -1].astype(np.uint32))))
+    points, classes = [t[:, :-1].copy() for t in tables], [t[:, -1].astype("u4") for t in tables]
+    split = Split(points[0], classes[0], points[1], classes[1])
     return Contest(
         f"auto, {name} at rank {rank}", by_auto(split, rank),
         [Peer("sklearn.neighbors", "NCA", call(partial(by_nca, split, rank)), 30),
