@@ -3,7 +3,7 @@
 set -eu
 
 version=$(sed -n 's/^#define PSDLAB_VERSION "\(.*\)"/\1/p' core/psdlab.h)
-case $PREFIX in
+case ${PREFIX:?} in
 /*) prefix=$PREFIX ;;
 \~/*) prefix=$HOME/${PREFIX#??} ;;
 *) prefix=$PWD/$PREFIX ;;
