@@ -6,7 +6,7 @@ version=$(sed -n 's/^#define PSDLAB_VERSION "\(.*\)"/\1/p' core/psdlab.h)
 case ${PREFIX:?} in
 /*) prefix=$PREFIX ;;
 \~/*) prefix=$HOME/${PREFIX#??} ;;
-*) prefix=$PWD/$PREFIX ;;
+*) prefix=$(realpath -m -- "$PREFIX") ;;
 esac
 root=${DESTDIR-}$prefix
 

@@ -25,7 +25,7 @@ run_flavour() { # FLAVOUR PROGRAM
         CMOCKA_MESSAGE_OUTPUT=TAP "$program" >"$log" 2>&1
         tally "$program" $? '^ok ' '^not ok '
     done
-    PSDLAB=$2 "$pytest" -q -rpfE -p no:cacheprovider --basetemp="$logs/$1.tmp" >"$log" 2>&1
+    PSDLAB=$2 "$pytest" -q -rpfE --basetemp="$logs/$1.tmp" >"$log" 2>&1
     tally "tests/e2e with $2" $? '^PASSED ' '^FAILED \|^ERROR '
 }
 

@@ -82,7 +82,7 @@ const Fold *fold_in_span(const Fold *fold, GError **error) {
     reduced->index = fold->index;
     reduced->given = fold->given;
     const Part *from[] = {&fold->train, &fold->test}, *to[] = {&reduced->train, &reduced->test};
-    for (size_t p = 0; p < 2; p++) {
+    for (size_t p = 0; p < 2 && from[p]->rows; p++) { /* a model's fit has no test rows */
         psdlab_embed(from[p]->features, from[p]->rows, fold->dim, dim, basis, to[p]->features);
         memcpy(to[p]->classes, from[p]->classes, from[p]->rows * sizeof(uint32_t));
     }

@@ -36,8 +36,8 @@ def test_uninstall_leaves_no_file(prefix):
 
 
 def test_it_reproduces_from_any_folder(prefix, tmp_path):
-    out = shell(f"{prefix}/bin/psdlab reproduce meyer2011-fig3 meyer2011-fig8 --only dataset=iris",
-                tmp_path)
+    out = shell(f"{prefix}/bin/psdlab reproduce meyer2011-fig3 meyer2011-fig8"
+                " --only dataset=iris,dataset=synthetic", tmp_path)
     assert re.search(r"meyer2011-fig3 +subspace +reproduced", out) and "iris" in out
     assert (tmp_path / "results/figures/meyer2011-fig8-error.pdf").exists()
     assert "unknown" not in shell(f"{prefix}/bin/psdlab --version", tmp_path)
