@@ -52,8 +52,8 @@ bool figure_draw(Database *database, const Plot *plot, const char *folder, const
 
 bool figures_draw(Database *database, const char *experiment, const char *folder, GPtrArray *drawn,
                   GError **error) {
-    g_autoptr(GPtrArray) cells = cells_read(database, experiment);
     g_autoptr(GPtrArray) specs = figure_specs_read(database, experiment, error);
+    g_autoptr(GPtrArray) cells = specs && specs->len ? cells_read(database, experiment) : NULL;
     for (guint i = 0; specs && i < specs->len; i++) {
         g_autofree char *stem = figure_stem(database, specs->pdata[i]);
         g_autoptr(Plot) plot = plot_read(database, specs->pdata[i], cells, error);

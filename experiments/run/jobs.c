@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { USUAL_BATCH = 32, LARGEST_BATCH = 64, MOST_ROUNDS = 10 };
+enum { USUAL_BATCH = 32, LARGEST_BATCH = 64, MOST_ROUNDS = 10, MANY_VARIANTS = 256 };
 
 /* Where trials go together, several repeats make one round, so that they fill a batch. Many repeats
  * do too, since neighbouring rows are cheaper to store. */
@@ -17,9 +17,20 @@ static double share_before(const Job *job) {
     return (double)before / (double)job->cell->problem->repeats;
 }
 
+#define ORDER(first, second) (((first) > (second)) - ((first) < (second)))
+
+/* A problem's trials stay together, since they share its data. Those of a large sweep go in the
+ * order of their ids, so that a commit writes a few pages of the database and not thousands. */
 static int compare_jobs(const void *a, const void *b) {
-    double first = share_before(a), second = share_before(b);
-    return (first > second) - (first < second);
+    const Job *first = a, *second = b;
+    double share = share_before(first), other_share = share_before(second);
+    if (share != other_share)
+        return ORDER(share, other_share);
+    if (first->plan != second->plan)
+        return ORDER(first->plan_index, second->plan_index);
+    if (first->cell->problem != second->cell->problem)
+        return ORDER(first->cell->problem, second->cell->problem);
+    return first->plan->variants->len > MANY_VARIANTS ? strcmp(first->id.text, second->id.text) : 0;
 }
 
 GArray *jobs_planned(const GPtrArray *plans, GHashTable *wanted) {
@@ -59,7 +70,7 @@ static int compare_settings(const void *a, const void *b, void *settings) {
     const Job *first = a, *second = b;
     int order = strcmp(g_hash_table_lookup(settings, first->cell),
                        g_hash_table_lookup(settings, second->cell));
-    return order ? order : (first->repeat > second->repeat) - (first->repeat < second->repeat);
+    return order ? order : ORDER(first->repeat, second->repeat);
 }
 
 /* Sorting by settings puts trials of like cost side by side; they are then dealt like cards. */

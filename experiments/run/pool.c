@@ -217,7 +217,8 @@ static bool supervise(Pool *pool, GError **error) {
             if ((watched[w].revents || is_overdue(&pool->workers[w], pool)) &&
                 !collect_from(&pool->workers[w], pool, !watched[w].revents, error))
                 return false;
-        pool->client.tick(pool->client.context);
+        if (!pool->client.tick(pool->client.context, error))
+            return false;
     }
     return fail_work(error, INTERRUPTED);
 }

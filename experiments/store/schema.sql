@@ -153,13 +153,15 @@ SELECT trial, experiment, dataset, method, params, repeat, step, seconds, metric
 FROM latest_trials CROSS JOIN curve_points USING (trial);
 
 -- The one-pass variance cancels when the spread is small, and then a second pass is made. A failed
--- trial has rows for its kind's main metrics only, so `failed` is the most over a cell's metrics.
+-- trial has rows for its kind's main metrics only, so `failed` is counted among the trials.
 CREATE VIEW cell_summary AS
-SELECT experiment, cell, metric, n, failed, mean, sd,
+SELECT experiment, cell, metric, n,
+       (SELECT count(*) FROM slots CROSS JOIN trials ON trials.id = slots.trial
+        WHERE slots.cell = spreads.cell AND status <> 'ok') AS failed,
+       mean, sd,
        mean - quantile * sd / sqrt(n) AS ci_low, mean + quantile * sd / sqrt(n) AS ci_high
 FROM (
     SELECT experiment, cell, metric, n, mean,
-           max(failed) OVER (PARTITION BY experiment, cell) AS failed,
            CASE WHEN n < 2 THEN NULL
                 WHEN is_constant THEN 0.0
                 WHEN mean_square > 1.001 * mean * mean
@@ -168,7 +170,7 @@ FROM (
                       FROM slots CROSS JOIN measurements AS m USING (trial)
                       WHERE slots.cell = means.cell AND m.metric = means.metric) END AS sd
     FROM (
-        SELECT experiment, cell, metric, count(value) AS n, count(*) - count(value) AS failed,
+        SELECT experiment, cell, metric, count(value) AS n,
                min(value) = max(value) AS is_constant, avg(value * value) AS mean_square,
                iif(min(value) = max(value), min(value), avg(value)) AS mean
         FROM latest_runs
@@ -177,7 +179,7 @@ FROM (
         CROSS JOIN measurements USING (trial)
         GROUP BY experiment, cell, metric
     ) AS means
-)
+) AS spreads
 LEFT JOIN student_t ON freedom = min(n - 1, 1000);
 
 CREATE VIEW summary AS
