@@ -1,6 +1,7 @@
 /* Exact nearest neighbours, in memory linear in the points.
  *
- * A single-precision product bounds every distance from below. Only a point whose bound is within
+ * Many points of few dimensions go in a tree, which is used if a few queries show that it pays.
+ * Otherwise a single-precision product bounds every distance from below. Only a point whose bound is within
  * a query's current k-th distance has its distance computed, in double precision and from the
  * original coordinates; rounding in the screen can therefore cost time but never a neighbour.
  *
@@ -11,6 +12,7 @@
 
 #include "base/dense.h"
 #include "base/threads.h"
+#include "eval/box_tree.h"
 
 #include <cblas.h>
 #include <float.h>
@@ -36,6 +38,7 @@ typedef struct {
     size_t width;         /* dim + 1 */
     float *screen_points;
     workspace *workspaces;
+    psd_box_tree tree, query_tree; /* queries of one leaf find the same points in the cache */
     psdlab_neighbour *neighbours;
 } search;
 
@@ -69,10 +72,6 @@ static psdlab_status prepare(search *s) {
         return psd_invalid("points or queries are too large to square");
     s->scale = radius > 1e-150 ? 1 / radius : 1;
     s->shrink = 1 - (double)(dim + 8) * FLT_EPSILON;
-    for (size_t j = 0; j < s->points.cols; j++) {
-        float *out = s->screen_points + j * s->width;
-        out[dim] = (float)to_screen(out, s, psd_column(s->points, j), 1);
-    }
     return PSDLAB_OK;
 }
 
@@ -127,6 +126,57 @@ static size_t plan_blocks(search *s) {
     return parts_of(queries, s->block);
 }
 
+static psdlab_status search_all_pairs(search *s) {
+    PSD_ARENA(arena);
+    size_t count = s->points.cols, blocks = plan_blocks(s), threads = psd_threads_for(blocks);
+    s->screen_points = psd_take_items(&arena, s->width, count, sizeof(float));
+    s->workspaces = psd_take(&arena, workspace, threads);
+    for (workspace *w = s->workspaces; w && w < s->workspaces + threads; w++) {
+        w->screen_queries = psd_take_items(&arena, s->width, s->block, sizeof(float));
+        w->products = psd_take_items(&arena, psd_min(POINT_BLOCK, count), s->block, sizeof(float));
+    }
+    psdlab_status status = psd_arena_status(&arena);
+    if (status)
+        return status;
+    for (size_t j = 0; j < count; j++) {
+        float *out = s->screen_points + j * s->width;
+        out[s->width - 1] = (float)to_screen(out, s, psd_column(s->points, j), 1);
+    }
+    psd_share_out(search_block, s, blocks);
+    return PSDLAB_OK;
+}
+
+static size_t ask_tree(const search *s, size_t query) {
+    return psd_search_box_tree(s->neighbours + query * s->k, s->k, &s->tree,
+                               psd_column(s->queries, query), s->skip_self ? query : SIZE_MAX);
+}
+
+static void ask_tree_for_block(void *context, size_t thread, size_t block) {
+    const search *s = context;
+    (void)thread;
+    for (size_t q = block * FEW_QUERIES; q < psd_min((block + 1) * FEW_QUERIES, s->queries.cols); q++)
+        ask_tree(s, s->query_tree.order[q]);
+}
+
+/* False, with the work left to do, if a tree would be slower or has no room. */
+static bool search_by_tree(search *s) {
+    /* Building costs about as much as a thousand queries of the plain search, and a point that is
+     * met costs as much as some four there. */
+    enum { MOST_DIM = 16, LEAST_POINTS = 2048, LEAST_QUERIES = 2048, PROBES = 32, DEARER = 4 };
+    size_t count = s->points.cols, queries = s->queries.cols, met = 0;
+    PSD_ARENA(arena);
+    if (s->points.rows > MOST_DIM || count < LEAST_POINTS || queries < LEAST_QUERIES ||
+        psd_take_box_tree(&s->tree, &arena, s->points) != PSDLAB_OK)
+        return false;
+    for (size_t probe = 0; probe < PROBES; probe++)
+        met += ask_tree(s, probe * queries / PROBES);
+    if (DEARER * met > PROBES * count ||
+        psd_take_box_tree(&s->query_tree, &arena, s->queries) != PSDLAB_OK)
+        return false;
+    psd_share_out(ask_tree_for_block, s, parts_of(queries, FEW_QUERIES));
+    return true;
+}
+
 psdlab_status psdlab_nearest(const double *points, size_t count, const double *queries,
                              size_t query_count, size_t dim, size_t k,
                              psdlab_neighbour *neighbours) {
@@ -144,17 +194,9 @@ psdlab_status psdlab_nearest(const double *points, size_t count, const double *q
         return PSDLAB_OK;
 
     PSD_ARENA(arena);
-    size_t blocks = plan_blocks(&s), threads = psd_threads_for(blocks);
     s.centre = psd_take(&arena, double, dim);
-    s.screen_points = psd_take_items(&arena, s.width, count, sizeof(float));
-    s.workspaces = psd_take(&arena, workspace, threads);
-    for (workspace *w = s.workspaces; w && w < s.workspaces + threads; w++) {
-        w->screen_queries = psd_take_items(&arena, s.width, s.block, sizeof(float));
-        w->products = psd_take_items(&arena, psd_min(POINT_BLOCK, count), s.block, sizeof(float));
-    }
     psdlab_status status = psd_arena_status(&arena);
-    if (status || (status = prepare(&s)))
+    if (status || (status = prepare(&s)) || search_by_tree(&s))
         return status;
-    psd_share_out(search_block, &s, blocks);
-    return PSDLAB_OK;
+    return search_all_pairs(&s);
 }

@@ -10,13 +10,17 @@ static inline void psd_clear_neighbours(psdlab_neighbour *best, size_t count) {
         best[i] = (psdlab_neighbour){INFINITY, 0};
 }
 
-/* Of equally distant points, the one offered first stays ahead. */
+static inline bool psd_is_nearer(psdlab_neighbour first, psdlab_neighbour second) {
+    return first.distance < second.distance ||
+           (first.distance == second.distance && first.index < second.index);
+}
+
 static inline void psd_offer_neighbour(psdlab_neighbour *best, size_t k,
                                        psdlab_neighbour candidate) {
     size_t at = k - 1;
-    if (!(candidate.distance < best[at].distance))
+    if (!psd_is_nearer(candidate, best[at]))
         return;
-    for (; at > 0 && candidate.distance < best[at - 1].distance; at--)
+    for (; at > 0 && psd_is_nearer(candidate, best[at - 1]); at--)
         best[at] = best[at - 1];
     best[at] = candidate;
 }

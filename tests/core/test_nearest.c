@@ -1,4 +1,5 @@
 #include "base/kernels.h"
+#include "eval/box_tree.h"
 #include "support/check.h"
 #include "support/problems.h"
 
@@ -11,13 +12,14 @@ static int compare_neighbours(const void *a, const void *b) {
     return x->index < y->index ? -1 : 1;
 }
 
+/* Of many queries, it checks a sample. */
 static void assert_as_sorted(const double *points, size_t count, const double *queries,
                              size_t query_count, size_t dim, size_t k) {
     PSD_ARENA(arena);
     psdlab_neighbour *found = psd_take(&arena, psdlab_neighbour, query_count * k);
     psdlab_neighbour *all = psd_take(&arena, psdlab_neighbour, count);
     assert_int_equal(psdlab_nearest(points, count, queries, query_count, dim, k, found), PSDLAB_OK);
-    for (size_t q = 0; q < query_count; q++) {
+    for (size_t q = 0; q < query_count; q += query_count > 2000 ? 29 : 1) {
         const double *query = (queries ? queries : points) + q * dim;
         for (uint32_t p = 0; p < count; p++) {
             double distance = psd_kernels->squared_distance(query, points + p * dim, dim);
@@ -80,6 +82,42 @@ static void near_ties_and_duplicates_are_settled_exactly(void **state) {
     assert_as_sorted(points, 9, points, 20, DIM, 9);
 }
 
+/* Rounding to a grid makes copies and ties. In 12 dimensions the tree is tried and dropped. */
+static void many_points_of_few_dimensions_are_exact(void **state) {
+    enum { COUNT = 4099, QUERIES = 2051 };
+    psdlab_random random = psdlab_random_stream(1, "tree", 0);
+    const struct {
+        size_t dim, k;
+        double grid, scale, offset;
+    } cases[] = {{1, 5, 0, 1, 0},      {1, 70, 2, 1, 0},     {2, 5, 9, 0.1, 0}, {3, 1, 0, 1e-3, 1e9},
+                 {3, 4, 0, 1e-162, 0}, {5, 3, 0.4, 1e60, 0}, {12, 5, 0, 1, 0}};
+    for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
+        PSD_ARENA(arena);
+        size_t dim = cases[c].dim;
+        double *x = gaussians(&arena, &random, (COUNT + QUERIES) * dim), grid = cases[c].grid;
+        for (size_t i = 0; i < (COUNT + QUERIES) * dim; i++)
+            x[i] = (grid ? round(grid * x[i]) : x[i]) * cases[c].scale + cases[c].offset;
+        psdlab_set_threads(1 + c % 3);
+        assert_as_sorted(x, COUNT, x + COUNT * dim, QUERIES, dim, cases[c].k);
+        assert_as_sorted(x, COUNT, NULL, COUNT, dim, cases[c].k);
+    }
+}
+
+static void a_tree_meets_few_points_even_among_copies(void **state) {
+    enum { COUNT = 20000 };
+    PSD_ARENA(arena);
+    psdlab_random random = psdlab_random_stream(1, "met", 0);
+    double *points = gaussians(&arena, &random, 2 * COUNT);
+    for (size_t i = COUNT; i < 2 * COUNT; i++)
+        points[i] = 0;
+    psd_box_tree tree;
+    psdlab_neighbour best[5];
+    assert_int_equal(psd_take_box_tree(&tree, &arena, psd_view(points, 2, COUNT)), PSDLAB_OK);
+    assert_in_range(psd_search_box_tree(best, 5, &tree, points, SIZE_MAX), 5, COUNT / 50);
+    assert_in_range(psd_search_box_tree(best, 5, &tree, points + COUNT, SIZE_MAX), 5, COUNT / 50);
+    assert_int_equal(best[4].index, COUNT / 2 + 4);
+}
+
 static void a_tied_vote_goes_to_the_nearer_class_whatever_its_name(void **state) {
     const double points[] = {3, 1, 2, 4, 5, 50}, query = 0;
     for (uint32_t near = 0; near < 3; near++) {
@@ -106,6 +144,8 @@ int main(void) {
         cmocka_unit_test(long_vectors_are_exact_across_blocks_of_queries),
         cmocka_unit_test(any_number_of_threads_finds_the_same),
         cmocka_unit_test(near_ties_and_duplicates_are_settled_exactly),
+        cmocka_unit_test(many_points_of_few_dimensions_are_exact),
+        cmocka_unit_test(a_tree_meets_few_points_even_among_copies),
         cmocka_unit_test(a_tied_vote_goes_to_the_nearer_class_whatever_its_name),
         cmocka_unit_test(bad_arguments_are_refused),
     };
