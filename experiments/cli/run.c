@@ -7,6 +7,7 @@
 #include "plan/identity.h"
 #include "plan/load.h"
 #include "report/claims.h"
+#include "report/report.h"
 #include "run/execute.h"
 #include "run/pool.h"
 
@@ -192,8 +193,9 @@ const Command run_command = {
 
 static bool reproduce(char **arguments, const char *path, GError **error) {
     g_auto(GStrv) configs = shipped_configs(arguments, error);
+    g_autofree char *folder = g_path_get_dirname(path);
     with_report = true;
-    return configs && run(configs, path, error);
+    return configs && report_check_folder(folder, error) && run(configs, path, error);
 }
 
 const Command reproduce_command = {

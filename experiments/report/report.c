@@ -10,6 +10,23 @@ static const char style_sheet[] =
 #include "report.css.inc"
     ;
 
+/* Pages of every release begin so, and are known by it. */
+#define OPENING                                                                                    \
+    "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"                      \
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"                   \
+    "<title>psdlab report: "
+
+bool report_check_folder(const char *folder, GError **error) {
+    g_autofree char *path = g_build_filename(folder, "index.html", NULL);
+    g_autofree char *page = NULL;
+    return !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+           (g_file_get_contents(path, &page, NULL, NULL) && g_str_has_prefix(page, OPENING)) ||
+           fail_input(error,
+                      "%s is not a psdlab report, and is left as it is; move it, or choose "
+                      "another folder",
+                      path);
+}
+
 /* In the order of their first runs, so that running one again does not move it. */
 static GPtrArray *experiments_of(Database *database) {
     static const char sql[] =
@@ -24,11 +41,7 @@ static void add_head(Report *report, guint experiments) {
     g_autofree char *file = g_filename_display_basename(database_path(report->database));
     long trials =
         (long)database_integer(report->database, "SELECT count(*) FROM latest_trials", "");
-    html_add(report,
-             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-             "<title>psdlab report: %s</title>\n<style>\n",
-             file);
+    html_add(report, OPENING "%s</title>\n<style>\n", file);
     g_string_append(report->html, style_sheet);
     html_add(report,
              "</style>\n</head>\n<body>\n<header>\n<h1>psdlab report</h1>\n"
@@ -54,6 +67,9 @@ static void add_contents(Report *report, const GPtrArray *experiments,
 }
 
 bool report_write(Database *database, const char *folder, GError **error) {
+    g_autofree char *path = g_build_filename(folder, "index.html", NULL);
+    if (!output_spares_inputs(database, path, error) || !report_check_folder(folder, error))
+        return false;
     g_autoptr(GPtrArray) experiments = experiments_of(database);
     g_autoptr(GPtrArray) judgements = claims_judge(database, NULL, error);
     if (!judgements || !folder_make(folder, error))
@@ -75,10 +91,8 @@ bool report_write(Database *database, const char *folder, GError **error) {
         g_propagate_error(error, report.failure);
         return false;
     }
-    g_autofree char *path = g_build_filename(folder, "index.html", NULL);
     g_autofree char *page = g_utf8_make_valid(html->str, -1);
-    return database_check(database, error) && output_spares_inputs(database, path, error) &&
-           file_write(path, page, error) &&
+    return database_check(database, error) && file_write(path, page, error) &&
            (!not_drawn || fail_work(error, "%s is written, but a figure is not drawn: %s", path,
                                     not_drawn->message));
 }

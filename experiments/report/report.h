@@ -3,6 +3,9 @@
 
 #include "store/database.h"
 
+/* Refuses a folder with an index.html that is no report. */
+bool report_check_folder(const char *folder, GError **error);
+
 /* Writes FOLDER/index.html, with figures/ and tables/ beside it, and only reads the database. If a
  * figure cannot be drawn, the page is written with its table, and then the call fails. */
 bool report_write(Database *database, const char *folder, GError **error);

@@ -205,3 +205,26 @@ def test_a_report_never_overwrites_the_data(lab, name):
     lab.call("merge", "part.db")
     said = lab.call("report", "--out", ".", status=1 if "figures" in name else 2).stderr
     assert f"would overwrite the input {data}" in said and data.read_text() == rows
+
+
+@pytest.mark.parametrize("command", [
+    "report --out site", "compare iris --out site", "reproduce meyer2011-fig3 --db site/r.db"])
+def test_a_page_that_is_no_report_is_left_alone(lab, command):
+    lab.run(REGRESSION + "[method flat]\n")
+    page = lab.write("site/index.html", "<!DOCTYPE html>\n<title>psdlab and me</title>")
+    assert "site/index.html is not a psdlab report" in lab.call(*command.split(), status=2).stderr
+    assert list(page.parent.iterdir()) == [page] and "and me" in page.read_text()
+
+
+def test_a_page_of_the_first_release_is_replaced(lab):
+    lab.run(REGRESSION + "[method flat]\n")
+    page = lab.write("results/index.html", """
+        <!DOCTYPE html>
+        <html lang="en">
+        <head>
+        <meta charset="utf-8">
+        <meta name="viewport" content="width=device-width, initial-scale=1">
+        <title>psdlab report: older.db</title>
+        """)
+    lab.call("report")
+    assert "older.db" not in page.read_text()
