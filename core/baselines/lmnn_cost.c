@@ -63,6 +63,7 @@ psdlab_status psd_take_lmnn_cost(psd_lmnn_cost *cost, psd_arena *arena, psd_matr
         .mapped = psd_take_padded(arena, rank, count),
         .forces = psd_take_padded(arena, rank, count),
         .margins = psd_take_items(arena, k, count, sizeof(double)),
+        .hits = psd_take_items(arena, k, count, sizeof(uint32_t)),
         .pulls = psd_take_items(arena, k, count, sizeof(double)),
         .reaches = psd_take(arena, double, count),
     };
@@ -80,7 +81,7 @@ static void measure_targets(psd_lmnn_cost *cost) {
         for (size_t t = i * k; t < (i + 1) * k; t++) {
             sum += cost->margins[t];
             cost->margins[t] += cost->targets[t].second != i;
-            cost->pulls[t] = 1 - cost->mu;
+            cost->hits[t] = 0;
             widest = cost->margins[t] > widest ? cost->margins[t] : widest;
         }
         cost->reaches[i] = widest;
@@ -88,25 +89,25 @@ static void measure_targets(psd_lmnn_cost *cost) {
     cost->total = (1 - cost->mu) * sum;
 }
 
-/* The terms of a point at this distance from point i: adds them to `sum`, and returns how many are
- * positive. */
-static inline double add_hinges(double *sum, const psd_lmnn_cost *cost, size_t i, double distance) {
-    double positive = 0;
+/* How many of point i's margins a point at this distance is inside. Where classes overlap that is a
+ * toss-up, so it is counted without a branch. */
+static inline uint32_t count_hits(const psd_lmnn_cost *cost, size_t i, double distance) {
+    uint32_t count = 0;
     for (size_t t = i * cost->k; t < (i + 1) * cost->k; t++) {
-        double depth = cost->margins[t] - distance, inside = depth > 0;
-        *sum += inside * depth;
-        cost->pulls[t] += inside * cost->mu;
-        positive += inside;
+        uint32_t inside = cost->margins[t] > distance;
+        cost->hits[t] += inside;
+        count += inside;
     }
-    return positive;
+    return count;
 }
 
-/* The second sum over some pairs, in which each point may be the other's impostor. */
+/* The second sum over some pairs, in which each point may be the other's impostor. It adds the
+ * −D(i, l) of each positive term, and leaves the margins to be added by their hits. */
 static void push_apart(void *context, const psdlab_pair *pairs, size_t count) {
     enum { BLOCK = 256 };
     psd_lmnn_cost *cost = context;
     for (size_t first = 0; first < count; first += BLOCK) {
-        double distances[BLOCK], weights[BLOCK], sum = 0;
+        double distances[BLOCK], weights[BLOCK];
         psdlab_pair close[BLOCK] = {0};
         size_t size = psd_min(BLOCK, count - first), close_count = 0;
         psd_kernels->pair_distances(distances, &cost->mapped, pairs + first, size);
@@ -117,10 +118,10 @@ static void push_apart(void *context, const psdlab_pair *pairs, size_t count) {
                                     (distance < cost->reaches[pair.second]));
         }
         for (size_t p = 0; p < close_count; p++)
-            weights[p] = -cost->mu * (add_hinges(&sum, cost, close[p].first, distances[p]) +
-                                      add_hinges(&sum, cost, close[p].second, distances[p]));
+            weights[p] = -cost->mu * (count_hits(cost, close[p].first, distances[p]) +
+                                      count_hits(cost, close[p].second, distances[p]));
         psd_kernels->pair_forces(&cost->forces, &cost->mapped, close, weights, close_count);
-        cost->total += cost->mu * sum;
+        cost->total += psd_dot(weights, distances, close_count);
     }
 }
 
@@ -139,6 +140,10 @@ double psd_lmnn_evaluate(void *context, psd_matrix product, psd_matrix map) {
             return NAN;
     } else {
         push_apart(cost, cost->active.pairs, cost->active.count);
+    }
+    for (size_t t = 0; t < cost->k * count; t++) {
+        cost->total += cost->mu * cost->hits[t] * cost->margins[t];
+        cost->pulls[t] = 1 - cost->mu + cost->mu * cost->hits[t];
     }
     psd_kernels->pair_forces(&cost->forces, &cost->mapped, cost->targets, cost->pulls,
                              cost->k * count);

@@ -1,9 +1,9 @@
 /* Exact nearest neighbours, in memory linear in the points.
  *
  * Many points of few dimensions go in a tree, which is used if a few queries show that it pays.
- * Otherwise a single-precision product bounds every distance from below. Only a point whose bound is within
- * a query's current k-th distance has its distance computed, in double precision and from the
- * original coordinates; rounding in the screen can therefore cost time but never a neighbour.
+ * Otherwise a single-precision product bounds every distance from below. Only a point whose bound
+ * is within a query's current k-th distance has its distance computed, in double precision and from
+ * the original coordinates; rounding in the screen can therefore cost time but never a neighbour.
  *
  * With coordinates centred and scaled, and c covering the screen's rounding:
  *   ‖q − x‖² ≥ (1 − c)‖q‖² + [(1 − c)‖x‖² − 2 q·x],  the bracket being (−2q, 1) · (x, (1 − c)‖x‖²)
@@ -154,7 +154,8 @@ static size_t ask_tree(const search *s, size_t query) {
 static void ask_tree_for_block(void *context, size_t thread, size_t block) {
     const search *s = context;
     (void)thread;
-    for (size_t q = block * FEW_QUERIES; q < psd_min((block + 1) * FEW_QUERIES, s->queries.cols); q++)
+    for (size_t q = block * FEW_QUERIES; q < psd_min((block + 1) * FEW_QUERIES, s->queries.cols);
+         q++)
         ask_tree(s, s->query_tree.order[q]);
 }
 
