@@ -4,7 +4,11 @@
 
 #include "common/error.h"
 
-/* These are in bytes. The second is less under `ulimit -v`. */
+/* The limit that a container or a Slurm job sets, given /proc/self/cgroup and /sys/fs/cgroup.
+ * Infinite if there is none. */
+double memory_group_limit(const char *membership, const char *mount);
+
+/* These are in bytes, and within that limit. The second is less under `ulimit -v`. */
 double memory_installed(void);
 double memory_available(void);
 
