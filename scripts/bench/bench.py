@@ -1,4 +1,4 @@
-"""Measures psdlab beside its peers. Arguments pick jobs by name."""
+"""Measures psdlab beside its peers. Arguments pick jobs by name; for `shapes` see shapes.py."""
 
 import subprocess
 import sys
@@ -15,6 +15,7 @@ import output
 import reader_jobs
 import regression_jobs
 import sgd_jobs
+import shapes
 from harness import Contest, MissingData, Row, hold, say_missing
 
 MODULES = regression_jobs, auto_jobs, metric_jobs, sgd_jobs, eval_jobs, reader_jobs, command_jobs
@@ -41,6 +42,8 @@ def run(name: str, rows: list[Row]) -> bool:
 
 
 def main(wanted: list[str]) -> int:
+    if wanted[:1] == ["shapes"]:
+        return shapes.main(wanted[1:])
     for name in wanted:
         if name not in JOBS:
             print(f"unknown job '{name}'; the jobs are {' '.join(JOBS)}", file=sys.stderr)

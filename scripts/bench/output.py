@@ -7,6 +7,7 @@ import subprocess
 from dataclasses import asdict
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 from harness import ALL_CORES_TARGET, CORES, Row
 from sides import PROGRAM, ROOT
@@ -44,15 +45,15 @@ def show(row: Row) -> None:
                       ).replace("/ nan", "/ -"), flush=True)
 
 
-def write_table(rows: list[Row]) -> None:
+def write_table(rows: list[Any], name: str = "bench.csv") -> None:
     context = machine()
     records = [{**asdict(row), **context} for row in rows]
-    draft = RESULTS / "bench.csv.new"
+    draft = RESULTS / f"{name}.new"
     with draft.open("w", newline="") as file:
         writer = csv.DictWriter(file, list(records[0]), lineterminator="\n")
         writer.writeheader()
         writer.writerows(records)
-    draft.replace(RESULTS / "bench.csv")
+    draft.replace(RESULTS / name)
 
 
 def draw(rows: list[Row]) -> None:
