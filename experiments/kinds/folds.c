@@ -2,6 +2,7 @@
 
 #include "kinds/memo.h"
 #include "kinds/scaling.h"
+#include "kinds/sparse_rows.h"
 
 #include <string.h>
 
@@ -121,13 +122,17 @@ static const char *scaling_word(const Trial *trial) {
 Fold *fold_of_rows(const Trial *trial, const uint32_t *order, size_t rows, size_t test_start,
                    size_t test_end) {
     const Dataset *set = trial->dataset;
-    Fold *fold = fold_new(set->dim, rows - (test_end - test_start), test_end - test_start,
-                          set->classes ? LABEL_CLASS : LABEL_NUMBER);
-    for (size_t i = 0; i < rows; i++)
-        dataset_copy_row(set, order[i],
-                         place_row(fold, i, test_start,
-                                   set->classes ? set->classes + order[i] : NULL,
-                                   set->classes ? NULL : set->targets + order[i]));
+    bool by_number = keeps_rows_sparse(trial);
+    Fold *fold = fold_new(by_number ? 1 : set->dim, rows - (test_end - test_start),
+                          test_end - test_start, set->classes ? LABEL_CLASS : LABEL_NUMBER);
+    for (size_t i = 0; i < rows; i++) {
+        double *row = place_row(fold, i, test_start, set->classes ? set->classes + order[i] : NULL,
+                                set->classes ? NULL : set->targets + order[i]);
+        if (by_number)
+            *row = order[i];
+        else
+            dataset_copy_row(set, order[i], row);
+    }
     g_auto(Scaling) scaling =
         scaling_learn(fold->train.features, fold->train.rows, fold->dim, scaling_word(trial));
     scaling_apply(&scaling, fold->train.features, fold->train.rows);

@@ -33,6 +33,8 @@ typedef struct {
     bool takes_sparse_rows;
     /* Refuses, before any work, settings that do not suit each other or the data. */
     bool (*check)(const Trial *trial, GError **error);
+    /* Says why a default makes the trial very slow, or returns NULL. May be NULL itself. */
+    char *(*warning)(const Trial *trial);
     bool (*run)(const Trial *trial, Outcome *outcome, GError **error);
     /* In place of `run`, where trials of one problem gain from going together. */
     bool (*run_together)(const Trial *trials, Outcome *outcomes, size_t count, GError **error);

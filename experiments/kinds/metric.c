@@ -6,6 +6,7 @@
 #include "kinds/constraints.h"
 #include "kinds/neighbours.h"
 #include "kinds/scaling.h"
+#include "kinds/sparse_rows.h"
 #include "kinds/start.h"
 #include "kinds/synthetic.h"
 #include "kinds/tuning.h"
@@ -55,6 +56,10 @@ static size_t spanned_dim(size_t dim, size_t train_rows) {
 
 static size_t rank_of(const Trial *trial, size_t dim, size_t train_rows) {
     size_t usual = trial->dataset ? spanned_dim(dim, train_rows) : synthetic_rank(trial);
+    /* A full-rank W would stay I outside that span, which changes no row's neighbours. */
+    if (trial->method->needs_full_rank && trial->dataset &&
+        settings_is(trial->settings, "rank", "auto") && starts_from_pca(trial, dim, usual))
+        return usual;
     return model_rank(trial, usual, dim);
 }
 
@@ -161,14 +166,21 @@ static bool score(const Trial *trial, const Scorer *scorer, double *embedded, Ta
 
 static bool run_unaided(const Trial *trial, Scorer scorer, Tally *tally, GError **error) {
     const Fold *fold = scorer.fold;
-    Task task = {.observations = training_points(fold),
-                 .classes = fold->train.classes,
-                 .rank = model_rank(trial, 0, fold->dim)};
+    bool sparse = keeps_rows_sparse(trial);
+    g_autoptr(GPtrArray) arrays = g_ptr_array_new_with_free_func(g_free);
+    Task task = {
+        .rows = {.count = fold->train.rows, .dim = fold->dim, .values = fold->train.features},
+        .classes = fold->train.classes};
+    if (sparse)
+        task.rows = sparse_rows_of(&fold->train, trial->dataset, arrays);
+    task.rank = model_rank(trial, 0, task.rows.dim);
     psdlab_auto_metric metric = {0};
     if (!train_unaided(trial, task, &metric, tally, error))
         return false;
     scorer.rank = metric.rank;
-    g_autofree double *embedded = embedding_by(&scorer, metric.factor);
+    g_autofree double *embedded =
+        sparse ? sparse_embedding(fold, trial->dataset, metric.factor, metric.rank)
+               : embedding_by(&scorer, metric.factor);
     free(metric.factor);
     return score(trial, &scorer, embedded, tally, error);
 }
@@ -221,15 +233,48 @@ bool metric_learn(const Trial *trial, const Fold *rows, Tally *tally, GError **e
     return run_tuned_on_fold(trial, (FoldLearner){NULL, run_fold}, rows, tally, error);
 }
 
+/* In single precision it holds its rows, their coordinates in its frame, and some three maps from
+ * the columns in use to that frame. docs/auto.md has the sizes. */
+double unaided_numbers(const Trial *trial, size_t train_rows) {
+    enum { MOST = 1 << 16 };
+    const Dataset *set = trial->dataset;
+    size_t columns = set ? set->dim : settings_size(trial->problem, "dim");
+    double dim = (double)columns, rows = fmin((double)train_rows, MOST);
+    double rank = (double)model_rank(trial, 1, columns), table = rows * fmin(dim, MOST);
+    if (set && !set->features)
+        table = fmin(table, 2 * (double)set->row_starts[set->rows]);
+    double used = fmin(fmin(dim, MOST), table);
+    double width = fmin(used, fmax(2 * rank, CLAMP(3 * sqrt(rows), 160, 512)));
+    return (table + width * (rows + 3 * used)) / 2 + dim * rank;
+}
+
 bool metric_check_size(const Trial *trial, size_t train_rows, GError **error) {
     FoldShape shape = fold_shape(trial);
     double rows = (double)shape.rows, dim = (double)shape.dim;
+    if (trial->method->fit_unaided) {
+        double folds = keeps_rows_sparse(trial) ? 0 : 2 * rows * dim;
+        return check_rank(trial, shape.dim, error) &&
+               check_memory(trial, folds + unaided_numbers(trial, train_rows), error);
+    }
     double rank = trial->method->is_identity ? 0 : (double)rank_of(trial, shape.dim, train_rows);
     return check_rank(trial, shape.dim, error) &&
            check_memory(trial,
                         rows * (2 * dim + 3 * rank) + 12 * dim * rank +
                             13 * (double)pair_count(trial, train_rows),
                         error);
+}
+
+char *metric_warning(const Trial *trial, size_t train_rows) {
+    enum { MANY_ROWS = 20000 };
+    if (settings_is(trial->settings, "rows", "all") && trial->method->fit && train_rows > MANY_ROWS)
+        return g_strdup_printf("%s compares all pairs of %zu rows, which may take hours; 'rows' "
+                               "has it learn from fewer",
+                               trial->method->name, train_rows);
+    return rank_warning(trial, rank_of(trial, fold_shape(trial).dim, train_rows));
+}
+
+static char *warning(const Trial *trial) {
+    return metric_warning(trial, fold_shape(trial).train_rows);
 }
 
 static bool check(const Trial *trial, GError **error) {
@@ -272,5 +317,6 @@ const Kind metric_kind = {
     .extra_metrics = {"converged", "memory", "tuning_seconds", "identical_pairs", "tuned_rank"},
     .shapes = {"class"},
     .check = check,
+    .warning = warning,
     .run = run,
 };

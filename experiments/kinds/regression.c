@@ -35,10 +35,23 @@ typedef struct {
     size_t rank;
 } Problem;
 
+/* Some best W has r (r + 1)/2 ≤ n (Barvinok; Pataki), so a large factor loses nothing by that rank.
+ */
+static size_t rank_for_file(FoldShape shape) {
+    enum { LARGE_FACTOR = 100000 };
+    size_t rank = MIN(shape.dim, shape.train_rows);
+    size_t enough = (size_t)ceil(sqrt(2 * (double)shape.train_rows));
+    return shape.dim * rank > LARGE_FACTOR ? MIN(rank, enough) : rank;
+}
+
 static size_t rank_of(const Trial *trial) {
     FoldShape shape = fold_shape(trial);
-    size_t usual = trial->dataset ? MIN(shape.dim, shape.train_rows) : synthetic_rank(trial);
-    return model_rank(trial, usual, shape.dim);
+    return model_rank(trial, trial->dataset ? rank_for_file(shape) : synthetic_rank(trial),
+                      shape.dim);
+}
+
+static char *warning(const Trial *trial) {
+    return rank_warning(trial, rank_of(trial));
 }
 
 static psdlab_observations observe(const Part *part, size_t dim) {
@@ -158,5 +171,6 @@ const Kind regression_kind = {
     .extra_metrics = {"converged", "memory", "tuning_seconds", "noise_floor"},
     .shapes = {"data", "span", "true-span", "projection", "ellipse"},
     .check = check,
+    .warning = warning,
     .run = run,
 };

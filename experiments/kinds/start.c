@@ -32,6 +32,22 @@ bool check_rank(const Trial *trial, size_t full, GError **error) {
     return true;
 }
 
+char *rank_warning(const Trial *trial, size_t rank) {
+    enum { HIGH_RANK = 500 };
+    const Method *method = trial->method;
+    if (rank <= HIGH_RANK || !method->fit || !trial->dataset)
+        return NULL;
+    if (method->needs_full_rank)
+        return g_strdup_printf("%s needs full rank, here %zu, which may take hours; flat and polar "
+                               "take a lower one",
+                               method->name, rank);
+    if (!settings_is(trial->settings, "rank", "auto") ||
+        settings_size_or(trial->problem, "rank", 0))
+        return NULL;
+    return g_strdup_printf("%s gets rank %zu by default, which may take hours; 'rank' lowers it",
+                           method->name, rank);
+}
+
 bool starts_from_pca(const Trial *trial, size_t dim, size_t rank) {
     const char *start = settings_text(trial->settings, "start");
     return !start || g_str_equal(start, "pca") || (g_str_equal(start, "auto") && rank < dim);

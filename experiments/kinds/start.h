@@ -10,6 +10,9 @@ extern const Param rank_params[];
 size_t model_rank(const Trial *trial, size_t usual, size_t full);
 bool check_rank(const Trial *trial, size_t full, GError **error);
 
+/* For a kind's `warning`: a high rank that the user did not ask for. */
+char *rank_warning(const Trial *trial, size_t rank);
+
 /* Whether the method's `start` means the principal directions: pca, or auto below full rank. */
 bool starts_from_pca(const Trial *trial, size_t dim, size_t rank);
 

@@ -1,10 +1,8 @@
 #include "methods/method.h"
 
 static psdlab_status fit(const Task *task, psdlab_auto_metric *metric) {
-    const psdlab_observations *data = &task->observations;
-    psdlab_samples rows = {.count = data->point_count, .dim = data->dim, .values = data->inputs};
     psdlab_auto_options options = {task->rank, task->random};
-    return psdlab_auto(&rows, task->classes, &options, metric);
+    return psdlab_auto(&task->rows, task->classes, &options, metric);
 }
 
 const Method auto_method = {

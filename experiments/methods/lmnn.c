@@ -10,6 +10,8 @@ static const Param params[] = {
     {"tol", PARAM_REAL, "1e-4", .help = "stop when the cost or the factor changes by this fraction",
      .min = 0, .max = 1},
     {"max_iterations", PARAM_INTEGER, "200", .help = "the most iterations", .min = 0, .max = 1e9},
+    {"rows", PARAM_INTEGER, "all", .help = "the most training rows that it learns from", .min = 2,
+     .max = 1e9, .words = "all"},
     {0},
 };
 
@@ -21,7 +23,12 @@ static psdlab_status fit(const Task *task, double *factor, psdlab_fit_report *re
         .max_iterations = settings_size(task->settings, "max_iterations"),
         .monitor = task->monitor,
     };
-    return psdlab_lmnn(&task->observations, task->classes, &options, task->rank, factor, report);
+    /* Training rows come in a random order. */
+    psdlab_observations points = task->observations;
+    points.count = 0;
+    points.point_count =
+        MIN(points.point_count, settings_size_or(task->settings, "rows", points.point_count));
+    return psdlab_lmnn(&points, task->classes, &options, task->rank, factor, report);
 }
 
 const Method lmnn_method = {

@@ -11,6 +11,7 @@ typedef struct {
     const Settings *settings;
     psdlab_observations observations;
     const uint32_t *classes; /* of the observations' points; NULL in regression */
+    psdlab_samples rows;     /* in place of the observations, for `fit_unaided` */
     const double *kernel;    /* the given one, centred, if the method needs it */
     size_t rank;
     psdlab_random random;

@@ -1,5 +1,6 @@
 #include "model/fit_metric.h"
 
+#include "common/memory.h"
 #include "common/text.h"
 #include "data/hashing.h"
 #include "kinds/metric.h"
@@ -131,12 +132,18 @@ static bool learn(LearnedMetric *metric, const Trial *trial, const MetricRequest
         if (!metric_check_size(&candidate, trial->dataset->rows, error))
             return false;
     }
+    g_autofree char *warning = metric_warning(trial, trial->dataset->rows);
+    if (warning)
+        fprintf(stderr, "%s\n", warning);
     const Fold *rows = scaled_rows(metric, trial, given.count ? &given : NULL);
     g_auto(Outcome) outcome = outcome_new();
     Tally tally = {.outcome = &outcome, .rank = rows->dim};
     bool ok = metric_learn(trial, rows, &tally, error);
     metric->factor = tally.factor;
     metric->rank = tally.rank;
+    size_t used = settings_size_or(trial->settings, "rows", rows->train.rows);
+    if (trial->method->fit && used < rows->train.rows)
+        g_string_append_printf(outcome.message, "; learned from %zu random rows", used);
     metric->remarks = g_strdup(outcome.message->str);
     return ok && (outcome.status == TRIAL_OK || fail_work(error, "%s diverged", metric->method));
 }
@@ -157,6 +164,11 @@ static bool learn_unaided(LearnedMetric *metric, const Trial *trial, Dataset *da
     size_t least_rank = model_rank(trial, 1, dataset->dim);
     if (!check_rank(trial, dataset->dim, error) ||
         !check_model_fits(trial->origin, dataset->dim, least_rank, error))
+        return false;
+    double held = dataset->features ? (double)dataset->rows * (double)dataset->dim
+                                    : 1.5 * (double)dataset->row_starts[dataset->rows];
+    if (!memory_check((held + unaided_numbers(trial, dataset->rows)) * sizeof(double),
+                      trial->origin, "the fit", error))
         return false;
     if (settings_find(trial->settings, "tune_folds"))
         return fail_input(error, "%s makes its own choices; leave out 'tune'", metric->method);

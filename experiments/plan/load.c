@@ -1,35 +1,55 @@
 #include "plan/load.h"
 
+#include "common/text.h"
 #include "data/hashing.h"
 
 GHashTable *dataset_cache_new(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)dataset_free);
 }
 
-static bool load_problem(Problem *problem, Plan *plan, GHashTable *cache, GError **error) {
+static const Dataset *read_once(const Problem *problem, bool hashed, Plan *plan, GHashTable *cache,
+                                GError **error) {
     ReadOptions options = {.label_type = plan->kind->label_type
                                              ? plan->kind->label_type(problem->settings)
                                              : LABEL_CLASS,
                            .label = settings_text(problem->settings, "label"),
                            .ignore = settings_text(problem->settings, "ignore"),
                            .header = header_choice(settings_text(problem->settings, "header"))};
-    g_autofree char *key =
-        g_strdup_printf("%s %d %d %d\n%s\n%s", problem->source->digest,
-                        plan->kind->takes_sparse_rows, options.label_type, options.header,
-                        options.label ? options.label : "", options.ignore ? options.ignore : "");
-    problem->dataset = g_hash_table_lookup(cache, key);
-    if (problem->dataset)
-        return true;
-    Dataset *dataset = data_source_read(problem->source, &options, error);
-    if (!dataset)
-        return false;
-    if (!plan->kind->takes_sparse_rows && needs_hashing(dataset))
+    g_autofree char *key = g_strdup_printf(
+        "%s %d %d %d\n%s\n%s", problem->source->digest, hashed, options.label_type, options.header,
+        options.label ? options.label : "", options.ignore ? options.ignore : "");
+    Dataset *dataset = g_hash_table_lookup(cache, key);
+    if (dataset || !(dataset = data_source_read(problem->source, &options, error)))
+        return dataset;
+    if (hashed) {
+        g_ptr_array_set_size(dataset->notes, 0); /* the first reading gave these */
         dataset_hash(dataset);
+    }
     g_hash_table_insert(cache, g_steal_pointer(&key), dataset);
     for (guint i = 0; i < dataset->notes->len; i++)
         g_ptr_array_add(plan->notes, g_strdup(dataset->notes->pdata[i]));
-    problem->dataset = dataset;
-    return true;
+    return dataset;
+}
+
+static bool needs_dense_rows(const Plan *plan) {
+    for (guint i = 0; i < plan->variants->len && !plan->kind->takes_sparse_rows; i++)
+        if (!g_array_index(plan->variants, Variant, i).method->fit_unaided)
+            return true;
+    return false;
+}
+
+static bool load_problem(Problem *problem, Plan *plan, GHashTable *cache, GError **error) {
+    if (!(problem->dataset = read_once(problem, false, plan, cache, error)))
+        return false;
+    return !needs_hashing(problem->dataset) || !needs_dense_rows(plan) ||
+           (problem->hashed = read_once(problem, true, plan, cache, error));
+}
+
+static void note_warning(Plan *plan, const Trial *trial) {
+    g_autofree char *warning = plan->kind->warning ? plan->kind->warning(trial) : NULL;
+    g_autofree char *note = warning ? g_strconcat(trial->origin, ": ", warning, NULL) : NULL;
+    if (note && !names_include(plan->notes, note))
+        g_ptr_array_add(plan->notes, g_steal_pointer(&note));
 }
 
 bool plan_load(Plan *plan, GHashTable *cache, GError **error) {
@@ -42,6 +62,7 @@ bool plan_load(Plan *plan, GHashTable *cache, GError **error) {
         Trial trial = plan_trial(plan, plan_cell(plan, i), 1);
         if (!kind_check(plan->kind, &trial, error))
             return false;
+        note_warning(plan, &trial);
     }
     return true;
 }

@@ -1,6 +1,6 @@
 #include "plan/own_data.h"
 
-enum { MOST_RANK = 64, MOST_ROWS_IN_BATCH = 5000 };
+enum { MOST_RANK = 64, MOST_ROWS_IN_BATCH = 5000, MOST_ROWS_IN_SEARCH = 10000 };
 
 static bool has_key(const Method *method, const char *key) {
     for (size_t i = 0; method->tables[i]; i++)
@@ -17,6 +17,9 @@ void append_own_method(GString *config, const Method *method, const Dataset *dat
         rank = MOST_RANK;
     if (rank)
         g_string_append_printf(config, "rank = %zu\n", rank);
-    if (has_key(method, "solver") && dataset->rows > MOST_ROWS_IN_BATCH)
+    /* At full rank a step costs d³, however few pairs it sees. */
+    if (has_key(method, "solver") && dataset->rows > MOST_ROWS_IN_BATCH && !method->needs_full_rank)
         g_string_append(config, "solver = online\n");
+    if (has_key(method, "rows") && dataset->rows > MOST_ROWS_IN_SEARCH)
+        g_string_append_printf(config, "rows = %d\n", MOST_ROWS_IN_SEARCH);
 }

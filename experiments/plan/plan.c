@@ -63,8 +63,9 @@ size_t plan_trial_count(const Plan *plan) {
 }
 
 Trial plan_trial(const Plan *plan, const Cell *cell, size_t repeat) {
+    bool hashed = cell->problem->hashed && !cell->variant->method->fit_unaided;
     return (Trial){.problem = cell->problem->settings,
-                   .dataset = cell->problem->dataset,
+                   .dataset = hashed ? cell->problem->hashed : cell->problem->dataset,
                    .method = cell->variant->method,
                    .settings = cell->variant->settings,
                    .script = cell->variant->script,

@@ -12,6 +12,7 @@ typedef struct {
     const DataSource *source; /* NULL for synthetic data */
     size_t repeats;
     const Dataset *dataset; /* once plan_load() has read it */
+    const Dataset *hashed;  /* for methods that need dense rows, if those would not fit; or NULL */
 } Problem;
 
 /* One point of a method's sweep. */

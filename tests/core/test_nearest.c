@@ -19,7 +19,7 @@ static void assert_as_sorted(const double *points, size_t count, const double *q
     psdlab_neighbour *found = psd_take(&arena, psdlab_neighbour, query_count * k);
     psdlab_neighbour *all = psd_take(&arena, psdlab_neighbour, count);
     assert_int_equal(psdlab_nearest(points, count, queries, query_count, dim, k, found), PSDLAB_OK);
-    for (size_t q = 0; q < query_count; q += query_count > 2000 ? 29 : 1) {
+    for (size_t q = 0; q<query_count; q += query_count> 2000 ? 29 : 1) {
         const double *query = (queries ? queries : points) + q * dim;
         for (uint32_t p = 0; p < count; p++) {
             double distance = psd_kernels->squared_distance(query, points + p * dim, dim);
@@ -89,8 +89,9 @@ static void many_points_of_few_dimensions_are_exact(void **state) {
     const struct {
         size_t dim, k;
         double grid, scale, offset;
-    } cases[] = {{1, 5, 0, 1, 0},      {1, 70, 2, 1, 0},     {2, 5, 9, 0.1, 0}, {3, 1, 0, 1e-3, 1e9},
-                 {3, 4, 0, 1e-162, 0}, {5, 3, 0.4, 1e60, 0}, {12, 5, 0, 1, 0}};
+    } cases[] = {{1, 5, 0, 1, 0},      {1, 70, 2, 1, 0},     {2, 5, 9, 0.1, 0},
+                 {3, 1, 0, 1e-3, 1e9}, {3, 4, 0, 1e-162, 0}, {5, 3, 0.4, 1e60, 0},
+                 {12, 5, 0, 1, 0}};
     for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
         PSD_ARENA(arena);
         size_t dim = cases[c].dim;

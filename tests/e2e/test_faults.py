@@ -3,6 +3,7 @@
 import gzip
 import os
 import random
+import re
 import resource
 import shutil
 import signal
@@ -75,6 +76,20 @@ def test_fifty_kills_lose_nothing_and_change_nothing(lab):
     assert growths >= 5
     assert f"{5400 - len(stored)} to run" in lab.call("run", "config.ini").stderr
     assert lab.untimed() == lab.untimed(db="whole.db")
+
+
+def test_a_trial_that_was_counted_survives_a_kill(lab):
+    lab.write("config.ini", MANY.replace("repeats = 60", "repeats = 10000"))
+    lab.env["TERM"] = "xterm"
+    reading, writing = os.openpty()
+    process, shown = lab.start("run", "config.ini", stderr=writing), b""
+    os.close(writing)
+    while len(counts := re.findall(rb"(\d+)/90000 trials", shown)) < 3:
+        shown += os.read(reading, 4096)
+    process.kill()
+    process.communicate()
+    os.close(reading)
+    assert len(finished(lab)) >= int(counts[-1]) > 0
 
 
 def test_two_runs_and_a_reader_share_one_database(lab):
@@ -186,3 +201,10 @@ def test_a_file_past_a_limit_is_refused_within_a_small_address_space(lab, repeat
     text, times = repeated
     (lab.folder / "a.gz").write_bytes(gzip.compress(text.encode() * times, 1))
     assert message in lab.call("fit", "a.gz", "-o", "m", status=2, preexec_fn=small_memory).stderr
+
+
+@full_size
+def test_the_default_learners_own_arrays_count_in_its_estimate(lab):
+    lab.write("a.svm", "".join(f"{i % 2} {1 + i}:1\n" for i in range(65_000)))
+    said = lab.call("fit", "a.svm", "-o", "m", "--rank=300", status=2, preexec_fn=small_memory)
+    assert "the fit would need" in said.stderr
