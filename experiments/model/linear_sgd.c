@@ -45,15 +45,26 @@ static psdlab_sgd_setting setting_of(const Training *training, double step) {
         .average = PSDLAB_AVERAGE_TAIL};
 }
 
-static psdlab_samples one_row(const psdlab_samples *samples, size_t row) {
-    psdlab_samples one = *samples;
-    one.count = 1;
-    one.labels += row;
-    if (one.row_starts)
-        one.row_starts += row;
-    else
-        one.values += row * one.dim;
-    return one;
+static double margin_of(const psdlab_samples *samples, size_t row, const double *theta) {
+    const size_t *starts = samples->row_starts;
+    size_t first = starts ? starts[row] : row * samples->dim;
+    size_t end = starts ? starts[row + 1] : first + samples->dim;
+    double margin = 0;
+    for (size_t at = first; at < end; at++)
+        margin += samples->values[at] * theta[starts ? samples->columns[at] : at - first];
+    return margin;
+}
+
+/* The rows are scattered, so their margins stand for them, as rows of one feature. */
+static psdlab_status mean_loss(double *loss, psdlab_loss_type type, const psdlab_samples *samples,
+                               const uint32_t *rows, size_t count, const double *theta) {
+    g_autofree double *margins = g_new(double, count), *labels = g_new(double, count);
+    for (size_t i = 0; i < count; i++) {
+        margins[i] = margin_of(samples, rows[i], theta);
+        labels[i] = samples->labels[rows[i]];
+    }
+    psdlab_samples scored = {.count = count, .dim = 1, .values = margins, .labels = labels};
+    return psdlab_risk(&(psdlab_loss){.type = type}, &scored, &(double){1}, 1, loss);
 }
 
 typedef struct {
@@ -82,15 +93,12 @@ static bool sweep_vector(Training *training, Sweep *sweep, const psdlab_samples 
     }
     g_autofree double *theta = g_new(double, problem.dim);
     for (size_t k = 0; k < CANDIDATES && !status; k++) {
-        if (!psdlab_sgd_result(sgd, k, theta))
-            sweep->losses[k] = INFINITY;
-        for (size_t i = sweep->held_out_from;
-             i < samples->count && isfinite(sweep->losses[k]) && !status; i++) {
-            psdlab_samples row = one_row(samples, sweep->rows[i]);
-            double loss = 0;
-            status = psdlab_risk(&(psdlab_loss){.type = problem.loss.type}, &row, theta, 1, &loss);
-            sweep->losses[k] += loss;
-        }
+        double loss = INFINITY;
+        if (psdlab_sgd_result(sgd, k, theta))
+            status =
+                mean_loss(&loss, problem.loss.type, samples, sweep->rows + sweep->held_out_from,
+                          samples->count - sweep->held_out_from, theta);
+        sweep->losses[k] += loss;
     }
     return library_ok(status, error);
 }
