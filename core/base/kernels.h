@@ -26,6 +26,13 @@ typedef struct {
     /* C = scale · A B, plus C if `add` */                                                         \
     KERNEL(void, combine, (const psd_matrix *c, bool add, double scale, const psd_matrix *a,       \
                            const psd_weights *b))                                                  \
+    /* X has an even number of columns; the others are padded and in twins (psd/vector_pass.c). */ \
+    /* Z = XᵀG, and the squared norms of its rows */                                               \
+    KERNEL(void, embed_twins, (double *norms, const psd_matrix *z, const psd_matrix *g,            \
+                               const psd_matrix *x))                                               \
+    /* Z ← diag(weights) Z, and out += X Z. A number must follow Z in memory. */                   \
+    KERNEL(void, pull_back_twins, (const psd_matrix *out, const psd_matrix *z,                     \
+                                   const double *weights, const psd_matrix *x))                    \
     /* out = scale · inᵀ, plus out if `add` */                                                     \
     KERNEL(void, transpose, (const psd_matrix *out, bool add, double scale, const psd_matrix *in)) \
     /* For each column in turn: uⱼ ← scalesⱼ (uⱼ − P fⱼ), and then P ← P + uⱼ hⱼᵀ in a copy. */    \

@@ -34,6 +34,10 @@ static inline size_t psd_max(size_t a, size_t b) {
     return a > b ? a : b;
 }
 
+static inline size_t psd_parts_of(size_t count, size_t part) {
+    return (count + part - 1) / part;
+}
+
 static inline psd_matrix psd_take_matrix(psd_arena *arena, size_t rows, size_t cols) {
     return psd_view(psd_take_items(arena, rows, cols, sizeof(double)), rows, cols);
 }
@@ -42,7 +46,7 @@ static inline psd_matrix psd_take_matrix(psd_arena *arena, size_t rows, size_t c
 enum { PSD_PADDING = 4 };
 
 static inline size_t psd_padded(size_t rows) {
-    return (rows + PSD_PADDING - 1) / PSD_PADDING * PSD_PADDING;
+    return psd_parts_of(rows, PSD_PADDING) * PSD_PADDING;
 }
 
 static inline psd_matrix psd_take_padded(psd_arena *arena, size_t rows, size_t cols) {

@@ -115,16 +115,12 @@ static void search_block(void *context, size_t thread, size_t block) {
     }
 }
 
-static size_t parts_of(size_t count, size_t part) {
-    return (count + part - 1) / part;
-}
-
 /* Cuts the queries into even blocks, as many for each thread. Returns their number. */
 static size_t plan_blocks(search *s) {
-    size_t queries = s->queries.cols, threads = psd_threads_for(parts_of(queries, FEW_QUERIES));
+    size_t queries = s->queries.cols, threads = psd_threads_for(psd_parts_of(queries, FEW_QUERIES));
     size_t most = s->points.rows < LONG_VECTOR ? FEW_QUERIES : MANY_QUERIES;
-    s->block = parts_of(queries, threads * parts_of(queries, threads * most));
-    return parts_of(queries, s->block);
+    s->block = psd_parts_of(queries, threads * psd_parts_of(queries, threads * most));
+    return psd_parts_of(queries, s->block);
 }
 
 psdlab_status psdlab_nearest(const double *points, size_t count, const double *queries,

@@ -40,7 +40,7 @@ static psdlab_status check_inputs(const psdlab_observations *data, size_t rank,
 
 typedef struct {
     const psd_set *set;
-    psd_state pass;
+    psd_pass_memory pass;
 } regression;
 
 static double evaluate_regression(void *context, psd_matrix product, psd_matrix g) {
@@ -77,6 +77,7 @@ static psdlab_status solve(psd_problem *problem, psdlab_fit_report *report) {
 psdlab_status psdlab_fit(const psdlab_observations *observations, const psdlab_fit_options *options,
                          size_t rank, double *factor, psdlab_fit_report *report) {
     PSD_ARENA(arena);
+    PSD_KEEP_THREADS;
     psd_problem problem = {.options = options, .arena = &arena};
     psd_space *space = &problem.space;
     psdlab_status status = check_inputs(observations, rank, factor);

@@ -28,7 +28,7 @@ psdlab_status psdlab_cost(const psdlab_observations *observations, size_t rank,
     PSD_ARENA(arena);
     size_t dim = observations->dim;
     psd_set set = psd_take_set(&arena, observations, rank);
-    psd_state pass = psd_take_pass(&arena, &set, rank);
+    psd_pass_memory pass = psd_take_pass(&arena, &set, rank);
     if ((status = psd_arena_status(&arena)))
         return status;
     *cost = psd_pass(psd_view(gradient, dim, rank), &pass, &set, psd_view(factor, dim, rank));

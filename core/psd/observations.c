@@ -3,8 +3,7 @@
 #include <limits.h>
 #include <math.h>
 
-/* Observations to a block. A block's inputs stay in cache from its embedding to its pull-back. */
-enum { STREAMED_BLOCK = 60, BLOCK = 512 };
+enum { BLOCK = 512 }; /* observations between two looks at a limit */
 
 static const psd_form *const forms[] = {
     [PSDLAB_MATRICES] = &psd_matrices,
@@ -78,15 +77,12 @@ static psd_matrix embedding_of(const psd_set *part, psd_matrix embedding, size_t
                                               : embedding;
 }
 
-static psd_state take_state_for(psd_arena *arena, const psd_set *set, size_t rank, size_t count) {
+psd_state psd_take_state(psd_arena *arena, const psd_set *set, size_t rank) {
     const psd_form *form = set->form;
+    size_t count = set->data.count;
     size_t columns = form->column_per_observation ? count : form->point_count(&set->data);
     return (psd_state){psd_take_padded(arena, rank, columns), psd_take(arena, double, count),
                        psd_take(arena, double, count)};
-}
-
-psd_state psd_take_state(psd_arena *arena, const psd_set *set, size_t rank) {
-    return take_state_for(arena, set, rank, set->data.count);
 }
 
 static double cost_of(const psd_set *set, double sum_of_squares) {
@@ -125,34 +121,33 @@ double psd_evaluate_embedded(const psd_state *state, const psd_set *set, double 
     return psd_evaluate(state, set, (psd_matrix){0}, limit);
 }
 
-static void pull_back(psd_matrix out, double scale, const psd_set *set, const psd_state *state) {
-    set->form->pull_back(out, scale, set, embedding_of(set, state->embedding, 0), state->residuals);
-}
-
 void psd_add_product(psd_matrix out, double scale, const psd_set *set, const psd_state *state) {
     if (set->data.count)
-        pull_back(out, scale / (double)set->data.count, set, state);
+        set->form->pull_back(out, scale / (double)set->data.count, set,
+                             embedding_of(set, state->embedding, 0), state->residuals);
 }
 
-static size_t pass_block(const psd_set *set) {
-    return set->form->column_per_observation ? STREAMED_BLOCK : set->data.count;
+/* A larger factor leaves the cache, and then whole products do better. */
+static bool suits_one_reading(const psd_set *set, size_t rank) {
+    return set->form == &psd_vectors && rank < 64 && set->data.dim * rank < 1 << 18;
 }
 
-psd_state psd_take_pass(psd_arena *arena, const psd_set *set, size_t rank) {
-    return take_state_for(arena, set, rank, pass_block(set));
+psd_pass_memory psd_take_pass(psd_arena *arena, const psd_set *set, size_t rank) {
+    if (suits_one_reading(set, rank))
+        return (psd_pass_memory){.vectors = psd_take_vector_pass(arena, &set->data, rank)};
+    return (psd_pass_memory){.state = psd_take_state(arena, set, rank)};
 }
 
-double psd_pass(psd_matrix product, const psd_state *pass, const psd_set *set, psd_matrix g) {
-    if (product.at)
+double psd_pass(psd_matrix product, const psd_pass_memory *pass, const psd_set *set, psd_matrix g) {
+    if (suits_one_reading(set, g.cols))
+        return cost_of(set,
+                       psd_pass_vectors(product, cost_of(set, 2), &pass->vectors, &set->data, g));
+    double cost = psd_evaluate(&pass->state, set, g, INFINITY);
+    if (product.at) {
         psd_zero(product.at, product.rows * product.cols);
-    double sum = 0;
-    for (size_t first = 0; first < set->data.count; first += pass_block(set)) {
-        psd_set part = psd_slice(set, first, pass_block(set));
-        sum += sum_squares(pass, &part, g, INFINITY);
-        if (product.at)
-            pull_back(product, 1 / (double)set->data.count, &part, pass);
+        psd_add_product(product, 1, set, &pass->state);
     }
-    return cost_of(set, sum);
+    return cost;
 }
 
 psd_line psd_take_line(psd_arena *arena, const psd_set *set, size_t rank) {

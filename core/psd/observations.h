@@ -4,7 +4,7 @@
  *   f  = Σ e²/2n        S̄ = Σ eᵢ Sᵢ / n */
 #pragma once
 
-#include "psd/form.h"
+#include "psd/vector_pass.h"
 
 /* Checks shapes, indices and relations. Costs no pass over the inputs. */
 psdlab_status psd_check_observations(const psdlab_observations *data, size_t rank);
@@ -33,12 +33,17 @@ double psd_evaluate_embedded(const psd_state *state, const psd_set *set, double 
 /* out += scale · S̄G, for the G last evaluated. `out` may be that G. */
 void psd_add_product(psd_matrix out, double scale, const psd_set *set, const psd_state *state);
 
-/* ---- Cost and S̄G in one pass, which reads each input once ---- */
+/* ---- Cost and S̄G together ---- */
 
-psd_state psd_take_pass(psd_arena *arena, const psd_set *set, size_t rank);
+typedef union {
+    psd_vector_pass vectors;
+    psd_state state; /* otherwise */
+} psd_pass_memory;
+
+psd_pass_memory psd_take_pass(psd_arena *arena, const psd_set *set, size_t rank);
 
 /* Returns f and sets `product` to S̄G, unless product.at is NULL. */
-double psd_pass(psd_matrix product, const psd_state *pass, const psd_set *set, psd_matrix g);
+double psd_pass(psd_matrix product, const psd_pass_memory *pass, const psd_set *set, psd_matrix g);
 
 /* ---- The line G − s D, along which ŷ(s) = ŷ − 2 s cross + s² square ---- */
 
