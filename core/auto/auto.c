@@ -1,4 +1,5 @@
 #include "auto/learner.h"
+#include "base/threads.h"
 #include "sgd/samples.h"
 
 #include <math.h>
@@ -23,6 +24,7 @@ psdlab_status psdlab_auto(const psdlab_samples *rows, const uint32_t *classes,
     if (!classes)
         return psd_invalid("classes is NULL");
     PSD_ARENA(arena);
+    PSD_KEEP_THREADS;
     psdlab_random random = options->random;
     psd_table table = {0};
     psd_learned learned = {0};

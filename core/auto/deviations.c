@@ -83,6 +83,7 @@ psdlab_status psd_take_deviations(psd_deviations *reader, psd_arena *arena,
     *reader = (psd_deviations){.rows = rows,
                                .sources = psd_take(arena, uint32_t, dim),
                                .places = uses,
+                               .end = dim,
                                .medians = psd_take(arena, double, dim),
                                .filled = psd_take(arena, uint32_t, dim),
                                .spread_out = psd_take(arena, double, dim),
@@ -103,6 +104,15 @@ psdlab_status psd_take_deviations(psd_deviations *reader, psd_arena *arena,
     return find_medians(reader, picks, count);
 }
 
+psd_deviations psd_some_deviations(const psd_deviations *reader, size_t first, size_t count) {
+    psd_deviations some = *reader;
+    some.first = first;
+    some.end = first + count;
+    some.columns += first;
+    some.values += first;
+    return some;
+}
+
 /* A difference in the last bits is rounding, as in a constant column with its mean filled in. */
 static inline size_t append(const psd_deviations *reader, size_t count, uint32_t place,
                             double value) {
@@ -116,7 +126,7 @@ size_t psd_read_deviations(const psd_deviations *reader, size_t row) {
     given_row given = row_at(reader->rows, row);
     size_t count = 0;
     if (!reader->rows->row_starts) {
-        for (uint32_t place = 0; place < reader->dim; place++)
+        for (uint32_t place = (uint32_t)reader->first; place < reader->end; place++)
             count = append(reader, count, place, given.values[reader->sources[place]]);
         return count;
     }

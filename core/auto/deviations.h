@@ -14,6 +14,8 @@ typedef struct {
     size_t filled_count;
     double *spread_out; /* scratch, 0 between calls */
 
+    size_t first, end; /* the places that a dense row is read at */
+
     /* The row that was last read: the deviations that are not 0. */
     uint32_t *columns;
     double *values;
@@ -22,6 +24,9 @@ typedef struct {
 /* Looks at the rows in `picks`, whose order must be random. */
 psdlab_status psd_take_deviations(psd_deviations *reader, psd_arena *arena,
                                   const psdlab_samples *rows, const uint32_t *picks, size_t count);
+
+/* A reader of some of a dense row's columns, which can work beside readers of the others. */
+psd_deviations psd_some_deviations(const psd_deviations *reader, size_t first, size_t count);
 
 /* Returns how many columns and values it wrote. */
 size_t psd_read_deviations(const psd_deviations *reader, size_t row);

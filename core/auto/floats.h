@@ -20,11 +20,12 @@ static inline psd_floats psd_float_columns(psd_floats matrix, size_t first, size
     return (psd_floats){psd_float_column(matrix, first), matrix.rows, count};
 }
 
-typedef enum { PSD_NN, PSD_TN, PSD_NT } psd_transposition;
-
 /* C = scale · A B, AᵀB or A Bᵀ */
 void psd_float_product(psd_floats c, psd_update update, float scale, psd_floats a, psd_floats b,
                        psd_transposition form);
+
+/* The lower triangle of C += scale · A Aᵀ */
+void psd_float_outer_products(psd_floats c, float scale, psd_floats a);
 
 /* Subtracts the mean column from each column. `mean` is scratch. */
 void psd_float_centre(psd_floats points, double *mean);

@@ -45,12 +45,6 @@ static psdlab_status load(psd_floats points, const scatter_space *space, psd_sub
     return PSDLAB_OK;
 }
 
-static void add_outer_products(psd_floats sum, float scale, psd_floats vectors) {
-    int k = (int)sum.rows;
-    cblas_ssyrk(CblasColMajor, CblasLower, CblasNoTrans, k, (int)vectors.cols, scale, vectors.at, k,
-                1, sum.at, k);
-}
-
 /* Welford's update: a point's gap from its class's mean so far, times √(n/(n + 1)), is its share of
  * the scatter. So one pass does, and a tight class far from the origin loses no digits. */
 static void take_off_mean(float *point, float *mean, float *size, size_t dim) {
@@ -78,7 +72,7 @@ static psdlab_status find_scatters(psd_floats total, psd_floats within, const sc
             uint32_t c = psd_class_of(block, i);
             take_off_mean(psd_float_column(points, i), psd_float_column(means, c), sizes + c, dim);
         }
-        add_outer_products(within, per_row, points);
+        psd_float_outer_products(within, per_row, points);
     }
     if (status)
         return status;
@@ -89,7 +83,7 @@ static psdlab_status find_scatters(psd_floats total, psd_floats within, const sc
         cblas_sscal((int)dim, sqrtf(sizes[c]), psd_float_column(means, c), 1);
     }
     memcpy(total.at, within.at, dim * dim * sizeof(float));
-    add_outer_products(total, per_row, means);
+    psd_float_outer_products(total, per_row, means);
     for (size_t j = 0; j < dim && !space->basis.at; j++)
         for (size_t i = j; i < dim; i++) {
             psd_float_column(total, j)[i] *= space->weights[i] * space->weights[j];

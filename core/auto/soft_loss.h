@@ -4,14 +4,18 @@
 #pragma once
 
 #include "auto/floats.h"
+#include "base/threads.h"
 
 #define PSD_CHANCE_FLOOR 0.02F
 
 typedef struct {
     psd_floats points, gradient; /* rank × count; the caller writes the first */
     uint32_t *classes;           /* and these */
-    psd_floats weights;          /* ∂loss/∂‖eᵢ − eⱼ‖² for a block of i, padded */
-    float *norms, *totals;
+    psd_cut cut;                 /* of the points i */
+    psd_floats weights; /* ∂loss/∂‖eᵢ − eⱼ‖² for a part's i, padded; for each thread */
+    psd_floats pulls, totals; /* for each part, and each j: −Σ wᵢⱼ eᵢ and Σ wᵢⱼ over its i */
+    float *norms;
+    double *sums; /* for each part */
 } psd_soft_loss;
 
 /* For count ≥ 2. */

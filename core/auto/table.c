@@ -1,5 +1,7 @@
 #include "auto/table.h"
 
+#include "base/threads.h"
+
 #include <cblas.h>
 #include <string.h>
 
@@ -27,42 +29,77 @@ void psd_gather(psd_floats out, psd_subset set) {
     }
 }
 
-static void multiply_sparse(psd_floats out, psd_floats in, psd_subset set, bool backward) {
-    for (size_t i = 0; i < set.count; i++) {
+enum { BLOCK = 512 };
+
+/* `by_row` has a column for each of the subset's rows, and `by_column` for each of the table's
+ * columns. */
+typedef struct {
+    psd_floats by_row, by_column;
+    psd_subset set;
+    psd_floats blocks; /* of gathered rows, one for each thread */
+    uint32_t shares;   /* of the columns, going back */
+} product;
+
+static void project_part(void *context, size_t thread, size_t first, size_t count) {
+    const product *p = context;
+    psd_subset set = psd_slice(p->set, first, count);
+    psd_floats out = psd_float_columns(p->by_row, first, count);
+    memset(out.at, 0, out.rows * count * sizeof *out.at);
+    for (size_t i = 0; set.table->row_starts && i < count; i++) {
         psd_table_row row = psd_row_of(set, i);
-        for (size_t at = 0; at < row.count; at++) {
-            size_t j = row.columns[at];
-            cblas_saxpy((int)in.rows, row.values[at], psd_float_column(in, backward ? i : j), 1,
-                        psd_float_column(out, backward ? j : i), 1);
-        }
+        for (size_t at = 0; at < row.count; at++)
+            cblas_saxpy((int)out.rows, row.values[at],
+                        psd_float_column(p->by_column, row.columns[at]), 1,
+                        psd_float_column(out, i), 1);
+    }
+    for (size_t i = 0; !set.table->row_starts && i < count; i += BLOCK) {
+        psd_subset block = psd_slice(set, i, BLOCK);
+        psd_floats x =
+            psd_float_columns(p->blocks, thread * psd_min(BLOCK, p->set.count), block.count);
+        psd_gather(x, block);
+        psd_float_product(psd_float_columns(out, i, x.cols), PSD_ADD, 1, p->by_column, x, PSD_NN);
     }
 }
 
-static psdlab_status multiply(psd_floats out, psd_floats in, psd_subset set, bool backward) {
-    enum { BLOCK = 512 };
-    memset(out.at, 0, out.rows * out.cols * sizeof *out.at);
-    if (set.table->row_starts) {
-        multiply_sparse(out, in, set, backward);
-        return PSDLAB_OK;
-    }
-    PSD_ARENA(arena);
-    psd_floats x = psd_take_floats(&arena, set.table->dim, psd_min(BLOCK, set.count));
-    for (size_t first = 0; x.at && first < set.count; first += BLOCK) {
-        psd_subset block = psd_slice(set, first, BLOCK);
-        x.cols = block.count;
-        psd_gather(x, block);
-        if (backward)
-            psd_float_product(out, PSD_ADD, 1, psd_float_columns(in, first, x.cols), x, PSD_NT);
-        else
-            psd_float_product(psd_float_columns(out, first, x.cols), PSD_ADD, 1, in, x, PSD_NN);
-    }
-    return psd_arena_status(&arena);
+static psd_floats take_blocks(psd_arena *arena, psd_subset set, size_t threads) {
+    size_t rows = set.table->row_starts ? 0 : psd_min(BLOCK, set.count);
+    return psd_take_floats(arena, set.table->dim, rows * threads);
 }
 
 psdlab_status psd_project(psd_floats out, psd_floats map, psd_subset set) {
-    return multiply(out, map, set, false);
+    PSD_ARENA(arena);
+    psd_cut cut = psd_cut_up(set.count, BLOCK, BLOCK);
+    product p = {out, map, set, .blocks = take_blocks(&arena, set, psd_threads_for(cut.parts))};
+    if (p.blocks.at)
+        psd_share_parts(project_part, &p, cut);
+    return psd_arena_status(&arena);
+}
+
+/* The columns are dealt out in turn, since the common ones tend to come first. */
+static void back_project_sparse(void *context, size_t thread, size_t share) {
+    (void)thread;
+    const product *p = context;
+    for (size_t i = 0; i < p->set.count; i++) {
+        psd_table_row row = psd_row_of(p->set, i);
+        for (size_t at = 0; at < row.count; at++)
+            if (row.columns[at] % p->shares == share)
+                cblas_saxpy((int)p->by_row.rows, row.values[at], psd_float_column(p->by_row, i), 1,
+                            psd_float_column(p->by_column, row.columns[at]), 1);
+    }
 }
 
 psdlab_status psd_back_project(psd_floats out, psd_floats mix, psd_subset set) {
-    return multiply(out, mix, set, true);
+    PSD_ARENA(arena);
+    product p = {mix, out, set, take_blocks(&arena, set, 1),
+                 (uint32_t)psd_threads_for(set.count / BLOCK)};
+    memset(out.at, 0, out.rows * out.cols * sizeof *out.at);
+    if (set.table->row_starts)
+        psd_share_out(back_project_sparse, &p, p.shares);
+    for (size_t i = 0; p.blocks.at && !set.table->row_starts && i < set.count; i += BLOCK) {
+        psd_subset block = psd_slice(set, i, BLOCK);
+        psd_floats x = psd_float_columns(p.blocks, 0, block.count);
+        psd_gather(x, block);
+        psd_float_product(out, PSD_ADD, 1, psd_float_columns(mix, i, x.cols), x, PSD_NT);
+    }
+    return psd_arena_status(&arena);
 }

@@ -2,6 +2,7 @@
  * blow up rare words and the pixels at an image's edge; the second would crush a heavy tail. */
 #include "auto/deviations.h"
 #include "auto/table.h"
+#include "base/threads.h"
 #include "eval/nearest.h"
 
 #include <math.h>
@@ -37,7 +38,7 @@ static void find_large(survey *columns, psdlab_neighbour *largest, const psd_dev
                 psd_offer_neighbour(largest + j * LARGEST, LARGEST,
                                     (psdlab_neighbour){-fabs(reader->values[at]), 0});
         }
-    for (size_t j = 0; j < reader->dim; j++) {
+    for (size_t j = reader->first; j < reader->end; j++) {
         size_t seen = psd_min(columns[j].count, SURVEYED);
         if (seen)
             columns[j].per_large = -1 / largest[j * LARGEST + (seen > 1) + seen / ONE_IN].distance;
@@ -55,7 +56,7 @@ static void find_sizes(survey *columns, const psd_deviations *reader, const uint
             column->least = value < column->least ? value : column->least;
             column->most = value > column->most ? value : column->most;
         }
-    for (survey *column = columns; column < columns + reader->dim; column++) {
+    for (survey *column = columns + reader->first; column < columns + reader->end; column++) {
         double mean = column->sum / (double)count;
         double deviation = sqrt(column->squares / (double)count - mean * mean);
         double per_size = 1 / sqrt(deviation * (column->most - column->least));
@@ -103,6 +104,38 @@ static void copy_values(const psd_table *table, const survey *columns, const psd
     }
 }
 
+typedef struct {
+    const psd_table *table;
+    survey *columns;
+    psdlab_neighbour *largest;
+    const psd_deviations *reader;
+    const uint32_t *picks;
+} column_work;
+
+static void survey_part(void *context, size_t thread, size_t first, size_t count) {
+    (void)thread;
+    const column_work *work = context;
+    psd_deviations some = psd_some_deviations(work->reader, first, count);
+    find_large(work->columns, work->largest, &some, work->picks, work->table->count);
+    find_sizes(work->columns, &some, work->picks, work->table->count);
+}
+
+static void copy_part(void *context, size_t thread, size_t first, size_t count) {
+    (void)thread;
+    const column_work *work = context;
+    psd_deviations some = psd_some_deviations(work->reader, first, count);
+    copy_values(work->table, work->columns, &some, work->picks);
+}
+
+/* A sparse row, given or in the table, is taken whole. */
+static void share_columns(psd_part_task *run, column_work *work) {
+    enum { LEAST_COLUMNS = 32 };
+    size_t dim = work->reader->dim;
+    size_t least = psd_max(LEAST_COLUMNS, psd_worth_a_task(50 * work->table->count));
+    bool whole = work->reader->rows->row_starts || work->table->row_starts;
+    psd_share_parts(run, work, psd_cut_for_threads(dim, whole ? dim + 1 : least, 16));
+}
+
 static int compare_keys(const void *a, const void *b) {
     uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
     return (x > y) - (x < y);
@@ -143,9 +176,9 @@ psdlab_status psd_make_table(psd_table *table, psd_arena *arena, const psdlab_sa
     psdlab_neighbour *largest = psd_take_items(&scratch, reader.dim, LARGEST, sizeof *largest);
     if (scratch.exhausted)
         return psd_arena_status(&scratch);
-    find_large(columns, largest, &reader, picks, count);
-    find_sizes(columns, &reader, picks, count);
+    column_work work = {table, columns, largest, &reader, picks};
+    share_columns(survey_part, &work);
     if (!(status = take_columns(table, arena, columns, &reader)))
-        copy_values(table, columns, &reader, picks);
+        share_columns(copy_part, &work);
     return status;
 }

@@ -1,5 +1,7 @@
 #include "base/dense.h"
 
+#include "base/threads.h"
+
 #include <cblas.h>
 #include <math.h>
 #include <string.h>
@@ -13,37 +15,65 @@ static bool suits_blas(size_t rows, size_t cols, size_t depth, size_t reused_num
     return least >= WIDE || (least >= REUSED && reused_numbers > CACHED_NUMBERS && !is_skinny);
 }
 
-static void gemm(psd_matrix c, psd_update update, double scale, psd_matrix a, bool a_transposed,
-                 psd_matrix b, bool b_transposed) {
-    cblas_dgemm(CblasColMajor, a_transposed ? CblasTrans : CblasNoTrans,
-                b_transposed ? CblasTrans : CblasNoTrans, (int)c.rows, (int)c.cols,
-                (int)(a_transposed ? a.rows : a.cols), scale, a.at, (int)a.stride, b.at,
-                (int)b.stride, update == PSD_ADD, c.at, (int)c.stride);
+typedef struct {
+    psd_matrix c, a, b;
+    psd_transposition form;
+    psd_update update;
+    double scale;
+    bool by_blas;
+} product;
+
+static inline void compute(const product *p) {
+    psd_matrix c = p->c, a = p->a, b = p->b;
+    bool tn = p->form == PSD_TN, nt = p->form == PSD_NT;
+    if (p->by_blas)
+        cblas_dgemm(CblasColMajor, tn ? CblasTrans : CblasNoTrans, nt ? CblasTrans : CblasNoTrans,
+                    (int)c.rows, (int)c.cols, (int)(tn ? a.rows : a.cols), p->scale, a.at,
+                    (int)a.stride, b.at, (int)b.stride, p->update == PSD_ADD, c.at, (int)c.stride);
+    else if (tn)
+        psd_kernels->inner_products(&c, &a, &b);
+    else
+        psd_kernels->combine(&c, p->update == PSD_ADD, p->scale, &a,
+                             &(psd_weights){b.at, nt ? b.stride : 1, nt ? 1 : b.stride});
+}
+
+/* Of the longer side of C. */
+static void compute_part(void *context, size_t thread, size_t first, size_t count) {
+    (void)thread;
+    product p = *(const product *)context;
+    if (p.c.rows > p.c.cols) {
+        p.c = psd_rows(p.c, first, count);
+        p.a = p.form == PSD_TN ? psd_columns(p.a, first, count) : psd_rows(p.a, first, count);
+    } else {
+        p.c = psd_columns(p.c, first, count);
+        p.b = p.form == PSD_NT ? psd_rows(p.b, first, count) : psd_columns(p.b, first, count);
+    }
+    compute(&p);
+}
+
+static inline void multiply(product p) {
+    size_t depth = p.form == PSD_TN ? p.a.rows : p.a.cols;
+    size_t reused = p.a.rows * (p.form == PSD_TN ? p.a.cols : psd_min(p.a.cols, 64));
+    size_t side = psd_max(p.c.rows, p.c.cols), work = psd_min(p.c.rows, p.c.cols) * depth;
+    p.by_blas = suits_blas(p.c.rows, p.c.cols, depth, reused);
+    if (side * work < 2 * PSD_TASK_WORK)
+        compute(&p);
+    else /* our kernels sum each entry in one order, whatever its tile */
+        psd_share_parts(compute_part, &p,
+                        p.by_blas ? psd_cut_for_blas(side, work)
+                                  : psd_cut_for_threads(side, psd_worth_a_task(work), 8));
 }
 
 void psd_multiply_tn(psd_matrix c, psd_matrix a, psd_matrix b) {
-    if (suits_blas(c.rows, c.cols, a.rows, a.rows * a.cols))
-        gemm(c, PSD_SET, 1, a, true, b, false);
-    else
-        psd_kernels->inner_products(&c, &a, &b);
-}
-
-static void multiply(psd_matrix c, psd_update update, double scale, psd_matrix a, psd_matrix b,
-                     bool b_transposed) {
-    if (suits_blas(c.rows, c.cols, a.cols, a.rows * psd_min(a.cols, 64))) {
-        gemm(c, update, scale, a, false, b, b_transposed);
-        return;
-    }
-    psd_weights weights = {b.at, b_transposed ? b.stride : 1, b_transposed ? 1 : b.stride};
-    psd_kernels->combine(&c, update == PSD_ADD, scale, &a, &weights);
+    multiply((product){c, a, b, PSD_TN, PSD_SET, .scale = 1});
 }
 
 void psd_multiply_nn(psd_matrix c, psd_update update, double scale, psd_matrix a, psd_matrix b) {
-    multiply(c, update, scale, a, b, false);
+    multiply((product){c, a, b, PSD_NN, update, .scale = scale});
 }
 
 void psd_multiply_nt(psd_matrix c, psd_update update, double scale, psd_matrix a, psd_matrix b) {
-    multiply(c, update, scale, a, b, true);
+    multiply((product){c, a, b, PSD_NT, update, .scale = scale});
 }
 
 /* Columns to take at once where only a triangle matters. */

@@ -5,6 +5,7 @@
 #include "base/kernels.h"
 
 typedef enum { PSD_SET, PSD_ADD } psd_update;
+typedef enum { PSD_NN, PSD_TN, PSD_NT } psd_transposition; /* A B, AᵀB or A Bᵀ */
 
 void psd_multiply_tn(psd_matrix c, psd_matrix a, psd_matrix b); /* C = AᵀB */
 void psd_multiply_nn(psd_matrix c, psd_update update, double scale, psd_matrix a, psd_matrix b);

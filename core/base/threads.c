@@ -4,6 +4,7 @@
 
 #include "base/matrix.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -121,13 +122,26 @@ void psd_share_out(psd_task *run, void *context, size_t tasks) {
     threads_allowed = allowed;
 }
 
+static psd_cut cut_into(size_t parts, size_t count, size_t unit) {
+    size_t size = psd_max(psd_parts_of(count, parts * unit), 1) * unit;
+    return (psd_cut){count, size, psd_parts_of(count, size)};
+}
+
 /* A power of two of parts divides evenly among the usual numbers of cores. */
 psd_cut psd_cut_up(size_t count, size_t least, size_t unit) {
     size_t parts = 1;
     while (parts < MOST_PARTS && 2 * parts * least <= count)
         parts *= 2;
-    size_t size = psd_max(psd_parts_of(count, parts * unit), 1) * unit;
-    return (psd_cut){count, size, psd_parts_of(count, size)};
+    return cut_into(parts, count, unit);
+}
+
+psd_cut psd_cut_for_threads(size_t count, size_t least, size_t unit) {
+    return cut_into(psd_threads_for(count / least), count, unit);
+}
+
+psd_cut psd_cut_for_blas(size_t side, size_t work_for_each) {
+    size_t least = psd_max(8 * (size_t)sqrt((double)side), psd_worth_a_task(work_for_each));
+    return psd_cut_up(side, least, 16);
 }
 
 typedef struct {

@@ -28,10 +28,17 @@ typedef struct {
 /* Parts are a multiple of `unit` long and, if there are several, about `least` or longer. */
 psd_cut psd_cut_up(size_t count, size_t least, size_t unit);
 
+/* A part for each thread, for work whose result does not depend on the cut. */
+psd_cut psd_cut_for_threads(size_t count, size_t least, size_t unit);
+/* One side of a product that goes to BLAS, where each part packs the other operand again. */
+psd_cut psd_cut_for_blas(size_t side, size_t work_for_each);
+
 typedef void psd_part_task(void *context, size_t thread, size_t first, size_t count);
 void psd_share_parts(psd_part_task *run, void *context, psd_cut cut);
 
-/* How many items are worth a task, if each takes this many multiplications. */
+enum { PSD_TASK_WORK = 1 << 20 }; /* multiplications, which take some 50 µs */
+
+/* How many items make a task, if each takes this many multiplications. */
 static inline size_t psd_worth_a_task(size_t work) {
-    return 1 + ((size_t)1 << 20) / (work + 1);
+    return 1 + PSD_TASK_WORK / (work + 1);
 }
