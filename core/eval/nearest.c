@@ -170,7 +170,7 @@ static bool search_by_tree(search *s) {
     if (DEARER * met > PROBES * count ||
         psd_take_box_tree(&s->query_tree, &arena, s->queries) != PSDLAB_OK)
         return false;
-    psd_share_out(ask_tree_for_block, s, parts_of(queries, FEW_QUERIES));
+    psd_share_out(ask_tree_for_block, s, psd_parts_of(queries, FEW_QUERIES));
     return true;
 }
 

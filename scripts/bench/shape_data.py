@@ -62,7 +62,8 @@ class Rows:
         return columns.astype(np.uint32), self.random.uniform(0.05, 0.25, size)
 
     def write(self, name: str, labels: Array, part: slice) -> Path:
-        table, line = self.values, ",".join(["%.5g"] * (1 + self.shape.dim))
+        table, line = self.values, ",".join(["%.5g"] * self.shape.dim)
+        line += ",class%d" if labels is self.classes else ",%.5g"
         if self.shape.sparse:
             table = np.dstack([self.columns + 1, self.values]).reshape(len(labels), -1)
             line = "%.5g" + " %d:%.3g" * ENTRIES_PER_ROW

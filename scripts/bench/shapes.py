@@ -70,7 +70,7 @@ def run_config(cell: Cell, rows: Rows, folder: Path) -> None:
     source = rows.target_file if cell.kind == "regression" else rows.class_file
     (folder / "cell.ini").write_text(
         f"[experiment]\nkind = {cell.kind}\nrepeats = 1\n[data]\nsource = {source}\n"
-        + "positive = 0\n" * (cell.kind == "sgd")
+        + f"positive = {0 if rows.shape.sparse else 'class0'}\n" * (cell.kind == "sgd")
         + f"[method {cell.method}]\n" + f"rank = {cell.rank}\n" * (cell.rank > 0))
     cell.measure(folder, PROGRAM, "run", "cell.ini", "-j1")
     if cell.outcome == "ok":
