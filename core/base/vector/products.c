@@ -69,6 +69,7 @@ typedef struct {
     psd_weights b;
     double scale;
     bool add;
+    size_t ahead; /* from an entry of A to the one that will next take its place in the cache */
 } combination;
 
 /* `last` is how many lanes of the tile's last vector are in the matrix. */
@@ -77,8 +78,7 @@ INLINE void combine_tile(const combination *task, size_t row, size_t col, size_t
     lanes sums[MOST_COLUMNS][MOST_VECTORS] = {0};
     const double *a = task->a.at + row, *b = task->b.at + col * task->b.col_step;
     size_t a_step = task->a.stride, b_step = task->b.row_step, col_step = task->b.col_step;
-    /* In a pass over the data, the next block follows this one. */
-    size_t ahead = task->a.cols * a_step;
+    size_t ahead = task->ahead;
     for (size_t k = task->a.cols; k > 0; k--, a += a_step, b += b_step) {
         lanes column[MOST_VECTORS];
         __builtin_prefetch(a + ahead, 0, 2);
@@ -146,14 +146,19 @@ static void combine_block(const combination *task) {
 void VARIANT(combine)(const psd_matrix *c, bool add, double scale, const psd_matrix *a,
                       const psd_weights *b) {
     /* A panel of A stays in cache while its rows of C pass by. */
-    enum { DEPTH = 64, PANEL = 240 };
-    combination task = {*c, *a, *b, scale, add};
+    enum { DEPTH = 64, PANEL_NUMBERS = 2400, STEP = 48 };
+    size_t depth = psd_min(DEPTH, a->cols);
+    size_t panel = (1 + PANEL_NUMBERS / (STEP * depth + 1)) * STEP;
+    if (c->rows < 2 * panel)
+        panel = c->rows;
+    /* In a pass over the data, the next block follows this one. */
+    combination task = {*c, *a, *b, scale, add, panel < c->rows ? panel : depth * a->stride};
     size_t first = 0;
     do {
         psd_matrix columns = psd_columns(*a, first, psd_min(DEPTH, a->cols - first));
         task.b.at = b->at + first * b->row_step;
-        for (size_t row = 0; row < c->rows; row += PANEL) {
-            task.a = psd_rows(columns, row, psd_min(PANEL, c->rows - row));
+        for (size_t row = 0; row < c->rows; row += panel) {
+            task.a = psd_rows(columns, row, psd_min(panel, c->rows - row));
             task.c = psd_rows(*c, row, task.a.rows);
             combine_block(&task);
         }
