@@ -113,6 +113,13 @@ void psd_transpose(psd_matrix to, psd_update update, double scale, psd_matrix fr
     psd_kernels->transpose(&to, update == PSD_ADD, scale, &from);
 }
 
+double psd_trace(psd_matrix square) {
+    double sum = 0;
+    for (size_t i = 0; i < square.rows; i++)
+        sum += psd_column(square, i)[i];
+    return sum;
+}
+
 void psd_set_identity(psd_matrix matrix) {
     for (size_t j = 0; j < matrix.cols; j++) {
         psd_zero(psd_column(matrix, j), matrix.rows);

@@ -17,6 +17,7 @@ void psd_multiply_upper(psd_matrix c, psd_matrix a,
 
 void psd_copy(psd_matrix to, psd_matrix from);
 void psd_transpose(psd_matrix to, psd_update update, double scale, psd_matrix from);
+double psd_trace(psd_matrix square);
 void psd_set_identity(psd_matrix matrix);
 void psd_symmetrise(psd_matrix square); /* A = (A + Aᵀ)/2 */
 

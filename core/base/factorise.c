@@ -7,51 +7,28 @@ static bool is_finite(psd_matrix matrix) {
     return psd_all_finite(matrix.at, matrix.rows * matrix.cols);
 }
 
-/* Up to this side, LAPACK spends more on its calls than on arithmetic. */
-enum { SMALL_SIDE = 96 };
-
-/* Row j of T is worked out below the diagonal, in column j, where its numbers lie together. */
-static bool small_cholesky(psd_matrix a) {
-    for (size_t j = 0, n = a.rows; j < n; j++) {
-        psd_matrix rest = psd_rows(a, j, n - j), done = psd_columns(rest, 0, j);
-        double *row = psd_column(rest, j);
-        for (size_t i = 1; i < n - j; i++)
-            row[i] = *psd_column(rest, j + i);
-        psd_multiply_nt(psd_columns(rest, j, 1), PSD_ADD, -1, done, psd_rows(done, 0, 1));
-        if (!(row[0] > 0))
-            return false;
-        double scale = 1 / sqrt(row[0]);
-        for (size_t i = 0; i < n - j; i++)
-            *psd_column(rest, j + i) = row[i] *= scale;
-    }
-    return true;
+static bool factorise(psd_matrix a, bool inverse) {
+    int n = (int)a.rows;
+    if (!is_finite(a))
+        return false;
+    if (n <= PSD_SMALL_SIDE)
+        return psd_kernels->cholesky(&a, inverse);
+    if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', n, a.at, n) != 0)
+        return false;
+    for (size_t j = 0; j < a.cols; j++)
+        psd_zero(psd_column(a, j) + j + 1, a.rows - j - 1);
+    return !inverse || LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', n, a.at, n) == 0;
 }
 
 bool psd_cholesky(psd_matrix square) {
-    int n = (int)square.rows;
-    if (!is_finite(square) ||
-        !(n <= SMALL_SIDE ? small_cholesky(square)
-                          : LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', n, square.at, n) == 0))
-        return false;
     for (size_t j = 0; j < square.cols; j++)
-        psd_zero(psd_column(square, j) + j + 1, square.rows - j - 1);
-    return true;
+        for (size_t i = 0; i < j; i++)
+            psd_column(square, i)[j] = psd_column(square, j)[i];
+    return factorise(square, false);
 }
 
-/* Column j of T⁻¹ is −T⁻¹ tⱼ/tⱼⱼ above the diagonal, which needs only the columns before it. */
-static void invert_upper(psd_matrix t) {
-    if (t.rows > SMALL_SIDE) {
-        LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', (int)t.rows, t.at, (int)t.rows);
-        return;
-    }
-    double former[SMALL_SIDE];
-    for (size_t j = 0; j < t.cols; j++) {
-        psd_matrix above = psd_rows(t, 0, j), column = psd_columns(above, j, 1);
-        column.at[j] = 1 / column.at[j];
-        psd_copy(psd_view(former, j, 1), column);
-        psd_multiply_nn(column, PSD_SET, -column.at[j], psd_columns(above, 0, j),
-                        psd_view(former, j, 1));
-    }
+bool psd_inverse_cholesky(psd_matrix square) {
+    return factorise(square, true);
 }
 
 /* Q = Y T⁻¹ with TᵀT = YᵀY. Returns ‖Y‖²‖T⁻¹‖²/r², a measure of cond(Y)², or NaN. */
@@ -59,10 +36,9 @@ static double divide_by_cholesky(psd_matrix q, psd_matrix y, double *scratch) {
     size_t r = y.cols;
     psd_matrix t = psd_view(scratch, r, r);
     psd_gram(t, y);
-    if (!psd_cholesky(t))
+    double size = psd_trace(t);
+    if (!psd_inverse_cholesky(t))
         return NAN;
-    double size = psd_dot(t.at, t.at, r * r);
-    invert_upper(t);
     psd_multiply_upper(q, y, t);
     return size * psd_dot(t.at, t.at, r * r) / (double)(r * r);
 }

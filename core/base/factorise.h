@@ -8,6 +8,8 @@
 
 /* Overwrites A with the upper triangular T of A = TᵀT. False unless A is positive definite. */
 bool psd_cholesky(psd_matrix square);
+/* The same with T⁻¹; this one needs the lower triangle of A as well. */
+bool psd_inverse_cholesky(psd_matrix square);
 
 /* Q = qf(Y): the orthonormal factor of Y = Q T, where T is triangular with a positive diagonal.
  * May overwrite Y. `scratch` holds cols² numbers. False if Y is too near singular. */

@@ -13,6 +13,9 @@ typedef struct {
 
 enum { PSD_TILE = 16, PSD_MOST_PULLS = 32, PSD_TERMS = 4 };
 
+/* Up to this side, LAPACK spends more on its calls than on arithmetic. */
+enum { PSD_SMALL_SIDE = 96 };
+
 /* Σ scalesₜ uₜ uₜᵀ, for the PSD_TERMS padded columns of U. */
 typedef struct {
     psd_matrix u;
@@ -48,6 +51,9 @@ typedef struct {
     KERNEL(double, form_with_terms, (double *image, double *z, const psd_matrix *a,                \
                                      const double *x, const double *y, const psd_terms *terms))    \
     KERNEL(void, add_terms, (const psd_matrix *a, const psd_terms *terms))                         \
+    /* For A = TᵀT, of side at most PSD_SMALL_SIDE: overwrites A with T, or with T⁻¹ if */         \
+    /* `inverse`. Reads the lower triangle. False unless A is positive definite. */                \
+    KERNEL(bool, cholesky, (const psd_matrix *a, bool inverse))                                    \
     KERNEL(double, dot, (const double *x, const double *y, size_t count))                          \
     KERNEL(double, squared_distance, (const double *x, const double *y, size_t count))             \
     /* out = factor · x */                                                                         \

@@ -13,30 +13,21 @@
 typedef struct {
     psd_pairwise problem;
     double gamma, threshold;
-    psd_matrix shifted;
+    psd_matrix root, halfway; /* S with S Sᵀ = (A + t I)⁻¹, and Sᵀz */
     double *solution;
 } pola;
 
 /* solution = (A + t I)⁻¹ z */
 static bool solve_shifted(const pola *p, double shift) {
-    psd_matrix t = p->shifted;
-    int r = (int)t.rows;
-    psd_copy(t, p->problem.range.metric);
-    for (size_t i = 0; i < t.rows; i++)
-        psd_column(t, i)[i] += shift;
-    if (!psd_cholesky(t))
+    size_t r = p->root.rows;
+    psd_copy(p->root, p->problem.range.metric);
+    for (size_t i = 0; i < r; i++)
+        psd_column(p->root, i)[i] += shift;
+    if (!psd_inverse_cholesky(p->root))
         return false;
-    cblas_dcopy(r, p->problem.difference, 1, p->solution, 1);
-    cblas_dtrsv(CblasColMajor, CblasUpper, CblasTrans, CblasNonUnit, r, t.at, r, p->solution, 1);
-    cblas_dtrsv(CblasColMajor, CblasUpper, CblasNoTrans, CblasNonUnit, r, t.at, r, p->solution, 1);
+    psd_multiply_tn(p->halfway, p->root, psd_view(p->problem.difference, r, 1));
+    psd_multiply_nn(psd_view(p->solution, r, 1), PSD_SET, 1, p->root, p->halfway);
     return true;
-}
-
-static double trace(psd_matrix square) {
-    double sum = 0;
-    for (size_t i = 0; i < square.rows; i++)
-        sum += psd_column(square, i)[i];
-    return sum;
 }
 
 /* A − a z zᵀ has at most one negative eigenvalue, −t. Its eigenvector is u = (A + t I)⁻¹ z, and t
@@ -47,7 +38,7 @@ static bool cancel_negative_eigenvalue(const pola *p, double step) {
     enum { MOST_STEPS = 50 };
     const psd_matrix *a = &p->problem.range.metric;
     /* Eigenvalues are left this far above 0, so that rounding never takes one below. */
-    double clearance = 1e-12 * (trace(*a) + 1), shift = 0, norm = 0;
+    double clearance = 1e-12 * (psd_trace(*a) + 1), shift = 0, norm = 0;
     for (int steps = 0; steps < MOST_STEPS; steps++) {
         if (!solve_shifted(p, shift))
             return false;
@@ -105,7 +96,8 @@ psdlab_status psdlab_pola(const psdlab_observations *observations, double gamma,
     for (size_t i = 0; i < p.problem.count; i++)
         if (p.problem.relations[i] == PSDLAB_EQUAL)
             return psd_invalid("relations must call each pair similar or dissimilar, not equal");
-    p.shifted = psd_take_matrix(&arena, rank, rank);
+    p.root = psd_take_matrix(&arena, rank, rank);
+    p.halfway = psd_take_matrix(&arena, rank, 1);
     p.solution = psd_take_padded(&arena, rank, 1).at;
     if ((status = psd_arena_status(&arena)))
         return status;

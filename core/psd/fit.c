@@ -84,8 +84,10 @@ psdlab_status psdlab_fit(const psdlab_observations *observations, const psdlab_f
     if (status || (status = psd_take_space(space, &arena, options, observations->dim, rank)))
         return status;
     problem.set = psd_take_set(&arena, observations, rank);
-    if (options->solver != PSDLAB_ONLINE)
+    if (options->solver != PSDLAB_ONLINE) {
+        psd_subtract_few_pairs(&problem.set, &arena);
         psd_order_pairs(&problem.set, &arena);
+    }
     problem.point = psd_take(&arena, double, space->point_size);
     if ((status = psd_arena_status(&arena)))
         return status;

@@ -46,3 +46,15 @@ void psd_order_pairs(psd_set *set, psd_arena *arena) {
     psd_pair_list_fill(&list, 0, order, count);
     *set = list.set;
 }
+
+void psd_subtract_few_pairs(psd_set *set, psd_arena *arena) {
+    psdlab_observations data = set->data;
+    if (set->form != &psd_point_pairs || data.count > data.point_count)
+        return;
+    double *differences = psd_take_matrix(arena, data.dim, data.count).at;
+    for (uint32_t p = 0; differences && p < data.count; p++)
+        set->form->gather((psd_gathered){.inputs = differences + p * data.dim}, &data, &p, 1);
+    data.form = PSDLAB_VECTORS;
+    data.inputs = differences;
+    *set = psd_take_set(arena, &data, set->scratch.rows);
+}

@@ -22,10 +22,21 @@ static psdlab_status measure(psd_space *space) {
     return PSDLAB_OK;
 }
 
-/* G = Z Σ Vᵀ gives U = Z Vᵀ and R = V Σ Vᵀ = UᵀG. */
+static bool is_full(const psd_space *space) {
+    return space->rank == space->dim;
+}
+
+/* G = Z Σ Vᵀ gives U = Z Vᵀ and R = V Σ Vᵀ = UᵀG. At full rank U = I serves, and saves its
+ * products.
+ */
 static psdlab_status complete(double *point, const psd_space *space) {
     psd_polar_point p = psd_as_polar(space, point);
     psd_tall_and_square work = psd_polar_split(space, space->scratch);
+    if (is_full(space)) {
+        psd_set_identity(p.u);
+        psd_copy(p.r, p.g);
+        return PSDLAB_OK;
+    }
     psdlab_status status = psd_svd(work.tall, work.rest, work.square, p.g);
     if (status)
         return status;
@@ -39,9 +50,10 @@ static double gradient(double *tangent, const psd_space *space, const double *po
     psd_polar_point p = psd_as_polar(space, point);
     psd_tall_and_square out = psd_polar_split(space, tangent),
                         work = psd_polar_split(space, space->scratch);
-    psd_matrix within = work.square, across = work.tall;
+    psd_matrix within = is_full(space) ? product : work.square, across = work.tall;
 
-    psd_multiply_tn(within, p.u, product);
+    if (!is_full(space))
+        psd_multiply_tn(within, p.u, product);
     psd_multiply_tn(out.square, p.r, within);
     psd_symmetrise(out.square);
     psd_scale(out.square.at, sqrt(1 - space->lambda), space->rank * space->rank);
@@ -82,7 +94,10 @@ bool psd_polar_move(double *next, const psd_space *space, const double *point, d
 
 void psd_polar_form_factor(double *point, const psd_space *space) {
     psd_polar_point p = psd_as_polar(space, point);
-    psd_multiply_nn(p.g, PSD_SET, 1, p.u, p.r);
+    if (is_full(space))
+        psd_copy(p.g, p.r);
+    else
+        psd_multiply_nn(p.g, PSD_SET, 1, p.u, p.r);
 }
 
 static bool retract(double *next, const psd_space *space, const double *point, double step,

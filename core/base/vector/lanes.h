@@ -18,7 +18,7 @@ PSD_KERNELS(PSD_DECLARE)
 
 /* Tile sizes reach these functions as constants, so that their loops unroll into registers. */
 #define INLINE static inline __attribute__((always_inline))
-#define UNROLL _Pragma("GCC unroll 8")
+#define UNROLL _Pragma("GCC unroll 12")
 
 #ifdef __AVX2__
 #include <immintrin.h>

@@ -1,44 +1,14 @@
-/* A small square matrix and a few vectors, all padded. A band of rows stays in registers while the
- * columns pass by. */
-#include "base/vector/lanes.h"
+/* A small square matrix and a few vectors, all padded. */
+#include "base/vector/bands.h"
 
-enum { MOST_VECTORS = 8 };
-
-/* Runs `statement` for each band, with its first `row` and its height in `vectors`, a constant.
- * Equal heights keep more multipliers busy than a full band and a short one. */
-#define FOR_EACH_BAND(stride, statement)                                                           \
-    for (size_t row = 0, left = (stride) / LANES, height; left > 0;                                \
-         left -= height, row += height * LANES) {                                                  \
-        height = left <= MOST_VECTORS ? left : psd_min(MOST_VECTORS, left / 2);                    \
-        switch (height) {                                                                          \
-            BAND_CASE(1, statement)                                                                \
-            BAND_CASE(2, statement)                                                                \
-            BAND_CASE(3, statement)                                                                \
-            BAND_CASE(4, statement)                                                                \
-            BAND_CASE(5, statement)                                                                \
-            BAND_CASE(6, statement)                                                                \
-            BAND_CASE(7, statement)                                                                \
-            BAND_CASE(8, statement)                                                                \
-        }                                                                                          \
-    }
-#define BAND_CASE(value, statement)                                                                \
-    case value: {                                                                                  \
-        const size_t vectors = (value);                                                            \
-        statement;                                                                                 \
-        break;                                                                                     \
-    }
+enum { MOST_UPDATED = 8 }; /* vectors, since an update keeps its own in registers too */
 
 /* Writes the band's part of A z, plus U weights if it `has_terms`. Returns its part of z times
  * that. */
 INLINE lanes multiply_band(double *image, psd_matrix a, const double *z, bool has_terms,
                            const double *u, const double *weights, size_t row, size_t vectors) {
     lanes sums[MOST_VECTORS] = {0}, form = {0};
-    const double *column = a.at + row;
-    for (size_t j = 0; j < a.cols; j++, column += a.stride) {
-        UNROLL for (size_t v = 0; v < vectors; v++) {
-            sums[v] += load(column + v * LANES) * z[j];
-        }
-    }
+    add_columns(sums, a.at + row, a.stride, a.cols, z, 1, vectors);
     for (size_t t = 0; has_terms && t < PSD_TERMS; t++) {
         UNROLL for (size_t v = 0; v < vectors; v++) {
             sums[v] += load(u + t * a.stride + row + v * LANES) * weights[t];
@@ -63,7 +33,8 @@ INLINE double find_form(double *image, double *z, psd_matrix a, const double *x,
     }
     for (size_t t = 0; has_terms && t < PSD_TERMS; t++)
         weights[t] = scales[t] * sum_each(overlaps + t / LANES * LANES)[t % LANES];
-    FOR_EACH_BAND(a.stride, form += multiply_band(image, a, z, has_terms, u, weights, row, vectors))
+    FOR_EACH_BAND(a.stride, MOST_VECTORS,
+                  form += multiply_band(image, a, z, has_terms, u, weights, row, vectors))
     return sum_lanes(form);
 }
 
@@ -105,7 +76,7 @@ INLINE void update_band(psd_matrix a, const double *scales, const double *u, siz
 
 void VARIANT(add_outer)(const psd_matrix *a, double scale, const double *u) {
     psd_matrix square = *a;
-    FOR_EACH_BAND(square.stride, update_band(square, &scale, u, 1, row, vectors))
+    FOR_EACH_BAND(square.stride, MOST_UPDATED, update_band(square, &scale, u, 1, row, vectors))
 }
 
 /* Three vectors of each term fill the registers. */
