@@ -49,7 +49,7 @@ void psd_order_pairs(psd_set *set, psd_arena *arena) {
 
 void psd_subtract_few_pairs(psd_set *set, psd_arena *arena) {
     psdlab_observations data = set->data;
-    if (set->form != &psd_point_pairs || data.count > data.point_count)
+    if (set->form != &psd_point_pairs || 3 * data.count > 2 * data.point_count)
         return;
     double *differences = psd_take_matrix(arena, data.dim, data.count).at;
     for (uint32_t p = 0; differences && p < data.count; p++)

@@ -19,5 +19,5 @@ void psd_pair_list_fill(psd_pair_list *list, size_t kept, const uint32_t *chosen
  * one point of each pair in the cache. Other sets stay as they are. */
 void psd_order_pairs(psd_set *set, psd_arena *arena);
 
-/* With no more pairs than points, their differences are less to embed. The set becomes those. */
+/* With far fewer pairs than points, their differences are less to embed. The set becomes those. */
 void psd_subtract_few_pairs(psd_set *set, psd_arena *arena);

@@ -51,7 +51,7 @@ static void iterations_allocate_nothing_and_nothing_is_square(void **state) {
         psdlab_random random = psdlab_random_stream(0, "allocation", 0);
         double *factor = gaussians(&arena, &random, DIM * RANK);
         psdlab_observations data = random_observations(
-            &arena, &random, form, DIM, 40, RANK, gaussians(&arena, &random, DIM * RANK), true);
+            &arena, &random, form, DIM, 30, RANK, gaussians(&arena, &random, DIM * RANK), true);
         psdlab_fit_options options = psdlab_fit_defaults();
         options.geometry = choice % 2 ? PSDLAB_POLAR : PSDLAB_FLAT;
         options.solver = (psdlab_solver)(choice / 2);

@@ -10,6 +10,34 @@ static void assert_orthonormal(const double *q, size_t rows, size_t cols) {
         assert_near(gram[i], i % (cols + 1) == 0, 1e-12);
 }
 
+static void check_cholesky(psdlab_random *random, size_t n) {
+    PSD_ARENA(arena);
+    double *a = naive_w(&arena, gaussians(&arena, random, n * 2 * n), n, 2 * n);
+    psd_matrix t = psd_take_matrix(&arena, n, n), identity = psd_take_matrix(&arena, n, n);
+    psd_matrix inverse = psd_view(copy_of(&arena, a, n * n), n, n);
+    for (size_t j = 0; j < n; j++)
+        psd_copy(psd_view(psd_column(t, j), j + 1, 1), psd_view(a + j * n, j + 1, 1));
+    assert_true(psd_cholesky(t) && psd_inverse_cholesky(inverse));
+    for (size_t j = 0; j < n; j++)
+        for (size_t i = j + 1; i < n; i++)
+            assert_near(fabs(psd_column(t, j)[i]) + fabs(psd_column(inverse, j)[i]), 0, 0);
+    assert_all_near(naive_w(&arena, naive_transpose(&arena, t.at, n, n), n, n), a, n * n, 1e-14);
+    psd_set_identity(identity);
+    assert_all_near(naive_product(&arena, t.at, inverse.at, n, n, n), identity.at, n * n, 1e-13);
+    a[n * n - 1] = 0;
+    assert_false(psd_cholesky(psd_view(a, n, n)));
+}
+
+static void cholesky_gives_a_root_and_its_inverse(void **state) {
+    psdlab_random random = psdlab_random_stream(1, "cholesky", 0);
+    FOR_EACH_VARIANT {
+        for (size_t n = 1; n <= 51; n++)
+            check_cholesky(&random, n);
+        for (size_t n = PSD_SMALL_SIDE - 1; n <= PSD_SMALL_SIDE + 1; n++)
+            check_cholesky(&random, n);
+    }
+}
+
 /* Q is qf(Y) exactly when it is orthonormal and T = QᵀY is triangular with a positive diagonal. */
 static void qf_has_a_positive_triangular_factor(void **state) {
     enum { ROWS = 11, COLS = 4 };
@@ -128,6 +156,7 @@ static void pca_finds_known_directions_when_tall_and_wide(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(cholesky_gives_a_root_and_its_inverse),
         cmocka_unit_test(qf_has_a_positive_triangular_factor),
         cmocka_unit_test(turning_a_frame_gives_its_qf),
         cmocka_unit_test(exp_matches_the_spectral_formula),

@@ -124,8 +124,25 @@ static void ordering_pairs_changes_no_cost(void **state) {
     assert_near(after / before, 1, 1e-12);
 }
 
+static void few_pairs_become_their_differences(void **state) {
+    enum { RANK = 4, FEW = 7 };
+    PSD_ARENA(arena);
+    psdlab_random random = psdlab_random_stream(1, "differences", 0);
+    psdlab_observations data =
+        random_observations(&arena, &random, PSDLAB_POINT_PAIRS, DIM, FEW, RANK,
+                            gaussians(&arena, &random, DIM * RANK), true);
+    psd_set set = psd_take_set(&arena, &data, RANK);
+    psd_subtract_few_pairs(&set, &arena);
+    assert_int_equal(set.data.form, PSDLAB_VECTORS);
+    double *w = naive_w(&arena, gaussians(&arena, &random, DIM * RANK), DIM, RANK);
+    double mean_s[DIM * DIM], expected_s[DIM * DIM];
+    assert_near(naive_cost(&set.data, w, mean_s) / naive_cost(&data, w, expected_s), 1, 1e-12);
+    assert_all_near(mean_s, expected_s, DIM * DIM, 1e-12);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(few_pairs_become_their_differences),
         cmocka_unit_test(a_walk_takes_the_polar_steps),
         cmocka_unit_test(a_shortlist_loses_no_pair),
         cmocka_unit_test(ordering_pairs_changes_no_cost),

@@ -22,13 +22,24 @@ INLINE void add_products(lanes sums[][MOST_DOTS], size_t height, size_t width, c
     }
 }
 
+/* Columns of B that stay in cache while A passes by. If there are many, the tiles meanwhile fetch
+ * a later group, each its share. */
+enum { GROUP = 12, MANY_COLUMNS = 128 };
+
+typedef struct {
+    const char *at;
+    size_t pace; /* in bytes, for each vector of B that a tile reads */
+} fetcher;
+
 INLINE void dot_tile(psd_matrix c, psd_matrix a, psd_matrix b, size_t row, size_t col,
-                     size_t height, size_t width) {
+                     size_t height, size_t width, fetcher *ahead) {
     lanes sums[MOST_DOTS][MOST_DOTS] = {0};
     const double *left = psd_column(a, row), *right = psd_column(b, col);
     size_t k = 0;
-    for (; k + LANES <= a.rows; k += LANES)
+    for (; k + LANES <= a.rows; k += LANES, ahead->at += width * ahead->pace) {
+        __builtin_prefetch(ahead->at, 0, 2);
         add_products(sums, height, width, left + k, a.stride, right + k, b.stride, LANES);
+    }
     if (a.rows % LANES)
         add_products(sums, height, width, left + k, a.stride, right + k, b.stride, a.rows % LANES);
     UNROLL for (size_t j = 0; j < width; j++) {
@@ -38,27 +49,30 @@ INLINE void dot_tile(psd_matrix c, psd_matrix a, psd_matrix b, size_t row, size_
     }
 }
 
-INLINE void dot_rows(psd_matrix c, psd_matrix a, psd_matrix b, size_t row, size_t height) {
+INLINE void dot_rows(psd_matrix c, psd_matrix a, psd_matrix b, size_t row, size_t height,
+                     fetcher *ahead) {
     size_t width = height == MOST_DOTS ? 3 : 4, col = 0;
     for (; col + width <= b.cols; col += width)
-        dot_tile(c, a, b, row, col, height, width);
+        dot_tile(c, a, b, row, col, height, width, ahead);
     for (; col < b.cols; col++)
-        dot_tile(c, a, b, row, col, height, 1);
+        dot_tile(c, a, b, row, col, height, 1, ahead);
 }
 
 void VARIANT(inner_products)(const psd_matrix *c, const psd_matrix *a, const psd_matrix *b) {
-    enum { GROUP = 12 }; /* columns of B that stay in cache while A passes by */
+    bool streams = b->cols >= MANY_COLUMNS && a->cols > 0;
+    size_t pace = streams ? psd_parts_of(sizeof(lanes), psd_parts_of(a->cols, MOST_DOTS)) : 0;
     for (size_t first = 0; first < b->cols; first += GROUP) {
         size_t count = psd_min(GROUP, b->cols - first), row = 0;
         psd_matrix out = psd_columns(*c, first, count), group = psd_columns(*b, first, count);
+        fetcher ahead = {(const char *)psd_column(group, streams ? 2 * GROUP : 0), pace};
         for (; row + MOST_DOTS <= a->cols; row += MOST_DOTS)
-            dot_rows(out, *a, group, row, MOST_DOTS);
+            dot_rows(out, *a, group, row, MOST_DOTS, &ahead);
         if (a->cols - row == 3)
-            dot_rows(out, *a, group, row, 3);
+            dot_rows(out, *a, group, row, 3, &ahead);
         else if (a->cols - row == 2)
-            dot_rows(out, *a, group, row, 2);
+            dot_rows(out, *a, group, row, 2, &ahead);
         else if (a->cols - row == 1)
-            dot_rows(out, *a, group, row, 1);
+            dot_rows(out, *a, group, row, 1, &ahead);
     }
 }
 
