@@ -18,7 +18,7 @@
 extern "C" {
 #endif
 
-#define PSDLAB_VERSION "0.1.0"
+#define PSDLAB_VERSION "0.2.0"
 
 /* The library is built with all else hidden. */
 #ifdef __GNUC__
@@ -39,7 +39,7 @@ const char *psdlab_last_error(void);
 
 /* ---- Threads ---- */
 
-/* Lets this thread's searches for neighbours use up to `count` threads; at first they use one.
+/* Lets this thread's large calls use up to `count` threads; at first they use one.
  * Results are the same for any count. Each thread calls BLAS, which is best left with one. */
 void psdlab_set_threads(size_t count);
 
