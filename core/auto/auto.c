@@ -10,12 +10,21 @@ static psdlab_status learn(psd_learned *learned, psd_choice *choice, psd_arena *
                            const psd_table *table, size_t rank, psdlab_random random) {
     uint32_t *rows = psd_take(arena, uint32_t, table->count);
     psdlab_status status = psd_arena_status(arena);
-    if (status || (status = psd_choose_recipe(choice, table, rank, random)))
+    if (status || (status = psd_choose_recipes(choice, table, rank, random)))
         return status;
     for (uint32_t row = 0; row < table->count; row++)
         rows[row] = row;
-    return psd_follow_recipe(learned, arena, (psd_subset){table, rows, table->count},
-                             choice->recipe, rank, false, random);
+    return psd_blend_recipes(learned, arena, (psd_subset){table, rows, table->count}, choice, rank,
+                             random);
+}
+
+static void describe(char *text, size_t size, const psd_choice *choice) {
+    size_t used = 0;
+    snprintf(text, size, "%s",
+             choice->count ? choice->recipes[0]->name : "every column is constant");
+    for (size_t r = 0; choice->count > 1 && r < choice->count && used < size; r++)
+        used += (size_t)snprintf(text + used, size - used, "%s%.0f%% %s", r ? ", " : "",
+                                 100 * choice->shares[r], choice->recipes[r]->name);
 }
 
 psdlab_status psdlab_auto(const psdlab_samples *rows, const uint32_t *classes,
@@ -28,7 +37,7 @@ psdlab_status psdlab_auto(const psdlab_samples *rows, const uint32_t *classes,
     psdlab_random random = options->random;
     psd_table table = {0};
     psd_learned learned = {0};
-    psd_choice choice = {NULL, NAN};
+    psd_choice choice = {.accuracy = NAN};
     psdlab_status status = psd_check_rows(rows);
     if (status || (status = psd_check_shape(rows->dim, psd_max(options->rank, 1))) ||
         (status = psd_make_table(&table, &arena, rows, classes, &random)) ||
@@ -44,7 +53,6 @@ psdlab_status psdlab_auto(const psdlab_samples *rows, const uint32_t *classes,
             factor[k * rows->dim + table.sources[j]] =
                 psd_float_column(learned.map, j)[k] * table.scales[j];
     *metric = (psdlab_auto_metric){rank, factor, learned.steps, choice.accuracy, ""};
-    snprintf(metric->choices, sizeof metric->choices, "%s",
-             choice.recipe ? choice.recipe->name : "every column is constant");
+    describe(metric->choices, sizeof metric->choices, &choice);
     return PSDLAB_OK;
 }

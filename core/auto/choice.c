@@ -1,70 +1,30 @@
-/* Chooses a recipe by cross-validation on a sample of the training rows. Few held-out rows cannot
- * tell close recipes apart, so the first one stays unless another is clearly better.
- * The discriminants have the least to overfit, and get the benefit of the doubt. */
+/* Gives each recipe a share by cross-validation on a sample of the training rows. Few held-out
+ * rows cannot tell close recipes apart, so these get close shares. */
+#include "auto/attempts.h"
 #include "auto/learner.h"
-#include "eval/nearest.h"
 
+#include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-static const psd_recipe recipes[] = {
-    {"all columns alike", PSD_EVEN, 0.3, 0.3, false},
-    {"all columns alike, nearly full whitening", PSD_EVEN, 0.002, 0.15, false},
-    {"columns weighted by relevance", PSD_BY_RELEVANCE, 0.4, 0.3, false},
-    {"selected columns", PSD_SELECTED, 0.5, 0.2, false},
-    {"linear discriminants", PSD_EVEN, 0.01, 0, true},
+/* The last two gain least from more rows, and are tried only where recipes are blended. */
+static const psd_recipe recipes[PSD_RECIPES] = {
+    {"all columns alike", PSD_EVEN, 0.3, 0.3, 5, false},
+    {"full whitening", PSD_EVEN, 0.001, 0.06, 1.5, false},
+    {"columns by relevance", PSD_BY_RELEVANCE, 0.4, 0.3, 5, false},
+    {"selected columns", PSD_SELECTED, 0.5, 0.2, 5, false},
+    {"little whitening", PSD_BY_RELEVANCE, 0.9, 0.2, 5, false},
+    {"linear discriminants", PSD_EVEN, 0.2, 0, 0, true},
 };
 
-enum {
-    RECIPES = sizeof recipes / sizeof *recipes,
-    FOLDS = 3,
-    MOST_ROWS = 1800,
-    FEWEST_ROWS = 15,
-    ENOUGH_HELD_OUT = 500,
-    NEIGHBOURS = 5
-};
+enum { FOLDS = 3, MOST_ROWS = 1800, FEWEST_ROWS = 15, ENOUGH_HELD_OUT = 500 };
 
 typedef struct {
-    double *scores; /* of each held-out row */
-    size_t right;
-} record;
-
-/* A row scores the mean of whether the vote is right and of its classmates' share of the vote,
- * which is the less noisy. */
-static psdlab_status score(record *result, size_t done, psd_floats map, psd_subset all,
-                           size_t known) {
-    PSD_ARENA(arena);
-    size_t rank = map.rows, held = all.count - known;
-    psd_floats points = psd_take_floats(&arena, rank, all.count);
-    double *embedded = psd_take(&arena, double, rank *all.count);
-    uint32_t *classes = psd_take(&arena, uint32_t, all.count);
-    psdlab_neighbour *near = psd_take_items(&arena, held, NEIGHBOURS, sizeof *near);
-    psdlab_status status = psd_arena_status(&arena);
-    if (status || (status = psd_project(points, map, all)))
-        return status;
-    psd_widen(embedded, points.at, rank * all.count);
-    for (size_t i = 0; i < all.count; i++)
-        classes[i] = psd_class_of(all, i);
-    status = psdlab_nearest(embedded, known, embedded + known * rank, held, rank, NEIGHBOURS, near);
-    for (size_t i = 0; i < held && !status; i++, near += NEIGHBOURS) {
-        bool right = psd_majority(near, NEIGHBOURS, classes) == classes[known + i];
-        double votes = 0;
-        for (size_t k = 0; k < NEIGHBOURS; k++)
-            votes += classes[near[k].index] == classes[known + i];
-        result->scores[done + i] = (right + votes / NEIGHBOURS) / 2;
-        result->right += right;
-    }
-    return status;
-}
-
-/* The mean gain over the first recipe, less `doubt` standard errors of it. */
-static double sure_gain(const double *scores, const double *first, size_t count, double doubt) {
-    double sum = 0, squares = 0, n = (double)count;
-    for (size_t i = 0; i < count; i++) {
-        sum += scores[i] - first[i];
-        squares += (scores[i] - first[i]) * (scores[i] - first[i]);
-    }
-    return (sum - doubt * sqrt(fmax(squares - sum * sum / n, 0))) / n;
-}
+    psd_subset sample; /* its list of rows goes on with a second copy */
+    size_t rank, tried, folds;
+    psdlab_random random;
+    psd_marks marks[PSD_RECIPES][FOLDS];
+} rehearsals;
 
 /* The first rows, which are a random sample. Of very many classes it takes only some, so that
  * their rows still have classmates. */
@@ -77,50 +37,84 @@ static size_t draw_sample(uint32_t *rows, const psd_table *table) {
     return count;
 }
 
-/* The last recipe is for a small table, where the others have little to learn more from. */
-static bool suits_lda(const psd_table *table, size_t rank) {
-    return table->count < 200 && table->dim < 32 && rank < table->class_count;
+/* How many recipes are worth a full fit. With more rows, a fit costs more and errs less. */
+static size_t most_blended(const psd_table *table, size_t rank) {
+    enum { ROWS_IN_ALL = 3000, RANK_IN_ALL = 768 };
+    return psd_max(psd_min(ROWS_IN_ALL / table->count, RANK_IN_ALL / psd_max(rank, 1)), 1);
 }
 
-psdlab_status psd_choose_recipe(psd_choice *choice, const psd_table *table, size_t rank,
-                                psdlab_random random) {
-    PSD_ARENA(arena);
-    *choice = (psd_choice){recipes, NAN};
-    size_t tried = suits_lda(table, rank) ? RECIPES : RECIPES - 1;
-    uint32_t *rows = psd_take(&arena, uint32_t, 2 * MOST_ROWS);
-    record records[RECIPES];
-    for (size_t r = 0; r < RECIPES; r++)
-        records[r] = (record){psd_take(&arena, double, MOST_ROWS), 0};
-    psdlab_status status = psd_arena_status(&arena);
-    size_t count = status ? 0 : draw_sample(rows, table), done = 0;
+static size_t held_out_by(const rehearsals *all, size_t folds) {
+    return folds * all->sample.count / FOLDS;
+}
+
+/* In the list twice over, each fold is a stretch that ends with its held-out rows. */
+static psdlab_status rehearse(void *context, size_t task) {
+    rehearsals *all = context;
+    size_t r = task / all->folds, fold = task % all->folds, end = held_out_by(all, fold + 1);
+    psd_subset set = {all->sample.table, all->sample.rows + end, all->sample.count};
+    return psd_rehearse(&all->marks[r][fold], set, set.count - (end - held_out_by(all, fold)),
+                        recipes + r, all->rank, all->random);
+}
+
+/* At the recipe's best temperature, as a vote does not depend on the metric's size. */
+static double loss_of(const rehearsals *all, size_t r) {
+    double losses[PSD_TEMPERATURES] = {0};
+    for (size_t fold = 0; fold < all->folds; fold++)
+        psd_add_scaled(losses, losses, 1, all->marks[r][fold].losses, PSD_TEMPERATURES);
+    return gsl_stats_min(losses, 1, PSD_TEMPERATURES);
+}
+
+/* A loss is nearly a count of errors, so chance moves it by about its root. Two priors join it:
+ * - A descent learns only from rows near a border, and the discriminants from all. They get a
+ *   credit that fades as such rows become many.
+ * - The less of the table a rehearsal saw, the more it takes to unseat the first recipe. */
+static void find_odds(double *odds, const rehearsals *all) {
+    const double sharpness = 4, most_credit = 4;
+    double losses[PSD_RECIPES];
+    for (size_t r = 0; r < all->tried; r++)
+        losses[r] = loss_of(all, r);
+    double least = gsl_stats_min(losses, 1, all->tried), errors = least + 1;
+    for (size_t r = 0; r < all->tried; r++) {
+        double credit = recipes[r].is_lda ? most_credit / errors : 0;
+        odds[r] = exp(sharpness * (least + credit - losses[r]) / sqrt(errors));
+    }
+    odds[0] *= (double)all->sample.table->count / (double)(all->sample.count - held_out_by(all, 1));
+}
+
+static void share_out(psd_choice *choice, const rehearsals *all, size_t most) {
+    const double least_odds = 0.03; /* beside the best; less would change few neighbours */
+    double odds[PSD_RECIPES], sum = 0;
+    size_t order[PSD_RECIPES], count = 0, right = 0;
+    find_odds(odds, all);
+    gsl_sort_largest_index(order, most, odds, 1, all->tried);
+    while (count < most && odds[order[count]] >= least_odds * odds[order[0]])
+        sum += odds[order[count++]];
+    for (size_t k = 0; k < count; k++) {
+        choice->recipes[k] = recipes + order[k];
+        choice->shares[k] = odds[order[k]] / sum;
+    }
+    for (size_t fold = 0; fold < all->folds; fold++)
+        right += all->marks[order[0]][fold].right;
+    choice->count = count;
+    choice->accuracy = (double)right / (double)held_out_by(all, all->folds);
+}
+
+psdlab_status psd_choose_recipes(psd_choice *choice, const psd_table *table, size_t rank,
+                                 psdlab_random random) {
+    *choice = (psd_choice){1, {recipes}, {1}, NAN};
+    uint32_t rows[2 * MOST_ROWS];
+    size_t count = draw_sample(rows, table), most = most_blended(table, rank);
     if (count < FEWEST_ROWS)
-        return status;
-    /* In the list twice over, each fold is a stretch that ends with its held-out rows. */
+        return PSDLAB_OK;
     for (size_t i = 0; i < count; i++)
         rows[count + i] = rows[i];
-    for (size_t fold = 1; fold <= FOLDS && done < ENOUGH_HELD_OUT; fold++) {
-        size_t end = fold * count / FOLDS, known = count - (end - done);
-        psd_subset all = {table, rows + end, count};
-        for (size_t r = 0; r < tried; r++) {
-            PSD_ARENA(scratch);
-            psd_learned learned = {0};
-            if ((status = psd_follow_recipe(&learned, &scratch, psd_slice(all, 0, known),
-                                            recipes + r, rank, true, random)) ||
-                (status = score(records + r, done, learned.map, all, known)))
-                return status;
-        }
-        done = end;
-    }
-    size_t best = 0;
-    double most = 0;
-    for (size_t r = 1; r < tried; r++) {
-        double gain = sure_gain(records[r].scores, records[0].scores, done,
-                                recipes[r].stops_at_lda ? -0.5 : 1.5);
-        if (gain > most) {
-            best = r;
-            most = gain;
-        }
-    }
-    *choice = (psd_choice){recipes + best, (double)records[best].right / (double)done};
-    return PSDLAB_OK;
+    rehearsals all = {.sample = {table, rows, count}, .rank = rank, .random = random};
+    bool lda_has_rank = psd_max(rank, 1) < table->class_count;
+    all.tried = most == 1 ? PSD_RECIPES - 2 : lda_has_rank ? PSD_RECIPES : PSD_RECIPES - 1;
+    while (all.folds < FOLDS && held_out_by(&all, all.folds) < ENOUGH_HELD_OUT)
+        all.folds++;
+    psdlab_status status = psd_attempt_all(rehearse, &all, all.tried * all.folds);
+    if (!status)
+        share_out(choice, &all, psd_min(most, all.tried));
+    return status;
 }

@@ -1,7 +1,7 @@
-/* One fit: weigh the columns, whiten, descend, and drop the directions that came to nothing. */
+/* One fit: weigh the columns, whiten, and descend or take the discriminants. */
 #include "auto/descent.h"
 #include "auto/learner.h"
-#include "base/eigen.h"
+#include "base/factorise.h"
 
 #include <math.h>
 
@@ -17,52 +17,52 @@ static double caution(const psd_table *table) {
 /* More rows bear more detail: closer neighbours, more steps, and less noise and decay. */
 static psd_descent plan_for(psd_subset set, const psd_recipe *recipe, bool rehearsal) {
     double n = (double)set.count;
-    size_t steps = rehearsal ? 40 : (size_t)clamp(3 * sqrt(n), 60, 2000);
+    size_t steps = rehearsal ? 24 : (size_t)clamp(3 * sqrt(n), 60, 2000);
     return (psd_descent){
-        .steps = set.count < 4 || recipe->stops_at_lda ? 0 : steps,
-        .batch_size = rehearsal ? 192 : (size_t)clamp(7 * sqrt(n), 256, 4096) / 8 * 8,
-        .step = rehearsal ? 0.1 : 0.06,
+        .steps = set.count < 4 || recipe->is_lda ? 0 : steps,
+        .batch_size = rehearsal ? 128 : (size_t)clamp(7 * sqrt(n), 256, 4096) / 8 * 8,
+        .step = rehearsal ? 0.13 : 0.06,
         .jitter = recipe->jitter * pow(caution(set.table), 0.3) * fmin(1, pow(1000 / n, 0.25)),
-        .decay = 5 / n,
+        .decay = recipe->decay / n,
     };
 }
 
-/* Turns G to the principal axes of the embedded points, and gives their variances. The points'
- * own covariance is diagonal. */
-static psdlab_status turn_to_axes(psd_matrix g, double *variances, const psd_frame *frame) {
+/* With no noise or decay to check them, the discriminants need shrinkage in step with the error of
+ * the scatter, which grows as columns per row. */
+static double shrinkage_for(psd_subset set, const psd_recipe *recipe) {
+    if (recipe->is_lda)
+        return fmin(recipe->shrinkage * (double)set.table->dim / (double)set.count, 0.9);
+    return recipe->shrinkage * caution(set.table);
+}
+
+/* The principal axes of the class means of centred points. Their length of √½ makes exp(−distance²)
+ * the density of a Gaussian class. Axes that the means do not span are 0. */
+static psdlab_status find_discriminants(psd_matrix g, psd_floats points, psd_subset set) {
     PSD_ARENA(arena);
-    psd_matrix scaled = psd_take_matrix(&arena, g.rows, g.cols);
-    psd_matrix covariance = psd_take_matrix(&arena, g.cols, g.cols);
-    psd_matrix axes = psd_take_matrix(&arena, g.cols, g.cols);
+    psd_matrix sums = psd_take_matrix(&arena, g.rows, set.table->class_count);
+    psd_matrix between = psd_take_matrix(&arena, g.rows, g.rows);
+    double *sizes = psd_take(&arena, double, sums.cols), *values = psd_take(&arena, double, g.cols);
     psdlab_status status = psd_arena_status(&arena);
     if (status)
         return status;
-    for (size_t k = 0; k < g.cols; k++)
+    for (size_t i = 0; i < set.count; i++) {
+        uint32_t c = psd_class_of(set, i);
+        sizes[c]++;
         for (size_t j = 0; j < g.rows; j++)
-            psd_column(scaled, k)[j] = frame->variances[j] * psd_column(g, k)[j];
-    psd_multiply_tn(covariance, g, scaled);
-    if ((status = psd_top_eigen(axes, variances, covariance)))
-        return status;
-    psd_copy(scaled, g);
-    psd_multiply_nn(g, PSD_SET, 1, scaled, axes);
-    psd_fix_signs(g);
-    return PSDLAB_OK;
-}
-
-/* A squared distance of 1 changes a neighbour's chance by a factor e, so axes whose variances sum
- * to far less change no neighbours. */
-static size_t needed_rank(const double *variances, size_t count) {
-    double total = 0, dropped = 0;
-    for (size_t k = 0; k < count; k++)
-        total += variances[k];
-    while (count > 1 && (dropped += variances[count - 1]) <= fmin(0.02, 0.02 * total))
-        count--;
-    return count;
+            psd_column(sums, c)[j] += psd_float_column(points, i)[j];
+    }
+    for (size_t c = 0; c < sums.cols; c++)
+        psd_scale(psd_column(sums, c), 1 / sqrt(fmax(sizes[c], 1)), g.rows);
+    psd_multiply_nt(between, PSD_SET, 1, sums, sums);
+    status = psd_top_eigen(g, values, between);
+    for (size_t k = 0; k < g.cols; k++)
+        psd_scale(psd_column(g, k), values[k] > 1e-8 * values[0] ? M_SQRT1_2 : 0, g.rows);
+    return status;
 }
 
 static size_t first_rank(const psd_table *table, const psd_recipe *recipe) {
-    if (recipe->stops_at_lda)
-        return psd_min(psd_max(table->class_count, 2) - 1, 128);
+    if (recipe->is_lda)
+        return psd_min(table->class_count - 1, 128);
     return psd_min(psd_max(40, table->class_count), 128);
 }
 
@@ -73,12 +73,12 @@ psdlab_status psd_follow_recipe(psd_learned *learned, psd_arena *arena, psd_subs
     size_t dim = set.table->dim, wanted = rank ? rank : first_rank(set.table, recipe);
     size_t width =
         psd_max(2 * wanted, rehearsal ? 96 : (size_t)clamp(3 * sqrt((double)set.count), 160, 512));
-    double shrinkage = recipe->shrinkage * caution(set.table);
-    double emphasis = recipe->stops_at_lda ? 0 : (1 - caution(set.table)) / 2;
+    double shrinkage = shrinkage_for(set, recipe), emphasis = (1 - caution(set.table)) / 2;
     float *weights = psd_take(&scratch, float, dim);
     psd_frame frame = {0};
     psdlab_status status = psd_arena_status(&scratch);
-    if (status || (status = psd_weigh_columns(weights, set, recipe->weighting, &random)) ||
+    if (status ||
+        (status = psd_weigh_columns(weights, set, recipe->weighting, rehearsal, &random)) ||
         (status = psd_find_frame(&frame, &scratch, set, weights, shrinkage, width, &random)))
         return status;
 
@@ -86,21 +86,29 @@ psdlab_status psd_follow_recipe(psd_learned *learned, psd_arena *arena, psd_subs
     psd_matrix g = psd_take_matrix(&scratch, width, psd_min(wanted, width));
     psd_floats points = psd_take_floats(&scratch, width, set.count);
     psd_floats factor = psd_take_floats(&scratch, width, g.cols);
-    double *variances = psd_take(&scratch, double, width);
+    double *mean = psd_take(&scratch, double, width);
     if ((status = psd_arena_status(&scratch)) || (status = psd_project(points, frame.map, set)))
         return status;
-    psd_float_centre(points, variances);
+    psd_float_centre(points, mean);
     for (size_t k = 0; k < g.cols; k++)
         psd_column(g, k)[k] = pow(frame.variances[k], emphasis);
     psd_descent plan = plan_for(set, recipe, rehearsal);
-    if ((status = psd_descend(g, points, set, plan, &random)) ||
-        (status = turn_to_axes(g, variances, &frame)))
+    if ((status = recipe->is_lda ? find_discriminants(g, points, set)
+                                 : psd_descend(g, points, set, plan, &random)))
         return status;
 
-    factor.cols = rank ? g.cols : needed_rank(variances, g.cols);
     *learned = (psd_learned){psd_take_floats(arena, factor.cols, dim), plan.steps};
     psd_narrow(factor.at, g.at, width * factor.cols);
     if (learned->map.at)
         psd_float_product(learned->map, PSD_SET, 1, factor, frame.map, PSD_TN);
     return psd_arena_status(arena);
+}
+
+psdlab_status psd_project_doubles(psd_matrix points, psd_floats map, psd_subset set) {
+    PSD_ARENA(arena);
+    psd_floats narrow = psd_take_floats(&arena, map.rows, set.count);
+    psdlab_status status = psd_arena_status(&arena);
+    if (!status && !(status = psd_project(narrow, map, set)))
+        psd_widen(points.at, narrow.at, map.rows * set.count);
+    return status;
 }

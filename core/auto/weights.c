@@ -66,7 +66,8 @@ static psdlab_status weigh_by_relevance(float *weights, psd_subset set, psdlab_r
 
 /* Learns a diagonal metric on the most relevant columns. Unlike η², it sees columns that matter
  * only together. */
-static psdlab_status select_columns(float *weights, psd_subset set, psdlab_random *random) {
+static psdlab_status select_columns(float *weights, psd_subset set, bool rehearsal,
+                                    psdlab_random *random) {
     PSD_ARENA(arena);
     size_t dim = set.table->dim, kept = psd_min(dim, MOST_SELECTED);
     size_t *best = psd_take(&arena, size_t, kept);
@@ -84,8 +85,8 @@ static psdlab_status select_columns(float *weights, psd_subset set, psdlab_rando
     psd_float_centre(points, g.at);
     for (size_t k = 0; k < kept; k++)
         g.at[k] = sqrtf(weights[best[k]]);
-    psd_descent plan = {.steps = 40,
-                        .batch_size = 256,
+    psd_descent plan = {.steps = rehearsal ? 24 : 40,
+                        .batch_size = rehearsal ? 128 : 256,
                         .step = 0.15,
                         .jitter = 0.02,
                         .decay = 0.15 / sqrt((double)set.count),
@@ -99,12 +100,14 @@ static psdlab_status select_columns(float *weights, psd_subset set, psdlab_rando
 }
 
 psdlab_status psd_weigh_columns(float *weights, psd_subset set, psd_weighting weighting,
-                                psdlab_random *random) {
+                                bool rehearsal, psdlab_random *random) {
     if (weighting == PSD_EVEN) {
         for (size_t j = 0; j < set.table->dim; j++)
             weights[j] = 1;
         return PSDLAB_OK;
     }
     psdlab_status status = weigh_by_relevance(weights, set, random);
-    return status || weighting == PSD_BY_RELEVANCE ? status : select_columns(weights, set, random);
+    return status || weighting == PSD_BY_RELEVANCE
+               ? status
+               : select_columns(weights, set, rehearsal, random);
 }
