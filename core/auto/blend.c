@@ -60,7 +60,7 @@ static size_t needed_rank(const double *variances, size_t count) {
     double total = 0, dropped = 0;
     for (size_t k = 0; k < count; k++)
         total += variances[k];
-    while (count > 1 && (dropped += variances[count - 1]) <= fmin(0.02, 0.02 * total))
+    while (count > 1 && (dropped += variances[count - 1]) <= fmin(0.08, 0.02 * total))
         count--;
     return count;
 }

@@ -8,13 +8,14 @@
 #include <math.h>
 
 /* The last two gain least from more rows, and are tried only where recipes are blended. */
+enum { ALIKE, FULL_WHITENING };
 static const psd_recipe recipes[PSD_RECIPES] = {
-    {"all columns alike", PSD_EVEN, 0.3, 0.3, 5, false},
-    {"full whitening", PSD_EVEN, 0.001, 0.06, 1.5, false},
+    [ALIKE] = {"all columns alike", PSD_EVEN, 0.3, 0.3, 5, false},
+    [FULL_WHITENING] = {"full whitening", PSD_EVEN, 0.001, 0.06, 1.5, false},
     {"columns by relevance", PSD_BY_RELEVANCE, 0.4, 0.3, 5, false},
     {"selected columns", PSD_SELECTED, 0.5, 0.2, 5, false},
     {"little whitening", PSD_BY_RELEVANCE, 0.9, 0.2, 5, false},
-    {"linear discriminants", PSD_EVEN, 0.2, 0, 0, true},
+    {"linear discriminants", PSD_EVEN, 0.7, 0, 0, true},
 };
 
 enum { FOLDS = 3, MOST_ROWS = 1800, FEWEST_ROWS = 15, ENOUGH_HELD_OUT = 500 };
@@ -64,25 +65,29 @@ static double loss_of(const rehearsals *all, size_t r) {
     return gsl_stats_min(losses, 1, PSD_TEMPERATURES);
 }
 
-/* A loss is nearly a count of errors, so chance moves it by about its root. Two priors join it:
+/* A loss is nearly a count of errors, so chance moves it by about its root. Three priors join it:
+ * - Full whitening magnifies the weakest directions, which a rehearsal on wide rows leaves out.
  * - A descent learns only from rows near a border, and the discriminants from all. They get a
  *   credit that fades as such rows become many.
- * - The less of the table a rehearsal saw, the more it takes to unseat the first recipe. */
+ * - The fewer of the rows a rehearsal saw, the more it takes to unseat the first recipe. */
 static void find_odds(double *odds, const rehearsals *all) {
-    const double sharpness = 4, most_credit = 4;
-    double losses[PSD_RECIPES];
+    const double sharpness = 4, most_credit = 4, most_optimism = 0.4;
+    const psd_table *table = all->sample.table;
+    double losses[PSD_RECIPES] = {0};
     for (size_t r = 0; r < all->tried; r++)
         losses[r] = loss_of(all, r);
+    double unseen = fmax(1 - PSD_REHEARSAL_WIDTH / (double)table->dim, 0);
+    losses[FULL_WHITENING] *= 1 + most_optimism * unseen;
     double least = gsl_stats_min(losses, 1, all->tried), errors = least + 1;
     for (size_t r = 0; r < all->tried; r++) {
         double credit = recipes[r].is_lda ? most_credit / errors : 0;
         odds[r] = exp(sharpness * (least + credit - losses[r]) / sqrt(errors));
     }
-    odds[0] *= (double)all->sample.table->count / (double)(all->sample.count - held_out_by(all, 1));
+    odds[ALIKE] *= (double)table->count / (double)(all->sample.count - held_out_by(all, 1));
 }
 
 static void share_out(psd_choice *choice, const rehearsals *all, size_t most) {
-    const double least_odds = 0.03; /* beside the best; less would change few neighbours */
+    const double least_odds = 0.08; /* beside the best; less would change few neighbours */
     double odds[PSD_RECIPES], sum = 0;
     size_t order[PSD_RECIPES], count = 0, right = 0;
     find_odds(odds, all);

@@ -46,7 +46,7 @@ psdlab_status psd_follow_recipe(psd_learned *learned, psd_arena *arena, psd_subs
 /* psd_project(), into unpadded doubles. */
 psdlab_status psd_project_doubles(psd_matrix points, psd_floats map, psd_subset set);
 
-enum { PSD_TEMPERATURES = 9 };
+enum { PSD_REHEARSAL_WIDTH = 96, PSD_TEMPERATURES = 9 };
 
 /* Sums over held-out rows. */
 typedef struct {

@@ -16,22 +16,24 @@ static double caution(const psd_table *table) {
 
 /* More rows bear more detail: closer neighbours, more steps, and less noise and decay. */
 static psd_descent plan_for(psd_subset set, const psd_recipe *recipe, bool rehearsal) {
-    double n = (double)set.count;
-    size_t steps = rehearsal ? 24 : (size_t)clamp(3 * sqrt(n), 60, 2000);
+    double n = (double)set.count, root = sqrt(n);
+    double steps = rehearsal ? clamp(1.2 * root, 16, 40) : clamp(3 * root, 45, 2000);
+    double batch_size = rehearsal ? clamp(6 * root, 96, 192) : clamp(7 * root, 256, 4096);
     return (psd_descent){
-        .steps = set.count < 4 || recipe->is_lda ? 0 : steps,
-        .batch_size = rehearsal ? 128 : (size_t)clamp(7 * sqrt(n), 256, 4096) / 8 * 8,
-        .step = rehearsal ? 0.13 : 0.06,
+        .steps = set.count < 4 || recipe->is_lda ? 0 : (size_t)steps,
+        .batch_size = (size_t)batch_size / 8 * 8,
+        .step = rehearsal ? fmax(3 / steps, 0.1) : fmax(3.6 / steps, 0.06),
         .jitter = recipe->jitter * pow(caution(set.table), 0.3) * fmin(1, pow(1000 / n, 0.25)),
         .decay = recipe->decay / n,
     };
 }
 
-/* With no noise or decay to check them, the discriminants need shrinkage in step with the error of
- * the scatter, which grows as columns per row. */
+/* The discriminants have no noise or decay to check them. Their shrinkage is slight while rows far
+ * outnumber columns, and most of the scatter once they do not. */
 static double shrinkage_for(psd_subset set, const psd_recipe *recipe) {
+    double per_row = (double)set.table->dim / (double)set.count;
     if (recipe->is_lda)
-        return fmin(recipe->shrinkage * (double)set.table->dim / (double)set.count, 0.9);
+        return clamp(recipe->shrinkage * per_row * per_row, 1e-3, 0.9);
     return recipe->shrinkage * caution(set.table);
 }
 
@@ -72,7 +74,8 @@ psdlab_status psd_follow_recipe(psd_learned *learned, psd_arena *arena, psd_subs
     PSD_ARENA(scratch);
     size_t dim = set.table->dim, wanted = rank ? rank : first_rank(set.table, recipe);
     size_t width =
-        psd_max(2 * wanted, rehearsal ? 96 : (size_t)clamp(3 * sqrt((double)set.count), 160, 512));
+        psd_max(2 * wanted, rehearsal ? PSD_REHEARSAL_WIDTH
+                                      : (size_t)clamp(3 * sqrt((double)set.count), 160, 512));
     double shrinkage = shrinkage_for(set, recipe), emphasis = (1 - caution(set.table)) / 2;
     float *weights = psd_take(&scratch, float, dim);
     psd_frame frame = {0};

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { VOTERS = 5, MOST_NEIGHBOURS = 30 };
+enum { VOTERS = 5, MOST_NEIGHBOURS = 20 };
 
 /* Squaring a chance doubles its distance, so each neighbour takes one exponential. */
 static void mark_row(psd_marks *marks, const psdlab_neighbour *near, size_t count,
