@@ -439,7 +439,7 @@ typedef struct {
 typedef struct {
     size_t rank;
     double *factor;    /* `rank` vectors of `dim` coordinates, for the caller to free() */
-    size_t steps;      /* of the last fit */
+    size_t steps;      /* of the fits on all the rows */
     double accuracy;   /* of 5-NN on held-out training rows; NaN if none were held out */
     char choices[160]; /* what it chose, in words */
 } psdlab_auto_metric;

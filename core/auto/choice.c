@@ -78,10 +78,10 @@ static void find_odds(double *odds, const rehearsals *all) {
         losses[r] = loss_of(all, r);
     double unseen = fmax(1 - PSD_REHEARSAL_WIDTH / (double)table->dim, 0);
     losses[FULL_WHITENING] *= 1 + most_optimism * unseen;
-    double least = gsl_stats_min(losses, 1, all->tried), errors = least + 1;
+    double least = gsl_stats_min(losses, 1, all->tried);
     for (size_t r = 0; r < all->tried; r++) {
-        double credit = recipes[r].is_lda ? most_credit / errors : 0;
-        odds[r] = exp(sharpness * (least + credit - losses[r]) / sqrt(errors));
+        double credit = recipes[r].is_lda ? most_credit / (losses[r] + 1) : 0;
+        odds[r] = exp(sharpness * (least + credit - losses[r]) / sqrt(least + 1));
     }
     odds[ALIKE] *= (double)table->count / (double)(all->sample.count - held_out_by(all, 1));
 }

@@ -1,4 +1,6 @@
 /* The default learner, on planted structure and awkward rows. */
+#include "auto/attempts.h"
+#include "auto/learner.h"
 #include "auto/soft_loss.h"
 #include "support/check.h"
 
@@ -165,6 +167,94 @@ static void finds_planted_structure(void **state) {
     assert_true(held_out_accuracy(draw_text(600, 900), &rank) > 0.9);
 }
 
+static psd_subset all_rows_of(data d) {
+    psd_table *table = psd_take(&arena, psd_table, 1);
+    uint32_t *rows = psd_take(&arena, uint32_t, d.rows.count);
+    psdlab_random random = psdlab_random_stream(1, "table", 0);
+    assert_int_equal(psd_make_table(table, &arena, &d.rows, d.classes, &random), PSDLAB_OK);
+    psdlab_random_order(&random, d.rows.count, rows);
+    return (psd_subset){table, rows, d.rows.count};
+}
+
+static const psd_recipe descent = {"descent", PSD_EVEN, 0.3, 0.3, 5, false};
+static const psd_recipe discriminants = {"discriminants", PSD_EVEN, 0.7, 0, 0, true};
+
+static psd_floats follow(psd_subset set, const psd_recipe *recipe) {
+    psd_learned learned;
+    assert_int_equal(psd_follow_recipe(&learned, &arena, set, recipe, 0, false,
+                                       psdlab_random_stream(1, "fit", 0)),
+                     PSDLAB_OK);
+    return learned.map;
+}
+
+/* The columns are a + b and b, and the classes differ in a. So Fisher's direction is (1, −1), and
+ * has a variance of 1 within a class. */
+static void discriminant_is_fishers(void **state) {
+    data d = draw(20000, 2, 2, 1);
+    for (double *row = d.x; row < d.x + 2 * d.rows.count; row += 2)
+        row[0] += row[1];
+    psd_subset set = all_rows_of(d);
+    psd_floats map = follow(set, &discriminants);
+    assert_int_equal(map.rows, 1);
+    double sign = copysign(1, map.at[0]), fishers[] = {sign * M_SQRT1_2, -sign * M_SQRT1_2};
+    double found[] = {map.at[0] * set.table->scales[0], map.at[1] * set.table->scales[1]};
+    assert_same_factor(fishers, found, 2, 0.05);
+}
+
+/* W += share · G Gᵀ */
+static void add_metric(double *w, double share, psd_floats map) {
+    for (size_t at = 0; at < map.cols * map.cols; at++)
+        for (size_t k = 0; k < map.rows; k++)
+            w[at] += share * psd_float_column(map, at / map.cols)[k] *
+                     psd_float_column(map, at % map.cols)[k];
+}
+
+static void blend_is_the_mean_of_the_metrics(void **state) {
+    enum { DIM = 3 };
+    psd_subset set = all_rows_of(draw(120, DIM, 4, 1));
+    psd_choice choice = {2, {&descent, &discriminants}, {0.7, 0.3}, NAN};
+    psd_learned blend;
+    assert_int_equal(
+        psd_blend_recipes(&blend, &arena, set, &choice, DIM, psdlab_random_stream(1, "fit", 0)),
+        PSDLAB_OK);
+    double mean[DIM * DIM] = {0}, found[DIM * DIM] = {0};
+    add_metric(mean, 0.7, follow(set, &descent));
+    add_metric(mean, 0.3, follow(set, &discriminants));
+    add_metric(found, 1, blend.map);
+    assert_same_factor(mean, found, DIM * DIM, 1e-5);
+}
+
+static psdlab_status fail_from_the_fifth(void *context, size_t task) {
+    if (task < 5)
+        return PSDLAB_OK;
+    return task == 5 ? psd_invalid("the fifth") : psd_fail(PSDLAB_NUMERICAL, "a later one");
+}
+
+static void threads_change_no_blend_and_lose_no_failure(void **state) {
+    data d = draw(150, 12, 3, 1);
+    psdlab_auto_metric alone = learn(d.rows, d.classes, 0);
+    assert_non_null(strchr(alone.choices, '%'));
+    psdlab_set_threads(3);
+    psdlab_auto_metric shared = learn(d.rows, d.classes, 0);
+    psdlab_status status = psd_attempt_all(fail_from_the_fifth, NULL, 40);
+    psdlab_set_threads(1);
+    assert_int_equal(alone.rank, shared.rank);
+    assert_memory_equal(alone.factor, shared.factor, alone.rank * 12 * sizeof(double));
+    assert_int_equal(status, PSDLAB_INVALID);
+    assert_string_equal(psdlab_last_error(), "the fifth");
+}
+
+/* The scatter is singular, and two recipes hardly shrink it. */
+static void takes_copies_of_one_column(void **state) {
+    for (size_t dim = 2, rank = 0; dim <= 128; dim *= 4) {
+        data d = draw(600, dim, 2, 6);
+        for (size_t at = 0; at < d.rows.count * dim; at++)
+            d.x[at] = d.x[at - at % dim];
+        assert_true(held_out_accuracy(d, &rank) > 0.97);
+        assert_int_equal(rank, 1);
+    }
+}
+
 static void takes_awkward_shapes(void **state) {
     const uint32_t shapes[][3] = {{1, 3, 1},   {2, 1, 2},    {4, 2, 2},  {20, 5, 1},
                                   {20, 5, 20}, {20, 900, 2}, {16, 1, 3}, {40, 30, 39}};
@@ -210,6 +300,10 @@ int main(void) {
         cmocka_unit_test(ignores_class_names_units_and_offsets),
         cmocka_unit_test(sparse_equals_dense_among_a_million_columns),
         cmocka_unit_test(finds_planted_structure),
+        cmocka_unit_test(discriminant_is_fishers),
+        cmocka_unit_test(blend_is_the_mean_of_the_metrics),
+        cmocka_unit_test(threads_change_no_blend_and_lose_no_failure),
+        cmocka_unit_test(takes_copies_of_one_column),
         cmocka_unit_test(takes_awkward_shapes),
         cmocka_unit_test(refuses_bad_input),
         cmocka_unit_test(sparse_pca_equals_dense),
