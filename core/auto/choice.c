@@ -88,7 +88,7 @@ static void find_odds(double *odds, const rehearsals *all) {
 
 static void share_out(psd_choice *choice, const rehearsals *all, size_t most) {
     const double least_odds = 0.08; /* beside the best; less would change few neighbours */
-    double odds[PSD_RECIPES], sum = 0;
+    double odds[PSD_RECIPES] = {0}, sum = 0;
     size_t order[PSD_RECIPES], count = 0, right = 0;
     find_odds(odds, all);
     gsl_sort_largest_index(order, most, odds, 1, all->tried);
