@@ -82,6 +82,16 @@ void psd_turn_frame(psd_matrix u, double scale, psd_matrix p, psd_matrix gram, p
     psd_kernels->turn_frame(&u, &p, &weights, &returns, scales);
 }
 
+bool psd_keep_orthonormal(psd_matrix u, double *scratch) {
+    size_t size = u.rows * u.cols;
+    double r = (double)u.cols;
+    if (fabs(psd_dot(u.at, u.at, size) - r) <= 1e-13 * r)
+        return true;
+    psd_matrix copy = psd_view(scratch, u.rows, u.cols);
+    psd_copy(copy, u);
+    return psd_qf(u, copy, scratch + size);
+}
+
 size_t psd_eigen_scratch_size(size_t side) {
     return 66 * side; /* room for LAPACK's blocked reduction */
 }

@@ -21,6 +21,10 @@ void psd_turn_frame(psd_matrix u, double scale, psd_matrix p, psd_matrix gram, p
                     double *scratch);
 size_t psd_turn_scratch_size(size_t cols, size_t k);
 
+/* Turns rely on UᵀU = I, so their rounding errors add up; this ends them by a qf once they show.
+ * `scratch` holds (rows + cols) · cols numbers. False if U is lost. */
+bool psd_keep_orthonormal(psd_matrix u, double *scratch);
+
 /* out = exp(scale · A), for a symmetric A. `scratch` holds 4 n² numbers. False on overflow. */
 bool psd_exp_symmetric(psd_matrix out, double scale, psd_matrix symmetric, double *scratch);
 /* The same for φ(X) = (exp(X) − I)/X = Σ Xᵏ/(k + 1)!, and any square A. */

@@ -6,6 +6,7 @@
  *   exponential   W^½ exp(−s W^½ S̄ W^½) W^½ = G exp(−s K) Gᵀ
  *   first-order   W − s W S̄ W               = G (I − s K) Gᵀ, while that is positive definite */
 #include "base/factorise.h"
+#include "psd/evening.h"
 #include "psd/geometry.h"
 
 static psd_matrix square_at(const psd_space *space, const double *at) {
@@ -47,14 +48,27 @@ static bool retract_first_order(double *next, const psd_space *space, const doub
     return true;
 }
 
+static bool precondition(double *const *tangents, size_t count, const psd_space *space,
+                         const double *point, double ridge) {
+    psd_matrix inverse = square_at(space, space->scratch);
+    psd_matrix spare = square_at(space, space->scratch + space->point_size);
+    psd_gram(inverse, psd_factor(space, point));
+    bool ridge_counts = psd_invert_with_ridge(inverse, ridge, spare);
+    for (size_t t = 0; t < count; t++)
+        psd_even_out_shape(square_at(space, tangents[t]), inverse, spare);
+    return ridge_counts;
+}
+
 const psd_geometry psd_affine = {
     .measure = measure,
     .gradient = gradient,
     .retract = retract_exponential,
+    .precondition = precondition,
 };
 
 const psd_geometry psd_affine_first_order = {
     .measure = measure,
     .gradient = gradient,
     .retract = retract_first_order,
+    .precondition = precondition,
 };

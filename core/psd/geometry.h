@@ -31,10 +31,11 @@ struct psd_geometry {
     /* The point reached by a step against the tangent. False if there is none. */
     bool (*retract)(double *next, const psd_space *space, const double *point, double step,
                     const double *tangent);
-    /* Evens out the curvature that W's spread of eigenvalues causes; may be NULL. Symmetric and
-     * positive definite on tangents. */
-    void (*precondition)(double *const *tangents, size_t count, const psd_space *space,
-                         const double *point);
+    /* Evens out the curvature that W's spread of eigenvalues causes, down to those near `ridge`
+     * times the largest; may be NULL. Symmetric and positive definite on tangents. Returns whether
+     * there are any that small. */
+    bool (*precondition)(double *const *tangents, size_t count, const psd_space *space,
+                         const double *point, double ridge);
     /* Onto the tangents at a point; NULL if they are the same at every point. */
     void (*project)(double *tangent, const psd_space *space, const double *point);
 };

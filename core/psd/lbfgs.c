@@ -13,6 +13,8 @@
 
 enum { MEMORY = 10, MOST_TRIALS = 60, QUIET_STEPS = 3 };
 
+static const double FIRST_RIDGE = 1e-2, LEAST_RIDGE = 1e-13;
+
 typedef struct {
     double *point, *gradient;
     double cost;
@@ -26,6 +28,8 @@ struct psd_lbfgs {
     double *direction;                  /* steps go against it */
     double curvatures[MEMORY];          /* ⟨s, y⟩ */
     size_t remembered;
+    double ridge; /* of the preconditioner */
+    bool ridge_counts;
 };
 
 static place take_place(psd_arena *arena, const psd_space *space) {
@@ -80,7 +84,8 @@ static void scale_direction(psd_lbfgs *l) {
     double *evened = l->trial.gradient; /* free until the search */
     if (geometry->precondition) {
         psd_copy(psd_view(evened, size, 1), psd_view(y, size, 1));
-        geometry->precondition((double *[]){l->direction, evened}, 2, l->space, l->here.point);
+        l->ridge_counts = geometry->precondition((double *[]){l->direction, evened}, 2, l->space,
+                                                 l->here.point, l->ridge);
     }
     psd_scale(l->direction, scale / inner(l, y, geometry->precondition ? evened : y), size);
 }
@@ -150,6 +155,16 @@ static void remember(psd_lbfgs *l, double step) {
     l->remembered++;
 }
 
+/* On a curved geometry, an eigenvalue of W that is crushed early takes long to grow back. The ridge
+ * slows those below it, and falls only as progress does. Returns whether it fell. */
+static bool lower_ridge(psd_lbfgs *l, bool settled) {
+    bool is_slow = l->here.cost - l->best.cost < 0.01 * l->ridge * fabs(l->here.cost);
+    if (!l->ridge_counts || l->ridge <= LEAST_RIDGE || !(settled || is_slow))
+        return false;
+    l->ridge /= 4;
+    return true;
+}
+
 static psdlab_ending descend(psd_lbfgs *l, const psdlab_fit_options *options, size_t *iterations) {
     if (!psd_show(&options->monitor, 0, l->here.point))
         return PSDLAB_CANCELLED;
@@ -172,7 +187,7 @@ static psdlab_ending descend(psd_lbfgs *l, const psdlab_fit_options *options, si
         remember(l, step);
         bool settled = psd_has_settled(l->space, options->tolerance, l->here.point, l->here.cost,
                                        l->best.point, l->best.cost);
-        quiet = settled ? quiet + 1 : 0;
+        quiet = !lower_ridge(l, settled) && settled ? quiet + 1 : 0;
         swap_places(&l->here, &l->best);
         if (!psd_show(&options->monitor, ++*iterations, l->here.point))
             return PSDLAB_CANCELLED;
@@ -186,6 +201,8 @@ double psd_lbfgs_minimise(double *point, psd_lbfgs *lbfgs, psd_objective objecti
     lbfgs->objective = objective;
     lbfgs->remembered = report->iterations = 0;
     lbfgs->here.cost = NAN;
+    lbfgs->ridge = FIRST_RIDGE;
+    lbfgs->ridge_counts = false;
     psd_copy(psd_view(lbfgs->here.point, size, 1), psd_view(point, size, 1));
     report->ending = descend(lbfgs, options, &report->iterations);
     psd_copy(psd_view(point, size, 1), psd_view(lbfgs->here.point, size, 1));

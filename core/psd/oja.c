@@ -3,16 +3,16 @@
 #include "sgd/schedule.h"
 
 typedef struct {
-    psd_matrix u, moved, x, z;
+    psd_matrix u, x, z;
     double *scratch;
 } tracker;
 
 static bool step_towards(const tracker *t, double step) {
     psd_multiply_tn(t->z, t->u, t->x);
     psd_multiply_nn(t->x, PSD_ADD, -1, t->u, t->z);
-    psd_copy(t->moved, t->u);
-    psd_multiply_nt(t->moved, PSD_ADD, step, t->x, t->z);
-    return psd_qf(t->u, t->moved, t->scratch);
+    double square = psd_dot(t->x.at, t->x.at, t->x.rows);
+    psd_turn_frame(t->u, -step, t->x, psd_view(&square, 1, 1), t->z, t->scratch);
+    return psd_keep_orthonormal(t->u, t->scratch);
 }
 
 psdlab_status psdlab_track_subspace(const double *points, size_t count, size_t dim,
@@ -24,9 +24,9 @@ psdlab_status psdlab_track_subspace(const double *points, size_t count, size_t d
     if (count > UINT32_MAX || !psd_all_finite(points, count * dim))
         return psd_invalid("points must be finite, and fewer than 2^32");
     PSD_ARENA(arena);
-    tracker t = {psd_view(frame, dim, rank), psd_take_matrix(&arena, dim, rank),
-                 psd_take_matrix(&arena, dim, 1), psd_take_matrix(&arena, rank, 1),
-                 psd_take_matrix(&arena, rank, rank).at};
+    size_t room = psd_max((dim + rank) * rank, psd_turn_scratch_size(rank, 1));
+    tracker t = {psd_view(frame, dim, rank), psd_take_matrix(&arena, dim, 1),
+                 psd_take_matrix(&arena, rank, 1), psd_take(&arena, double, room)};
     uint32_t *order = psd_take(&arena, uint32_t, count);
     double *mean = psd_take(&arena, double, dim), spread = 0;
     if ((status = psd_arena_status(&arena)) || (status = psd_orthonormalise(t.u)))

@@ -9,6 +9,7 @@
 #include "psd/polar.h"
 
 #include "base/factorise.h"
+#include "psd/evening.h"
 
 #include <math.h>
 
@@ -18,7 +19,7 @@ static psdlab_status measure(psd_space *space) {
     size_t tall = space->dim * space->rank, square = space->rank * space->rank;
     space->point_size = 2 * tall + square;
     space->tangent_size = tall + square;
-    space->scratch_size = tall + 5 * square + space->rank + psd_eigen_scratch_size(space->rank);
+    space->scratch_size = tall + 5 * square;
     return PSDLAB_OK;
 }
 
@@ -117,38 +118,27 @@ static void project(double *tangent, const psd_space *space, const double *point
     psd_multiply_nn(delta, PSD_ADD, -1, u, within);
 }
 
-/* The cost curves in Kᵢⱼ as σᵢσⱼ, and in Δ as B², for the eigenvalues σ of RᵀR = V diag(σ) Vᵀ. One
- * power of each is taken out: Ṽᵢⱼ ← Ṽᵢⱼ (σᵢ + σⱼ)/2σᵢσⱼ for Ṽ = VᵀKV, and Δ ← Δ B⁻¹. */
-static void precondition(double *const *tangents, size_t count, const psd_space *space,
-                         const double *point) {
+/* The cost curves in Δ as B², and one power is taken out: Δ ← Δ B⁻¹. */
+static bool precondition(double *const *tangents, size_t count, const psd_space *space,
+                         const double *point, double ridge) {
     size_t r = space->rank;
     psd_polar_point p = psd_as_polar(space, point);
     psd_tall_and_square work = psd_polar_split(space, space->scratch);
-    psd_matrix v = work.square, a = psd_view(work.rest, r, r), b = psd_view(a.at + r * r, r, r);
-    psd_matrix inverse = psd_view(b.at + r * r, r, r);
-    double *sigma = inverse.at + r * r;
-    psd_multiply_tn(v, p.r, p.r);
-    if (!psd_eigen_in_place(v, sigma, sigma + r) || !(sigma[r - 1] > 0))
-        return;
-    psd_multiply_nn(a, PSD_SET, 1, p.r, v);
-    for (size_t j = 0; j < r; j++) {
-        sigma[j] = fmax(sigma[j], 1e-14 * sigma[r - 1]);
-        psd_scale(psd_column(a, j), 1 / sigma[j], r);
-    }
-    psd_multiply_nt(inverse, PSD_SET, 1, a, a);
+    psd_matrix inverse = work.square, spare = psd_view(work.rest, r, r);
+    psd_gram(inverse, p.r);
+    bool ridge_counts = psd_invert_with_ridge(inverse, ridge, spare);
+    for (size_t t = 0; t < count; t++)
+        psd_even_out_shape(psd_polar_split(space, tangents[t]).square, inverse, spare);
+    if (!psd_subspace_moves(space))
+        return ridge_counts;
+    psd_multiply_nt(inverse, PSD_SET, 1, p.r, p.r);
+    psd_invert_with_ridge(inverse, ridge, spare);
     for (size_t t = 0; t < count; t++) {
-        psd_tall_and_square along = psd_polar_split(space, tangents[t]);
-        psd_multiply_nn(a, PSD_SET, 1, along.square, v);
-        psd_multiply_tn(b, v, a);
-        for (size_t j = 0; j < r; j++)
-            for (size_t i = 0; i < r; i++)
-                psd_column(b, j)[i] *= (1 / sigma[i] + 1 / sigma[j]) / 2;
-        psd_multiply_nn(a, PSD_SET, 1, v, b);
-        psd_multiply_nt(along.square, PSD_SET, 1, a, v);
-        psd_symmetrise(along.square);
-        psd_copy(work.tall, along.tall);
-        psd_multiply_nn(along.tall, PSD_SET, 1, work.tall, inverse);
+        psd_matrix delta = psd_polar_split(space, tangents[t]).tall;
+        psd_copy(work.tall, delta);
+        psd_multiply_nn(delta, PSD_SET, 1, work.tall, inverse);
     }
+    return ridge_counts;
 }
 
 const psd_geometry psd_polar = {

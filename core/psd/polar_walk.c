@@ -101,23 +101,13 @@ double psd_walk_aim(psd_walk *walk, psd_minibatch *batch, const double *point) {
     return has_few(walk) ? aim_with_few(walk, at.u) : aim_with_many(walk, at.u);
 }
 
-/* psd_turn_frame() relies on UᵀU = I, so its rounding errors add up until a full qf ends them. */
-static bool keep_orthonormal(psd_matrix u, const psd_space *space) {
-    double r = (double)u.cols;
-    if (fabs(psd_dot(u.at, u.at, u.rows * u.cols) - r) <= 1e-13 * r)
-        return true;
-    psd_tall_and_square work = psd_polar_split(space, space->scratch);
-    psd_copy(work.tall, u);
-    return psd_qf(u, work.tall, work.rest);
-}
-
 static bool move_with_few(const psd_walk *walk, double *point, double step) {
     const psd_space *space = walk->space;
     psd_polar_point at = psd_as_polar(space, point);
     if (psd_subspace_moves(space)) {
         psd_turn_frame(at.u, 2 * space->lambda * step / walk->count, walk->p, walk->gram, walk->f,
                        walk->scratch);
-        if (!keep_orthonormal(at.u, space))
+        if (!psd_keep_orthonormal(at.u, space->scratch))
             return false;
     }
     size_t k = walk->p.cols;

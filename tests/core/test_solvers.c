@@ -334,8 +334,35 @@ static void bad_arguments_are_named(void **state) {
     }
 }
 
+/* At full rank the problem is convex in W, so every geometry has one least cost to reach. */
+static void an_over_ranked_fit_on_correlated_inputs_reaches_the_least_cost(void **state) {
+    enum { SIDE = 24, HIDDEN = 8, ROWS = 400 };
+    PSD_ARENA(arena);
+    psdlab_random random = psdlab_random_stream(1, "correlated", 0);
+    double *x = naive_product(&arena, gaussians(&arena, &random, SIDE * HIDDEN),
+                              gaussians(&arena, &random, HIDDEN * ROWS), SIDE, HIDDEN, ROWS);
+    psd_add_scaled(x, x, 0.4, gaussians(&arena, &random, SIDE * ROWS), SIDE * ROWS);
+    double targets[ROWS], factor[SIDE * SIDE], costs[3];
+    psdlab_observations data = {
+        .form = PSDLAB_VECTORS, .dim = SIDE, .count = ROWS, .inputs = x, .targets = targets};
+    psdlab_predict(&data, 3, gaussians(&arena, &random, SIDE * 3), targets);
+    for (size_t i = 0; i < ROWS; i++)
+        targets[i] *= 1 + 0.1 * *gaussians(&arena, &random, 1);
+    const psdlab_geometry tried[] = {PSDLAB_FLAT, PSDLAB_POLAR, PSDLAB_AFFINE};
+    for (size_t g = 0; g < 3; g++) {
+        psdlab_fit_options options = psdlab_fit_defaults();
+        options.geometry = tried[g];
+        psd_set_identity(psd_view(factor, SIDE, SIDE));
+        assert_int_equal(psdlab_fit(&data, &options, SIDE, factor, &(psdlab_fit_report){0}),
+                         PSDLAB_OK);
+        costs[g] = naive_cost(&data, naive_w(&arena, factor, SIDE, SIDE), NULL);
+        assert_near(costs[g] / costs[0], 1, 0.05);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_over_ranked_fit_on_correlated_inputs_reaches_the_least_cost),
         cmocka_unit_test(a_known_w_is_recovered),
         cmocka_unit_test(full_rank_is_recovered_in_every_geometry),
         cmocka_unit_test(rotating_the_inputs_rotates_the_result),
