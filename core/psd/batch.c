@@ -1,12 +1,14 @@
 /* Gradient descent with Armijo steps. Meyer et al., (22) and (24).
  *
  * The paper halves a first step until f_new ≤ f − ½ s ‖grad‖², which takes some twenty trials near
- * a minimum. Here the search enters the same ladder of steps at the size last accepted, and climbs
- * or descends. It ends on the same rung unless a refused step has an acceptable one above it. */
+ * a minimum. Here the search enters the same ladder of steps at the size last accepted, and goes by
+ * each trial's yield ρ = (f − f_new)/(s ‖grad‖²). On a parabola 1 − ρ is proportional to s, so one
+ * trial tells on which rung ρ last reaches ½. */
 #include "psd/shortlist.h"
 #include "psd/solver.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { MOST_HALVINGS = 100, REFRESH_PERIOD = 64 };
 
@@ -65,34 +67,54 @@ static double try_on_curve(descent *d, double step, double limit) {
     return cost;
 }
 
-static bool accepts(descent *d, double step) {
+/* Returns the yield, or −∞ if it is too low to tell. From ½ on, the step is accepted. */
+static double try_step(descent *d, double step) {
     double limit = d->cost - 0.5 * step * d->slope;
     if (!(limit >= 0))
-        return false;
+        return -INFINITY;
     double cost = is_flat(d) ? psd_line_cost(&d->line, d->set, &d->state, step, limit)
                              : try_on_curve(d, step, limit);
+    double yield = (d->cost - cost) / (step * d->slope);
     if (!(cost <= limit))
-        return false;
+        return yield < 0.5 ? yield : -INFINITY;
     d->step = step;
     d->next_cost = cost;
-    return true;
+    return fmax(yield, 0.5);
+}
+
+/* Rungs from a trial to the highest that a parabola would accept, or else to the next. */
+static int rungs_to_go(double yield) {
+    enum { MOST = 6 };
+    double shortfall = 1 - yield;
+    if (!(shortfall > 0 && isfinite(shortfall)))
+        return 1;
+    int rungs = abs(ilogb(shortfall) + 2);
+    return rungs < 1 ? 1 : rungs > MOST ? MOST : rungs;
 }
 
 static bool search_step(descent *d) {
+    /* On a curve, where a trial is a pass, a step whose double would yield under 0.4 is final. */
+    const double low_yield = is_flat(d) ? 0 : 0.7;
     /* As f ≥ 0, no step above 2f/‖grad‖² can pass: a top rung that needs no units. */
     double top = d->options->paper_rules ? 100 / sqrt(d->slope) : 2 * d->cost / d->slope;
     int rung = d->step > 0 && d->step < top ? ilogb(top / d->step) : 0;
     if (is_flat(d))
         psd_line_start(&d->line, d->set, &d->state, psd_factor(d->space, d->tangent));
-    if (accepts(d, ldexp(top, -rung))) {
-        while (rung > 0 && accepts(d, ldexp(top, 1 - rung)))
-            rung--;
-        return true;
+    /* Rungs count down from the top, and the search ends when these two meet. */
+    int bottom = rung + MOST_HALVINGS, refused = -1, accepted = bottom;
+    while (refused + 1 < accepted) {
+        double yield = try_step(d, ldexp(top, -rung));
+        if (yield >= 0.5) {
+            accepted = rung;
+            refused = yield < low_yield ? rung - 1 : refused;
+            rung -= rungs_to_go(yield);
+        } else {
+            refused = rung;
+            rung += rungs_to_go(yield);
+        }
+        rung = rung <= refused ? refused + 1 : rung >= accepted ? accepted - 1 : rung;
     }
-    for (int halvings = 1; halvings <= MOST_HALVINGS; halvings++)
-        if (accepts(d, ldexp(top, -rung - halvings)))
-            return true;
-    return false;
+    return accepted < bottom;
 }
 
 /* Returns whether the step was the last. */

@@ -5,6 +5,9 @@
 
 enum { BLOCK = 512 }; /* observations between two looks at a limit */
 
+/* A cost that is less than this times its limit still tells a search how far off it was. */
+static const double FAR_BEYOND = 2;
+
 static const psd_form *const forms[] = {
     [PSDLAB_MATRICES] = &psd_matrices,
     [PSDLAB_VECTORS] = &psd_vectors,
@@ -113,7 +116,8 @@ static double sum_squares(const psd_state *state, const psd_set *set, psd_matrix
 }
 
 double psd_evaluate(const psd_state *state, const psd_set *set, psd_matrix g, double limit) {
-    double sum_limit = limit / cost_of(set, 1), sum = sum_squares(state, set, g, sum_limit);
+    double sum_limit = FAR_BEYOND * limit / cost_of(set, 1),
+           sum = sum_squares(state, set, g, sum_limit);
     return sum > sum_limit ? INFINITY : cost_of(set, sum);
 }
 
@@ -169,7 +173,7 @@ double psd_line_cost(const psd_line *line, const psd_set *set, const psd_state *
         psd_kernels->quadratics(values, state->predictions + first, line->cross + first,
                                 line->square + first, step, part.data.count);
         sum += find_residuals(values, &part, values);
-        if (cost_of(set, sum) > limit)
+        if (cost_of(set, sum) > FAR_BEYOND * limit)
             return INFINITY;
     }
     return cost_of(set, sum);

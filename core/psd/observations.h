@@ -25,7 +25,7 @@ typedef struct {
 
 psd_state psd_take_state(psd_arena *arena, const psd_set *set, size_t rank);
 
-/* Returns f. Once f is sure to exceed `limit` it stops, and leaves the state unusable. */
+/* Returns f. Once f is sure to be far above `limit` it returns ∞, and leaves the state unusable. */
 double psd_evaluate(const psd_state *state, const psd_set *set, psd_matrix g, double limit);
 /* The same, for a state that already holds the embedding. */
 double psd_evaluate_embedded(const psd_state *state, const psd_set *set, double limit);
