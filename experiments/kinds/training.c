@@ -1,5 +1,7 @@
 #include "kinds/training.h"
 
+#include "kinds/nested_ranks.h"
+
 #include <time.h>
 
 const Param memory_params[] = {
@@ -82,11 +84,15 @@ bool train(const Trial *trial, Task task, double *factor, CurveScorer scorer, Ta
     psdlab_fit_report report = {0};
     psdlab_peak_memory();
     recorder.resumed_at = processor_seconds();
-    if (!library_ok(trial->method->fit(&task, factor, &report), error))
+    bool measures_memory = settings_is(trial->problem, "memory", "yes");
+    if (!library_ok(trial->method->nests_ranks && !measures_memory
+                        ? fit_nested(trial, task, factor, &report, &recorder.seconds)
+                        : trial->method->fit(&task, factor, &report),
+                    error))
         return false;
     recorder.seconds += processor_seconds() - recorder.resumed_at;
 
-    if (tally->fits == 0 && settings_is(trial->problem, "memory", "yes"))
+    if (tally->fits == 0 && measures_memory)
         outcome_add_metric(outcome, "memory",
                            (double)(psdlab_peak_memory() + observed_bytes(&task.observations)));
     outcome_add_remark(outcome, psdlab_ending_name(report.ending));

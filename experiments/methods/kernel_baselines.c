@@ -58,5 +58,6 @@ const Method mvu_method = {
     .kinds = "kernel",
     .tables = {graph_params, mvu_params},
     .needs_kernel = true,
+    .nests_ranks = true,
     .fit = fit_mvu,
 };

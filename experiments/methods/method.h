@@ -35,6 +35,7 @@ typedef struct {
     const Param *tables[6];
     bool is_identity; /* it has no rank, start or other keys */
     bool needs_full_rank, needs_kernel, needs_classes;
+    bool nests_ranks; /* it uses no pairs or start, and a lower rank is its first columns */
     /* Refuses keys that do not suit each other; may be NULL. */
     bool (*check)(const Settings *settings, GError **error);
     /* `factor` holds the start. Without this function the principal directions are the result. */

@@ -194,3 +194,16 @@ def test_a_finite_blow_up_is_divergence(lab):
             "[method sgd]\nalpha = 0\nc = 1, 3\n")
     assert lab.rows("SELECT status FROM results WHERE metric = 'excess'") == [
         ("ok",), ("diverged",)]
+
+
+def test_ranks_that_share_an_unfolding_score_as_they_do_alone(lab):
+    config = ("[experiment]\nkind = kernel\nrepeats = 2\n[data]\nsource = wine\npoints = 60\n"
+              "kernel = gaussian\n[score]\nmemory = no, yes\n[method mvu]\nrank = 1, 3\nlinks = 3, 6\n")
+    lab.run(config, "-j1")
+    scores = {"no": [], "yes": []}  # a fit whose memory is measured is never shared
+    for memory, value in lab.rows("SELECT params ->> 'memory', value FROM results WHERE metric IN "
+                                  "('nmi', 'iterations') ORDER BY params ->> 'rank', "
+                                  "params ->> 'links', repeat, metric"):
+        scores[memory].append(value)
+    assert len(set(scores["no"])) > 8
+    assert scores["no"] == scores["yes"]
