@@ -3,6 +3,7 @@
 #include "cli/show.h"
 #include "cli/submit.h"
 #include "common/text_table.h"
+#include "data/pipeline.h"
 #include "plan/configs.h"
 #include "plan/identity.h"
 #include "plan/load.h"
@@ -55,6 +56,7 @@ static bool check_options(RunScope *scope, GError **error) {
         workers = tasks == UNSET ? (int)MIN(g_get_num_processors(), MAX_WORKERS) : 1;
     if (workers < 1 || workers > MAX_WORKERS)
         return fail_input(error, "-j must be between 1 and %d", MAX_WORKERS);
+    pipeline_set_threads((size_t)workers);
     if (tasks == UNSET && (partition || wall_time || memory))
         return fail_input(error, "--partition, --time and --mem need --slurm");
     if (tasks == UNSET)

@@ -223,4 +223,5 @@ static bool next_row(Input *input, Row *row) {
     return true;
 }
 
-const Format arff_format = {recognise, open_arff, next_row, close_arff};
+const Format arff_format = {
+    .recognise = recognise, .open = open_arff, .next = next_row, .close = close_arff};

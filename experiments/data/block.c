@@ -2,6 +2,7 @@
 
 #include "data/growth.h"
 #include "data/label_file.h"
+#include "data/pieces.h"
 
 #include <math.h>
 
@@ -37,16 +38,36 @@ static bool check_decimal_marks(const Cells *cells, const Input *input, GError *
     return true;
 }
 
-static bool end_sparse_row(Block *block, size_t *capacity, const Input *input, GError **error) {
-    size_t rows = block->cells->rows;
-    if (rows >= *capacity) {
-        *capacity = grown_capacity(rows);
-        if (!array_resize(&block->row_starts, *capacity, sizeof(size_t), input->lines->name, error))
+/* Sets where the entries of a row end, counting the rows from 1. */
+static bool end_sparse_row(Block *block, size_t row, size_t end, GError **error) {
+    if (row >= block->starts_capacity) {
+        block->starts_capacity = grown_capacity(row);
+        if (!array_resize(&block->row_starts, block->starts_capacity, sizeof(size_t),
+                          block->cells->name, error))
             return false;
     }
     block->row_starts[0] = 0;
-    block->row_starts[rows] = input->entries.count;
+    block->row_starts[row] = end;
     return true;
+}
+
+bool block_add_row(Block *block, Input *input, GError **error) {
+    Row row;
+    if ((input->ended = !input->format->next(input, &row)))
+        return lines_check(input->lines, error);
+    return (!input->labels || label_file_next(input->labels, &row, error)) &&
+           cells_add_row(block->cells, &row, error) &&
+           (!input->sparse ||
+            end_sparse_row(block, block->cells->rows, input->entries.count, error));
+}
+
+bool block_append(Block *block, Input *input, Block *more, Input *its_input, GError **error) {
+    for (size_t row = 1; input->sparse && row <= more->cells->rows; row++)
+        if (!end_sparse_row(block, block->cells->rows + row,
+                            input->entries.count + more->row_starts[row], error))
+            return false;
+    return entries_append(&input->entries, &its_input->entries, block->cells->name, error) &&
+           cells_append(block->cells, more->cells, error);
 }
 
 static Cells *cells_for(Block *block, const Input *input) {
@@ -69,16 +90,13 @@ static Cells *cells_for(Block *block, const Input *input) {
 
 bool block_read(Block *block, Input *input, size_t most_values, size_t row_values, GError **error) {
     Cells *cells = block->cells = cells_for(block, input);
-    size_t capacity = 0;
     row_values = MAX(row_values, cells->width);
-    for (Row row; cells->rows * row_values + input->entries.count < most_values;) {
-        if ((input->ended = !input->format->next(input, &row)))
-            break;
-        if ((input->labels && !label_file_next(input->labels, &row, error)) ||
-            !cells_add_row(cells, &row, error) ||
-            (input->sparse && !end_sparse_row(block, &capacity, input, error)))
+    for (size_t values;
+         !input->ended && (values = cells->rows * row_values + input->entries.count) < most_values;)
+        if (!(pieces_would_help(input, block, most_values - values)
+                  ? pieces_read(block, input, most_values - values, row_values, error)
+                  : block_add_row(block, input, error)))
             return false;
-    }
     block->entries = input->entries;
     input->entries = (Entries){0};
     input->rows += cells->rows;

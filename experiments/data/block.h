@@ -7,7 +7,7 @@ typedef struct {
     Cells *cells; /* of sparse rows, only the label */
     size_t label; /* among the cells, or NO_COLUMN */
 
-    size_t *row_starts;
+    size_t *row_starts, starts_capacity;
     Entries entries;
     Column label_column;
     Schema label_schema;
@@ -21,6 +21,12 @@ enum { BLOCK_VALUES = 1 << 20 };
 bool block_read(Block *block, Input *input, size_t most_values, size_t row_values, GError **error);
 void block_clear(Block *block);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Block, block_clear)
+
+/* For the readers of pieces: adds the input's next row, or sets its `ended`. */
+bool block_add_row(Block *block, Input *input, GError **error);
+
+/* Moves the rows of `more`, with the entries of its input, to the end of `block`. */
+bool block_append(Block *block, Input *input, Block *more, Input *its_input, GError **error);
 
 /* Makes a schema without columns cover the block's indices. */
 void block_widen_schema(const Block *block, Schema *schema);

@@ -1,19 +1,11 @@
 #include "data/cells.h"
 
-#include "data/decimal.h"
+#include "data/decimal_padded.h"
 #include "data/growth.h"
+#include "data/number_set.h"
 
 #include <math.h>
-#include <stdint.h>
 #include <string.h>
-
-/* A word's cell is this quiet NaN plus the word's index. */
-static const uint64_t FIRST_WORD = UINT64_C(0x7FFC) << 48;
-
-typedef union {
-    double value;
-    uint64_t bits;
-} CellBits;
 
 Cells *cells_new(const char *name, const Schema *schema) {
     Cells *cells = g_new0(Cells, 1);
@@ -24,11 +16,15 @@ Cells *cells_new(const char *name, const Schema *schema) {
     return cells;
 }
 
+static void clear_tally(ColumnTally *tally) {
+    g_clear_pointer(&tally->word_of_text, g_hash_table_unref);
+    g_clear_pointer(&tally->words, g_ptr_array_unref);
+    tally->missing = tally->word_cells = 0;
+}
+
 void cells_free(Cells *cells) {
-    for (size_t j = 0; j < cells->width; j++) {
-        g_clear_pointer(&cells->tallies[j].word_of_text, g_hash_table_unref);
-        g_clear_pointer(&cells->tallies[j].words, g_ptr_array_unref);
-    }
+    for (size_t j = 0; j < cells->width; j++)
+        clear_tally(&cells->tallies[j]);
     g_free(cells->tallies);
     g_free(cells->values);
     g_free(cells);
@@ -56,10 +52,18 @@ static Word *add_word(ColumnTally *tally, const char *text, size_t line) {
     return word;
 }
 
+static Word *find_word(const ColumnTally *tally, const char *text) {
+    return tally->words ? g_hash_table_lookup(tally->word_of_text, text) : NULL;
+}
+
+static double cell_of_word(const Word *word) {
+    return (CellBits){.bits = FIRST_WORD + word->index}.value;
+}
+
 static bool store_text(Cells *cells, size_t column, const char *text, size_t line, GError **error) {
     ColumnTally *tally = &cells->tallies[column];
     double *cell = cell_at(cells, cells->rows, column);
-    Word *word = tally->words ? g_hash_table_lookup(tally->word_of_text, text) : NULL;
+    Word *word = find_word(tally, text);
     if (!word) {
         bool is_declared = cells->schema->columns[column].declared == DECLARED_CATEGORY;
         if (is_declared ? g_str_equal(text, "?") : field_is_missing(text)) {
@@ -73,7 +77,7 @@ static bool store_text(Cells *cells, size_t column, const char *text, size_t lin
     }
     word->count++;
     tally->word_cells++;
-    *cell = (CellBits){.bits = FIRST_WORD + word->index}.value;
+    *cell = cell_of_word(word);
     return true;
 }
 
@@ -83,7 +87,8 @@ static bool may_group_thousands(const char *number) {
     return *digits != '0' && comma - digits <= 3 && strlen(comma + 1) == 3 && !strpbrk(comma, "eE");
 }
 
-static void tally_mark(Cells *cells, char mark, const char *text, size_t line, size_t column) {
+static inline void tally_mark(Cells *cells, char mark, const char *text, size_t line,
+                              size_t column) {
     MarkTally *tally = mark == '.' ? &cells->points : &cells->commas;
     if (!tally->count++)
         *tally = (MarkTally){1, line, column, excerpt(text)};
@@ -91,58 +96,115 @@ static void tally_mark(Cells *cells, char mark, const char *text, size_t line, s
         cells->has_decimal_comma = !may_group_thousands(text);
 }
 
-static inline bool store_field(Cells *cells, double *row, size_t column, const char *text,
-                               size_t line, GError **error) {
-    char mark = '\0';
-    if (!decimal_parse(text, &row[column], &mark))
-        return store_text(cells, column, text, line, error);
-    if (mark)
-        tally_mark(cells, mark, text, line, column);
+/* Stores `count` fields of one line, from the cell in column `first` on. */
+static bool store_fields(Cells *cells, size_t first, size_t count, const char *const *fields,
+                         bool padded, size_t line, GError **error) {
+    const Column *columns = cells->schema->columns;
+    double *values = cell_at(cells, cells->rows, 0);
+    for (size_t j = first; j < first + count; j++) {
+        const char *text = *fields++;
+        if (columns[j].role == COLUMN_LEFT_OUT) {
+            values[j] = NAN;
+            continue;
+        }
+        char mark = '\0';
+        const char *end = padded ? decimal_scan_padded(text, &values[j], &mark)
+                                 : decimal_scan(text, &values[j], &mark);
+        if (!end || *end) {
+            if (!store_text(cells, j, text, line, error))
+                return false;
+        } else if (mark) {
+            tally_mark(cells, mark, text, line, j);
+        }
+    }
     return true;
 }
 
 /* A file's own NaN could pass for a word. */
-static bool store_non_finite(Cells *cells, size_t column, const Row *row, GError **error) {
-    return isnan(row->numbers[column])
-               ? store_text(cells, column, "?", row->line, error)
-               : cells_refuse(cells, row->line, column, "inf", "is not a finite number", error);
+static bool store_numbers(Cells *cells, size_t count, const Row *row, GError **error) {
+    double *values = cell_at(cells, cells->rows, 0);
+    for (size_t j = 0; j < count; j++) {
+        if (cells->schema->columns[j].role == COLUMN_LEFT_OUT)
+            values[j] = NAN;
+        else if (isfinite(row->numbers[j]))
+            values[j] = row->numbers[j];
+        else if (isinf(row->numbers[j]))
+            return cells_refuse(cells, row->line, j, "inf", "is not a finite number", error);
+        else if (!store_text(cells, j, "?", row->line, error))
+            return false;
+    }
+    return true;
+}
+
+static bool reserve_rows(Cells *cells, size_t more, GError **error) {
+    if (cells->rows + more <= cells->capacity)
+        return true;
+    size_t capacity = grown_capacity(cells->rows + more - 1);
+    if (!array_resize(&cells->values, capacity, cells->width * sizeof(double), cells->name, error))
+        return false;
+    cells->capacity = capacity;
+    return true;
 }
 
 bool cells_add_row(Cells *cells, const Row *row, GError **error) {
-    if (cells->rows == cells->capacity) {
-        size_t capacity = grown_capacity(cells->capacity);
-        if (!array_resize(&cells->values, capacity, cells->width * sizeof(double), cells->name,
-                          error))
-            return false;
-        cells->capacity = capacity;
-    }
-    double *values = cell_at(cells, cells->rows, 0);
+    if (!reserve_rows(cells, 1, error))
+        return false;
     size_t width = cells->width - (row->label != NULL);
-    for (size_t j = 0; j < width; j++) {
-        if (cells->schema->columns[j].role == COLUMN_LEFT_OUT)
-            values[j] = NAN;
-        else if (!row->fields && isfinite(row->numbers[j]))
-            values[j] = row->numbers[j];
-        else if (!(row->fields ? store_field(cells, values, j, row->fields[j], row->line, error)
-                               : store_non_finite(cells, j, row, error)))
-            return false;
-    }
-    if (row->label && !store_field(cells, values, width, row->label, row->label_line, error))
+    if (!(row->fields ? store_fields(cells, 0, width, (const char *const *)row->fields, row->padded,
+                                     row->line, error)
+                      : store_numbers(cells, width, row, error)) ||
+        (row->label && !store_fields(cells, width, 1, &row->label, false, row->label_line, error)))
         return false;
     cells->rows++;
     cells->last_line = row->line;
     return true;
 }
 
-const Word *cell_word(const Cells *cells, size_t row, size_t column) {
-    const GPtrArray *words = cells->tallies[column].words;
-    uint64_t index = (CellBits){.value = *cell_at(cells, row, column)}.bits - FIRST_WORD;
-    return words && index < words->len ? words->pdata[index] : NULL;
+/* Gives the words of one column of `more` the indices that they have, or get, in `tally`. */
+static void merge_words(ColumnTally *tally, Cells *more, size_t column) {
+    const GPtrArray *words = more->tallies[column].words;
+    for (guint i = 0; i < words->len; i++) {
+        Word *word = words->pdata[i], *known = find_word(tally, word->text);
+        if (!known)
+            known = add_word(tally, word->text, word->line);
+        known->count += word->count;
+        word->index = known->index;
+    }
+    for (size_t row = 0; row < more->rows; row++) {
+        const Word *word = cell_word(more, row, column);
+        if (word)
+            *cell_at(more, row, column) = cell_of_word(word);
+    }
 }
 
-static int compare_numbers(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
+static void merge_marks(MarkTally *tally, MarkTally *more) {
+    if (tally->count)
+        tally->count += more->count;
+    else
+        *tally = *more;
+    more->count = 0;
+}
+
+bool cells_append(Cells *cells, Cells *more, GError **error) {
+    if (!more->rows)
+        return true;
+    if (!reserve_rows(cells, more->rows, error))
+        return false;
+    for (size_t j = 0; j < cells->width; j++) {
+        if (more->tallies[j].words)
+            merge_words(&cells->tallies[j], more, j);
+        cells->tallies[j].missing += more->tallies[j].missing;
+        cells->tallies[j].word_cells += more->tallies[j].word_cells;
+        clear_tally(&more->tallies[j]);
+    }
+    merge_marks(&cells->points, &more->points);
+    merge_marks(&cells->commas, &more->commas);
+    cells->has_decimal_comma |= more->has_decimal_comma;
+    memcpy(cell_at(cells, cells->rows, 0), more->values, more->rows * more->width * sizeof(double));
+    cells->rows += more->rows;
+    cells->last_line = more->last_line;
+    more->rows = 0;
+    return true;
 }
 
 Profile cells_profile(const Cells *cells, size_t column) {
@@ -150,18 +212,21 @@ Profile cells_profile(const Cells *cells, size_t column) {
     Profile profile = {.word_cells = tally->word_cells,
                        .distinct_words = tally->words ? tally->words->len : 0,
                        .whole = true};
-    g_autofree double *numbers = g_new(double, cells->rows);
-    for (size_t row = 0; row < cells->rows; row++)
-        if (!isnan(*cell_at(cells, row, column)))
-            numbers[profile.numbers++] = *cell_at(cells, row, column);
-    if (!profile.numbers)
-        return profile;
-    qsort(numbers, profile.numbers, sizeof *numbers, compare_numbers);
-    for (size_t i = 0; i < profile.numbers; i++) {
-        profile.distinct_numbers += !i || numbers[i] != numbers[i - 1];
-        profile.whole &= numbers[i] == floor(numbers[i]);
+    size_t numbers = cells_numbers(cells, column);
+    g_auto(NumberSet) seen = number_set_for(numbers);
+    for (size_t row = 0; row < cells->rows && profile.numbers < numbers; row++) {
+        double number = *cell_at(cells, row, column);
+        if (isnan(number))
+            continue;
+        if (!profile.numbers++)
+            profile.least = profile.greatest = number;
+        number_set_place(&seen, number);
+        if (profile.distinct_numbers == seen.count)
+            continue;
+        profile.distinct_numbers++;
+        profile.whole &= number == floor(number);
+        profile.least = MIN(profile.least, number);
+        profile.greatest = MAX(profile.greatest, number);
     }
-    profile.least = numbers[0];
-    profile.greatest = numbers[profile.numbers - 1];
     return profile;
 }

@@ -5,6 +5,8 @@
 #include "data/field.h"
 #include "data/schema.h"
 
+#include <stdint.h>
+
 typedef struct {
     size_t index;       /* among the column's words */
     size_t count, line; /* how often it occurs, and where first */
@@ -44,6 +46,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cells, cells_free)
 typedef struct {
     size_t line;
     char *const *fields;
+    bool padded;           /* are the fields (bytes.h) */
     const double *numbers; /* in place of the fields; NaN if missing */
     const char *label;     /* for the last cell, if the label is not among those */
     size_t label_line;
@@ -51,16 +54,36 @@ typedef struct {
 
 bool cells_add_row(Cells *cells, const Row *row, GError **error);
 
+/* Moves the rows of `more` to the end of `cells`, as if they had been added there. */
+bool cells_append(Cells *cells, Cells *more, GError **error);
+
 static inline double *cell_at(const Cells *cells, size_t row, size_t column) {
     return &cells->values[row * cells->width + column];
 }
 
+typedef union {
+    double value;
+    uint64_t bits;
+} CellBits;
+
+/* A word's cell is this quiet NaN plus the word's index. */
+#define FIRST_WORD (UINT64_C(0x7FFC) << 48)
+
 /* NULL if the cell holds a number or is missing. */
-const Word *cell_word(const Cells *cells, size_t row, size_t column);
+static inline const Word *cell_word(const Cells *cells, size_t row, size_t column) {
+    const GPtrArray *words = cells->tallies[column].words;
+    uint64_t index = (CellBits){.value = *cell_at(cells, row, column)}.bits - FIRST_WORD;
+    return words && index < words->len ? words->pdata[index] : NULL;
+}
 
 /* Sets `error` to "FILE:LINE: COLUMN: 'TEXT' PROBLEM", and is false. */
 bool cells_refuse(const Cells *cells, size_t line, size_t column, const char *text,
                   const char *problem, GError **error);
+
+/* How many cells of a column hold numbers, until it is given levels. */
+static inline size_t cells_numbers(const Cells *cells, size_t column) {
+    return cells->rows - cells->tallies[column].missing - cells->tallies[column].word_cells;
+}
 
 /* One column at a glance. */
 typedef struct {
@@ -69,5 +92,5 @@ typedef struct {
     double least, greatest;
 } Profile;
 
-/* Sorts the column's numbers, so it is not for every column of a wide table. */
+/* Goes through all rows, so it is not for every column of a wide table. */
 Profile cells_profile(const Cells *cells, size_t column);

@@ -61,7 +61,7 @@ static bool is_failed_number(const char *text) {
 
 const Word *column_stray_word(const Cells *cells, size_t column) {
     const ColumnTally *tally = &cells->tallies[column];
-    size_t numbers = cells->rows - tally->missing - tally->word_cells;
+    size_t numbers = cells_numbers(cells, column);
     for (guint i = 0; tally->words && i < tally->words->len; i++) {
         const Word *word = tally->words->pdata[i];
         if (is_failed_number(word->text) ? numbers || tally->words->len == 1

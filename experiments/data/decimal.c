@@ -2,6 +2,8 @@
  * multiplication or division rounds correctly (Clinger 1990). The rest is left to strtod. */
 #include "data/decimal.h"
 
+#include "data/decimal_padded.h"
+
 #include <float.h>
 #include <glib.h>
 #include <math.h>
@@ -10,18 +12,25 @@
 
 enum { MOST_DIGITS = 19, DOUBLE_POWERS = 22, LONG_POWERS = 27 };
 
-static const long double powers[LONG_POWERS + 1] = {
-    1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,
-    1e10L, 1e11L, 1e12L, 1e13L, 1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L,
-    1e20L, 1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
+#define DOUBLE_POWERS_OF_TEN                                                                       \
+    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,    \
+        1e17, 1e18, 1e19, 1e20, 1e21, 1e22
 
-static bool scale_exactly(uint64_t digits, long exponent, double *value) {
+static const double double_powers[DOUBLE_POWERS + 1] = {DOUBLE_POWERS_OF_TEN};
+static const long double powers[LONG_POWERS + 1] = {
+    DOUBLE_POWERS_OF_TEN, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
+
+static inline bool scale_exactly(uint64_t digits, long exponent, double *value) {
+    if (FLT_EVAL_METHOD != 0 || digits > UINT64_C(1) << DBL_MANT_DIG ||
+        labs(exponent) > DOUBLE_POWERS)
+        return false;
+    *value = exponent <= 0 ? (double)digits / double_powers[-exponent]
+                           : (double)digits * double_powers[exponent];
+    return true;
+}
+
+static bool scale_widely(uint64_t digits, long exponent, double *value) {
     long size = labs(exponent);
-    if (FLT_EVAL_METHOD == 0 && digits <= UINT64_C(1) << DBL_MANT_DIG && size <= DOUBLE_POWERS) {
-        double power = (double)powers[size];
-        *value = exponent < 0 ? (double)digits / power : (double)digits * power;
-        return true;
-    }
     if ((LDBL_MANT_DIG != 64 && LDBL_MANT_DIG != 113) || size > LONG_POWERS)
         return false;
     long double wide = exponent < 0 ? digits / powers[size] : digits * powers[size];
@@ -32,17 +41,35 @@ static bool scale_exactly(uint64_t digits, long exponent, double *value) {
     return wide == *value || mirrored != (double)mirrored;
 }
 
+/* Signs come at random, so a branch would often be guessed wrong. */
+static inline double with_sign_of(const char *text, double size) {
+    static const double signs[] = {1, -1};
+    return size * signs[*text == '-'];
+}
+
 static double convert_slowly(const char *start, const char *end) {
     g_autofree char *copy = g_strndup(start, (size_t)(end - start));
     return g_ascii_strtod(g_strdelimit(copy, ",", '.'), NULL);
 }
 
+/* Appends the digits among the next eight bytes, of which the first is one, and counts them. */
+static inline int take_digits(const char *c, uint64_t *digits) {
+    static const uint32_t shifts[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
+    uint64_t bytes = bytes_as_word(c) ^ '0' * EACH_BYTE;
+    uint64_t over_nine = (bytes | (bytes + 6 * EACH_BYTE)) & 0xF0 * EACH_BYTE;
+    int count = 1 + __builtin_ctzll(over_nine >> 8 | UINT64_C(1) << 56) / 8;
+    *digits = *digits * shifts[count] + join_digits(bytes << (64 - 8 * count));
+    return count;
+}
+
 /* Wraps round after MOST_DIGITS. */
-static const char *scan_digits(const char *c, uint64_t *digits) {
-    uint64_t value = *digits;
-    for (; is_digit(*c); c++)
-        value = 10 * value + (uint64_t)(*c - '0');
-    *digits = value;
+static inline const char *scan_digits(const char *c, bool padded, uint64_t *digits) {
+    while (is_digit(*c))
+        if (padded)
+            c += take_digits(c, digits);
+        else
+            *digits = 10 * *digits + (uint64_t)(*c++ - '0');
     return c;
 }
 
@@ -64,16 +91,16 @@ static long count_leading_zeros(const char *c, const char *end) {
     return zeros;
 }
 
-const char *decimal_scan(const char *text, double *value, char *mark) {
-    const char *start = text + (*text == '-' || *text == '+');
+static const char *scan(const char *text, bool padded, double *value, char *mark) {
+    const char *start = text + is_sign(*text);
     uint64_t digits = 0;
-    const char *end = scan_digits(start, &digits);
+    const char *end = scan_digits(start, false, &digits);
     long count = end - start, exponent = 0;
     *mark = '\0';
-    if (*end == '.' || (*end == ',' && count && is_digit(end[1]))) {
+    if (is_mark(end, count)) {
         const char *fraction = end + 1;
         *mark = *end;
-        end = scan_digits(fraction, &digits);
+        end = scan_digits(fraction, padded, &digits);
         count += end - fraction;
         exponent = fraction - end;
     }
@@ -83,10 +110,18 @@ const char *decimal_scan(const char *text, double *value, char *mark) {
     if (*end == 'e' || *end == 'E')
         end = scan_exponent(end, &exponent);
     double size = 0;
-    if (!fits || !scale_exactly(digits, exponent, &size))
+    if (!fits || !(scale_exactly(digits, exponent, &size) || scale_widely(digits, exponent, &size)))
         size = convert_slowly(start, end);
-    *value = *text == '-' ? -size : size;
+    *value = with_sign_of(text, size);
     return isfinite(size) ? end : NULL;
+}
+
+const char *decimal_scan(const char *text, double *value, char *mark) {
+    return scan(text, false, value, mark);
+}
+
+const char *decimal_scan_long(const char *text, double *value, char *mark) {
+    return scan(text, true, value, mark);
 }
 
 /* Several times quicker than printf. The product errs by a hundredth of the last digit at most,

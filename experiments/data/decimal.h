@@ -17,6 +17,14 @@ static inline bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
+static inline bool is_mark(const char *c, bool follows_digit) {
+    return *c == '.' || (*c == ',' && follows_digit && is_digit(c[1]));
+}
+
+static inline bool is_sign(char c) {
+    return c == '-' || c == '+';
+}
+
 enum { DECIMAL_BYTES = 32 };
 
 /* Writes 17 significant digits, which read back as the same double, without trailing zeros or a

@@ -4,7 +4,7 @@
 #include "data/cells.h"
 #include "data/dataset.h"
 
-/* Drops the rows whose label is NaN. */
+/* Drops the rows whose label is NaN, and takes their features off the tallies of missing cells. */
 void drop_unlabelled_rows(Cells *cells, size_t label);
 
 /* Moves the cells' array into `dataset`, as the features of `schema`, whose column j is the cells'

@@ -41,4 +41,5 @@ static bool open_idx(Input *input, GError **error) {
     return opened;
 }
 
-const Format idx_format = {recognise, open_idx, array_next, array_close};
+const Format idx_format = {
+    .recognise = recognise, .open = open_idx, .next = array_next, .close = array_close};

@@ -2,6 +2,9 @@
 
 #include "data/growth.h"
 #include "data/label_file.h"
+#include "data/pipeline.h"
+
+#include <string.h>
 
 /* A table is whatever is none of these. */
 static const Format *const formats[] = {&npy_format, &idx_format, &arff_format, &libsvm_format};
@@ -24,7 +27,8 @@ static Input *open_alone(const DataSource *source, guint part, const ReadOptions
                      .lines = data_source_lines(source, part, error),
                      .format = &table_format,
                      .dataset = dataset_new(),
-                     .declared_label = NO_COLUMN};
+                     .declared_label = NO_COLUMN,
+                     .threads = pipeline_threads()};
     if (!input->lines)
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(formats) && input->format == &table_format; i++) {
@@ -75,6 +79,17 @@ Input *input_open(const DataSource *source, guint part, const ReadOptions *optio
                                                                            : NULL;
 }
 
+Input *input_new_piece(const Input *whole) {
+    Input piece = {.options = whole->options,
+                   .lines = lines_new_piece(whole->lines),
+                   .format = whole->format,
+                   .sparse = whole->sparse,
+                   .lacks_label = whole->lacks_label};
+    if (whole->state)
+        piece.state = whole->format->open_piece(whole->state, piece.lines);
+    return g_memdup2(&piece, sizeof piece);
+}
+
 void input_settle_storage(Input *input) {
     const Schema *schema = &input->dataset->schema;
     for (const Column *column = schema->columns;
@@ -91,12 +106,22 @@ bool input_has_label(const Input *input) {
     return input->labels || (!input->lacks_label && g_strcmp0(input->options->label, "none") != 0);
 }
 
-bool input_grow_entries(Input *input) {
-    Entries *entries = &input->entries;
-    Lines *lines = input->lines;
-    entries->capacity = grown_capacity(entries->capacity);
-    return array_resize(&entries->indices, entries->capacity, sizeof(uint32_t), lines->name,
-                        &lines->fault) &&
-           array_resize(&entries->values, entries->capacity, sizeof(double), lines->name,
-                        &lines->fault);
+bool entries_reserve(Entries *entries, size_t more, const char *name, GError **error) {
+    if (entries->count + more <= entries->capacity)
+        return true;
+    entries->capacity = grown_capacity(entries->count + more);
+    return array_resize(&entries->indices, entries->capacity, sizeof(uint32_t), name, error) &&
+           array_resize(&entries->values, entries->capacity, sizeof(double), name, error);
+}
+
+bool entries_append(Entries *entries, Entries *more, const char *name, GError **error) {
+    if (!more->count)
+        return true;
+    if (!entries_reserve(entries, more->count, name, error))
+        return false;
+    memcpy(entries->indices + entries->count, more->indices, more->count * sizeof(uint32_t));
+    memcpy(entries->values + entries->count, more->values, more->count * sizeof(double));
+    entries->count += more->count;
+    more->count = 0;
+    return true;
 }

@@ -15,6 +15,12 @@ typedef struct {
     /* False at the end, or on a fault, which is left in the Lines. */
     bool (*next)(Input *input, Row *row);
     void (*close)(void *state);
+
+    /* A format that has these can be read in pieces. The first moves to the piece the lines of one
+     * row or none, and sets the most entries that they hold; it is false as next() is. The second
+     * gives the state, if there is one, with which next() reads the piece. */
+    bool (*set_aside)(Input *input, Lines *piece, size_t *entries);
+    void *(*open_piece)(const void *state, Lines *piece);
 } Format;
 
 extern const Format npy_format, idx_format, arff_format, libsvm_format, table_format;
@@ -43,6 +49,7 @@ struct Input {
     size_t rows; /* so far */
     MarkTally points, commas;
     bool ended;
+    size_t threads; /* that may read it in pieces */
 };
 
 /* One of the source's files, with the file of labels if it has one. */
@@ -55,11 +62,19 @@ void input_settle_storage(Input *input);
 
 bool input_has_label(const Input *input);
 
-bool input_grow_entries(Input *input);
+/* An input like `whole`, whose lines are a piece. It has no `dataset`. */
+Input *input_new_piece(const Input *whole);
+
+/* Makes room for `more` entries. A message starts with the file's `name`. */
+bool entries_reserve(Entries *entries, size_t more, const char *name, GError **error);
+
+/* Moves all of `more` to the end of `entries`. */
+bool entries_append(Entries *entries, Entries *more, const char *name, GError **error);
 
 static inline bool input_add_entry(Input *input, size_t index, double value) {
     Entries *entries = &input->entries;
-    if (entries->count == entries->capacity && !input_grow_entries(input))
+    if (entries->count == entries->capacity &&
+        !entries_reserve(entries, 1, input->lines->name, &input->lines->fault))
         return false;
     entries->indices[entries->count] = (uint32_t)index;
     entries->values[entries->count++] = value;

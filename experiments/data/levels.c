@@ -1,36 +1,28 @@
 #include "data/levels.h"
 
 #include "common/text.h"
+#include "data/number_set.h"
 
 #include <math.h>
 #include <string.h>
 
 typedef struct {
     GPtrArray *names;
-    GHashTable *level_of_number; /* double * -> level + 1 */
-    GHashTable *word_of_key;     /* spelling_key() -> the first Word that has it */
-    guint *level_of_word;        /* by the word's index: level + 1, or 0 before it is met */
+    NumberSet *numbers;
+    guint *level_of_place;   /* by the place among those: level + 1, or 0 before it is met */
+    GHashTable *word_of_key; /* spelling_key() -> the first Word that has it */
+    guint *level_of_word;    /* by the word's index: level + 1, or 0 before it is met */
     size_t respellings;
     const Word *respelt, *original; /* the first of them */
 } Levels;
 
-/* g_double_hash() drops the fraction. */
-static guint hash_number(gconstpointer number) {
-    guint64 bits = 0;
-    memcpy(&bits, number, sizeof bits);
-    return (guint)((bits ^ bits >> 32) * G_GUINT64_CONSTANT(0x9E3779B97F4A7C15) >> 32);
-}
-
 static guint level_of_number(Levels *levels, double number) {
-    number += 0.0; /* -0 becomes 0 */
-    guint found = GPOINTER_TO_UINT(g_hash_table_lookup(levels->level_of_number, &number));
-    if (!found) {
-        g_ptr_array_add(levels->names, g_strdup(number_exact(number).text));
-        found = levels->names->len;
-        g_hash_table_insert(levels->level_of_number, g_memdup2(&number, sizeof number),
-                            GUINT_TO_POINTER(found));
+    guint *found = &levels->level_of_place[number_set_place(levels->numbers, number)];
+    if (!*found) {
+        g_ptr_array_add(levels->names, g_strdup(number_exact(number + 0.0).text)); /* not -0 */
+        *found = levels->names->len;
     }
-    return found - 1;
+    return *found - 1;
 }
 
 /* Letter case can be the meaning of a short code in regular use: the letters a and A, or the
@@ -63,12 +55,13 @@ static guint level_of_word(Levels *levels, const Word *word) {
 
 void levels_assign(Cells *cells, size_t column, GPtrArray *names, Dataset *dataset) {
     const GPtrArray *words = cells->tallies[column].words;
-    g_autoptr(GHashTable) numbers =
-        g_hash_table_new_full(hash_number, g_double_equal, g_free, NULL);
+    g_auto(NumberSet) numbers = number_set_for(cells_numbers(cells, column));
+    g_autofree guint *number_levels = g_new0(guint, numbers.places);
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree guint *word_levels = g_new0(guint, words ? words->len : 1);
     Levels levels = {.names = names,
-                     .level_of_number = numbers,
+                     .numbers = &numbers,
+                     .level_of_place = number_levels,
                      .word_of_key = keys,
                      .level_of_word = word_levels};
     for (size_t row = 0; row < cells->rows; row++) {

@@ -1,6 +1,6 @@
 /* LIBSVM text: a line for each row, "LABEL INDEX:VALUE ...". It stays sparse. */
 #include "common/text.h"
-#include "data/decimal.h"
+#include "data/decimal_padded.h"
 #include "data/input.h"
 #include "data/input_limits.h"
 
@@ -70,7 +70,7 @@ static char *read_pair(Input *input, char *token, size_t *least) {
         return refuse_token(input, token,
                             "has an index over the limit of " G_STRINGIFY(MAX_SPARSE_INDEX));
     double value = 0;
-    const char *end = c > token && *c == ':' ? decimal_scan(c + 1, &value, &mark) : NULL;
+    const char *end = c > token && *c == ':' ? decimal_scan_padded(c + 1, &value, &mark) : NULL;
     if (!end || !ends_token(*end) || mark == ',')
         return refuse_token(input, token, "is not INDEX:VALUE with a finite number, like 12:0.5");
     if (index < *least)
@@ -111,6 +111,12 @@ static bool next_row(Input *input, Row *row) {
     return true;
 }
 
+static bool set_row_aside(Input *input, Lines *piece, size_t *entries) {
+    const char *line = lines_set_aside(input->lines, piece);
+    *entries = line ? bytes_count(line, input->lines->length, ':') : 0;
+    return line != NULL;
+}
+
 static bool open_libsvm(Input *input, GError **error) {
     const ReadOptions *options = input->options;
     Lines *lines = input->lines;
@@ -130,4 +136,5 @@ static bool open_libsvm(Input *input, GError **error) {
     return true;
 }
 
-const Format libsvm_format = {.recognise = recognise, .open = open_libsvm, .next = next_row};
+const Format libsvm_format = {
+    .recognise = recognise, .open = open_libsvm, .next = next_row, .set_aside = set_row_aside};

@@ -1,5 +1,6 @@
 #include "data/lines.h"
 
+#include "data/bytes.h"
 #include "data/growth.h"
 #include "data/input_limits.h"
 
@@ -10,6 +11,27 @@
 
 enum { BLOCK_BYTES = 1 << 16 };
 
+static Lines *lines_new(const char *name) {
+    Lines *lines = g_new(Lines, 1);
+    *lines = (Lines){.name = name, .buffer = g_malloc0(PADDING_BYTES), .capacity = PADDING_BYTES};
+    return lines;
+}
+
+static void end_text_at(Lines *lines, size_t end) {
+    lines->end = end;
+    memset(lines->buffer + end, 0, PADDING_BYTES);
+}
+
+static bool reserve_text(Lines *lines, size_t bytes, GError **error) {
+    if (bytes + PADDING_BYTES <= lines->capacity)
+        return true;
+    size_t capacity = grown_capacity(bytes + PADDING_BYTES);
+    if (!array_resize(&lines->buffer, capacity, 1, lines->name, error))
+        return false;
+    lines->capacity = capacity;
+    return true;
+}
+
 Lines *lines_open(const char *path, const char *name, GError **error) {
     struct stat status;
     gzFile file = stat(path, &status) ? NULL : gzopen(path, "rbe");
@@ -18,18 +40,16 @@ Lines *lines_open(const char *path, const char *name, GError **error) {
         return NULL;
     }
     gzbuffer(file, BLOCK_BYTES / 2);
-    Lines *lines = g_new(Lines, 1);
-    *lines = (Lines){.name = name,
-                     .file = file,
-                     .file_bytes = (guint64)status.st_size,
-                     .buffer = g_strdup(""),
-                     .capacity = 1};
+    Lines *lines = lines_new(name);
+    lines->file = file;
+    lines->file_bytes = (guint64)status.st_size;
     return lines;
 }
 
 void lines_free(Lines *lines) {
     gzclose(lines->file);
     g_clear_error(&lines->fault);
+    g_clear_error(&lines->fault_at_end);
     g_free(lines->buffer);
     g_free(lines);
 }
@@ -37,8 +57,8 @@ void lines_free(Lines *lines) {
 void lines_rewind(Lines *lines) {
     g_clear_error(&lines->fault);
     gzclearerr(lines->file);
-    lines->number = lines->start = lines->end = lines->text_bytes = 0;
-    lines->buffer[0] = '\0';
+    lines->number = lines->start = lines->text_bytes = 0;
+    end_text_at(lines, 0);
     lines->ended = false;
     if (gzrewind(lines->file))
         lines_fail(lines, 1, "cannot go back to the start: %s", g_strerror(errno));
@@ -81,18 +101,15 @@ static bool check_end(Lines *lines) {
 }
 
 static bool read_block(Lines *lines) {
-    size_t kept = lines->end - lines->start, needed = kept + BLOCK_BYTES + 1;
+    size_t kept = lines->end - lines->start;
     if (unpacks_too_far(lines))
         return lines_fail(lines, lines->number + 1,
                           "the decompressed size is over the limit of %d GiB; unpack it first",
                           MAX_STREAM_GIB);
     if (lines->start)
         memmove(lines->buffer, lines->buffer + lines->start, kept);
-    if (needed > lines->capacity) {
-        if (!array_resize(&lines->buffer, grown_capacity(needed), 1, lines->name, &lines->fault))
-            return false;
-        lines->capacity = grown_capacity(needed);
-    }
+    if (!reserve_text(lines, kept + BLOCK_BYTES, &lines->fault))
+        return false;
     int count = gzread(lines->file, lines->buffer + kept, BLOCK_BYTES);
     if (!count) {
         /* zlib misses a truncation that comes just as a block fills, until it is asked again. */
@@ -100,8 +117,7 @@ static bool read_block(Lines *lines) {
         count = gzread(lines->file, lines->buffer + kept, BLOCK_BYTES);
     }
     lines->start = 0;
-    lines->end = kept + (size_t)MAX(count, 0);
-    lines->buffer[lines->end] = '\0';
+    end_text_at(lines, kept + (size_t)MAX(count, 0));
     lines->text_bytes += lines->end - kept;
     return count > 0 || check_end(lines);
 }
@@ -123,8 +139,12 @@ static bool buffer_line(Lines *lines, size_t *length) {
 
 char *lines_next(Lines *lines) {
     size_t length = 0;
-    if (lines->fault || !buffer_line(lines, &length) || lines->start == lines->end)
+    if (lines->fault || !buffer_line(lines, &length))
         return NULL;
+    if (lines->start == lines->end) {
+        lines->fault = g_steal_pointer(&lines->fault_at_end);
+        return NULL;
+    }
     char *line = lines->buffer + lines->start;
     lines->number++;
     lines->start += length;
@@ -137,7 +157,34 @@ char *lines_next(Lines *lines) {
         lines->start += line[length] == '\r' && line[length + 1] == '\n' ? 2 : 1;
     }
     line[length] = '\0';
-    return lines->number == 1 && g_str_has_prefix(line, "\xEF\xBB\xBF") ? line + 3 : line;
+    size_t mark = lines->number == 1 && g_str_has_prefix(line, "\xEF\xBB\xBF") ? 3 : 0;
+    lines->length = length - mark;
+    return line + mark;
+}
+
+Lines *lines_new_piece(const Lines *whole) {
+    Lines *piece = lines_new(whole->name);
+    piece->ended = true;
+    return piece;
+}
+
+void lines_start_piece(Lines *piece, const Lines *whole) {
+    piece->number = whole->number;
+    piece->start = 0;
+    end_text_at(piece, 0);
+}
+
+char *lines_set_aside(Lines *whole, Lines *piece) {
+    char *line = lines_next(whole);
+    if (!line || !reserve_text(piece, piece->end + whole->length + 1, &whole->fault)) {
+        if (whole->fault && !piece->fault_at_end)
+            piece->fault_at_end = g_error_copy(whole->fault);
+        return NULL;
+    }
+    memcpy(piece->buffer + piece->end, line, whole->length);
+    end_text_at(piece, piece->end + whole->length + 1);
+    piece->buffer[piece->end - 1] = '\n';
+    return line;
 }
 
 size_t lines_read_bytes(Lines *lines, guint64 offset, void *bytes, size_t size) {

@@ -88,4 +88,5 @@ static bool open_npy(Input *input, GError **error) {
     return parse_header(header, &layout, lines->name, error) && array_open(input, &layout, error);
 }
 
-const Format npy_format = {recognise, open_npy, array_next, array_close};
+const Format npy_format = {
+    .recognise = recognise, .open = open_npy, .next = array_next, .close = array_close};

@@ -1,7 +1,8 @@
-/* libcsv reads the records that have a quoted field. The others are cut up where they lie, which
- * is several times quicker. */
+/* libcsv reads the records that need their quotes. The others are cut up where they lie, which is
+ * several times quicker. */
 #include "data/records.h"
 
+#include "data/bytes.h"
 #include "data/input_limits.h"
 
 #include <csv.h>
@@ -18,7 +19,7 @@ struct Records {
     bool record_ended;
 };
 
-Records *records_new(Lines *lines, char delimiter) {
+static Records *records_from_here(Lines *lines, char delimiter) {
     Records *records = g_new0(Records, 1);
     records->lines = lines;
     records->delimiter = delimiter;
@@ -27,8 +28,16 @@ Records *records_new(Lines *lines, char delimiter) {
     csv_init(&records->parser, CSV_STRICT | CSV_EMPTY_IS_NULL);
     csv_set_delim(&records->parser, (unsigned char)delimiter);
     csv_set_blk_size(&records->parser, 1 << 20);
-    lines_rewind(lines);
     return records;
+}
+
+Records *records_new(Lines *lines, char delimiter) {
+    lines_rewind(lines);
+    return records_from_here(lines, delimiter);
+}
+
+Records *records_of_piece(const Records *whole, Lines *piece) {
+    return records_from_here(piece, whole->delimiter);
 }
 
 void records_free(Records *records) {
@@ -39,7 +48,7 @@ void records_free(Records *records) {
 }
 
 static bool is_blank(char c) {
-    return c == ' ' || c == '\t';
+    return (unsigned char)c <= ' ' && (c == ' ' || c == '\t');
 }
 
 static bool make_room(Records *records) {
@@ -51,29 +60,33 @@ static bool make_room(Records *records) {
     return true;
 }
 
-static inline bool add_field(Records *records, char *start, char *end) {
-    if (records->record.width == records->capacity && !make_room(records))
-        return false;
-    while (start < end && is_blank(*start))
+static inline char *trimmed(char *start, char *end) {
+    *end = '\0';
+    while (is_blank(*start))
         start++;
     while (start < end && is_blank(end[-1]))
-        end--;
-    *end = '\0';
-    records->record.fields[records->record.width++] = start;
-    return true;
+        *--end = '\0';
+    return start;
 }
 
-static void split_in_place(Records *records, char *line) {
+static void split_in_place(Records *records, char *line, size_t length) {
     const char delimiter = records->delimiter;
-    for (bool more = true; more;) {
-        char *start = line;
-        while (*line && *line != delimiter)
-            line++;
-        more = *line;
-        if ((line > start || delimiter != ' ') && !add_field(records, start, line))
-            return;
-        line++;
-    }
+    char *start = line;
+    size_t width = 0;
+    line[length++] = delimiter;
+    for (size_t at = 0; at < length; at += PADDING_BYTES)
+        for (uint64_t ends = bytes_matching(line + at, length - at, delimiter); ends;
+             ends &= ends - 1) {
+            char *end = line + at + __builtin_ctzll(ends);
+            if (delimiter != ' ' || end > start) {
+                if (width == records->capacity && !make_room(records))
+                    return;
+                records->record.fields[width++] = trimmed(start, end);
+            }
+            start = end + 1;
+        }
+    line[length - 1] = '\0';
+    records->record.width = width;
 }
 
 static void on_field(void *text, size_t length, void *context) {
@@ -81,7 +94,8 @@ static void on_field(void *text, size_t length, void *context) {
     if ((!text && records->delimiter == ' ') || records->lines->fault)
         return;
     char *copy = g_string_chunk_insert_len(records->unquoted, text ? text : "", (gssize)length);
-    add_field(records, copy, copy + length);
+    if (records->record.width < records->capacity || make_room(records))
+        records->record.fields[records->record.width++] = trimmed(copy, copy + length);
 }
 
 static void on_record_end(int terminator G_GNUC_UNUSED, void *context) {
@@ -111,15 +125,50 @@ static void split_quoted(Records *records, const char *line) {
 }
 
 /* A quote inside a field, as in 5" nail, is an ordinary character. */
-static bool has_quoted_field(const char *line, char delimiter) {
-    for (const char *quote = line; (quote = strchr(quote, '"')); quote++) {
-        const char *start = quote;
-        while (start > line && start[-1] != delimiter && is_blank(start[-1]))
-            start--;
-        if (start == line || start[-1] == delimiter)
-            return true;
+static bool opens_field(const char *line, const char *quote, char delimiter) {
+    while (quote > line && quote[-1] != delimiter && is_blank(quote[-1]))
+        quote--;
+    return quote == line || quote[-1] == delimiter;
+}
+
+/* The quote that closes a field which would be the same without its quotes; or NULL. */
+static char *needless_closing_quote(char *opening, char delimiter) {
+    char *c = opening + 1;
+    while (*c && *c != '"' && *c != delimiter)
+        c++;
+    bool vanishes = delimiter == ' ' && c == opening + 1;
+    return *c == '"' && (!c[1] || c[1] == delimiter) && !vanishes ? c : NULL;
+}
+
+/* Turns into spaces what counts as such, like the quotes that R puts round every word. False if
+ * some field needs its quotes. */
+static bool make_plain(char *line, char delimiter) {
+    for (char *tab = line; delimiter == ' ' && (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+    for (char *quote = line; (quote = strchr(quote, '"')); quote++) {
+        if (!opens_field(line, quote, delimiter))
+            continue;
+        char *opening = quote;
+        if (!(quote = needless_closing_quote(opening, delimiter)))
+            return false;
+        *opening = *quote = ' ';
     }
-    return false;
+    return true;
+}
+
+/* Where libcsv accepts a record, it ends with the line that makes its quotes even in number. */
+bool records_set_aside(Records *records, Lines *piece) {
+    Lines *lines = records->lines;
+    size_t start = piece->end;
+    char *line = lines_set_aside(lines, piece);
+    if (!line)
+        return false;
+    size_t quotes = bytes_count(line, lines->length, '"');
+    if (quotes % 2 && !make_plain(line, records->delimiter))
+        while (quotes % 2 && piece->end - start <= MAX_LINE_BYTES + lines->length + 1 &&
+               (line = lines_set_aside(lines, piece)))
+            quotes += bytes_count(line, lines->length, '"');
+    return true;
 }
 
 bool record_fits(const Record *record, size_t width) {
@@ -134,13 +183,11 @@ const Record *records_next(Records *records) {
     for (char *line; (line = lines_next(records->lines));) {
         record->width = 0;
         record->line = records->lines->number;
-        if (records->delimiter == ' ')
-            for (char *tab = line; (tab = strchr(tab, '\t'));)
-                *tab = ' ';
-        if (has_quoted_field(line, records->delimiter))
-            split_quoted(records, line);
+        record->padded = make_plain(line, records->delimiter);
+        if (record->padded)
+            split_in_place(records, line, records->lines->length);
         else
-            split_in_place(records, line);
+            split_quoted(records, line);
         if (!records->lines->fault && !record_fits(record, 0))
             return record;
     }

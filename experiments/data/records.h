@@ -7,6 +7,7 @@ typedef struct {
     char **fields; /* without the spaces around them; valid until the next record */
     size_t width;
     size_t line; /* where the record starts */
+    bool padded; /* are the fields (bytes.h) */
 } Record;
 
 typedef struct Records Records;
@@ -18,6 +19,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Records, records_free)
 
 /* NULL at the end, or on a fault, which is left in the Lines. */
 const Record *records_next(Records *records);
+
+/* Splits the lines of a piece in the way of `whole`. */
+Records *records_of_piece(const Records *whole, Lines *piece);
+
+/* Moves the lines of the next record, which may be empty, to the piece. False if there are none. */
+bool records_set_aside(Records *records, Lines *piece);
 
 /* True if the record has `width` fields, apart from empty ones after them. */
 bool record_fits(const Record *record, size_t width);

@@ -36,6 +36,8 @@ typedef struct {
      * it. */
     Schema *known;
     bool extend;
+
+    size_t piece_bytes; /* how much text a thread takes at a time; 0 for what is quickest */
 } ReadOptions;
 
 /* Finds the files without parsing them. A relative path starts from `folder`, and

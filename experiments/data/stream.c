@@ -120,6 +120,7 @@ static bool translate_categories(DataStream *stream, Cells *cells, size_t known,
             continue;
         size_t own = (size_t)*cell;
         *cell = levels[own] == NO_CLASS ? NAN : (double)levels[own];
+        cells->tallies[column].missing += isnan(*cell) != 0;
         if (isnan(*cell) && !stream->unseen++)
             stream->first_unseen =
                 g_strdup_printf("'%s' in %s", excerpt(names->pdata[own]).text, title.text);

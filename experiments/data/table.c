@@ -43,7 +43,7 @@ static bool next_row(Input *input, Row *row) {
         record = records_next(table->records);
     if (!record)
         return false;
-    *row = (Row){.line = record->line, .fields = record->fields};
+    *row = (Row){.line = record->line, .fields = record->fields, .padded = record->padded};
     return record_fits(record, table->width) ||
            lines_fail(input->lines, record->line,
                       "the row that starts '%s' has %zu field%s, but the table has %zu columns",
@@ -51,9 +51,23 @@ static bool next_row(Input *input, Row *row) {
                       table->width);
 }
 
+static bool set_row_aside(Input *input, Lines *piece, size_t *entries G_GNUC_UNUSED) {
+    return records_set_aside(((Table *)input->state)->records, piece);
+}
+
+static void *open_piece(const void *state, Lines *piece) {
+    Table *table = g_memdup2(state, sizeof *table);
+    table->records = records_of_piece(table->records, piece);
+    return table;
+}
+
 static void close_table(void *state) {
     records_free(((Table *)state)->records);
     g_free(state);
 }
 
-const Format table_format = {.open = open_table, .next = next_row, .close = close_table};
+const Format table_format = {.open = open_table,
+                             .next = next_row,
+                             .close = close_table,
+                             .set_aside = set_row_aside,
+                             .open_piece = open_piece};

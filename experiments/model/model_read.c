@@ -1,7 +1,7 @@
 /* Each line has its place, and each count its limit. Nothing is reserved that the file is too short
  * to fill. */
 #include "common/text.h"
-#include "data/decimal.h"
+#include "data/decimal_padded.h"
 #include "data/field.h"
 #include "data/growth.h"
 #include "data/input_limits.h"
@@ -86,7 +86,7 @@ static bool read_names(Lines *lines, const char *heading, size_t least, size_t m
 static bool parse_numbers(Lines *lines, const char *text, double *values, size_t count) {
     for (size_t i = 0; text && i < count; i++) {
         char mark = '\0';
-        const char *end = decimal_scan(text, &values[i], &mark);
+        const char *end = decimal_scan_padded(text, &values[i], &mark);
         if (!end || mark == ',' || *end != (i + 1 < count ? ' ' : '\0'))
             return refuse(lines, "expected %zu finite numbers; number %zu is '%s'", count, i + 1,
                           excerpt(text).text);

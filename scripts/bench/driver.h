@@ -3,6 +3,7 @@
  * computed in the file "result". sides.py says how both are measured. */
 #pragma once
 
+#include "data/pipeline.h"
 #include "psdlab.h"
 
 #include <cblas.h>
@@ -66,6 +67,7 @@ static inline void time_job(void (*job)(void *), void *context, size_t repeats,
     size_t threads = asked ? strtoul(asked, NULL, 10) : 1;
     openblas_set_num_threads(1);
     psdlab_set_threads(threads);
+    pipeline_set_threads(threads);
     restart_peak();
     double fastest = INFINITY, before = peak_megabytes();
     for (size_t i = 0; i < repeats; i++) {

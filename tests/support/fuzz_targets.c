@@ -1,6 +1,7 @@
 #include "support/fuzz_targets.h"
 
 #include "common/text.h"
+#include "data/pipeline.h"
 #include "data/source.h"
 #include "model/model_file.h"
 #include "plan/identity.h"
@@ -62,6 +63,22 @@ static void check_dataset(const Dataset *set) {
     }
 }
 
+static void check_pieces_read_alike(const DataSource *source, const Dataset *set,
+                                    const GError *error) {
+    g_autoptr(GError) other_error = NULL;
+    pipeline_set_threads(2);
+    g_autoptr(Dataset) other =
+        data_source_read(source, &(ReadOptions){.piece_bytes = 8}, &other_error);
+    g_assert_cmpstr(error ? error->message : NULL, ==, other_error ? other_error->message : NULL);
+    if (!set || !other)
+        return;
+    g_assert_cmpmem(set->classes, set->rows * sizeof(uint32_t), other->classes,
+                    other->rows * sizeof(uint32_t));
+    if (set->features)
+        g_assert_cmpmem(set->features, set->rows * set->dim * sizeof(double), other->features,
+                        other->rows * other->dim * sizeof(double));
+}
+
 static void feed_data(const uint8_t *bytes, size_t size) {
     g_autoptr(DataSource) source = data_source_find(as_file(bytes, size), ".", NULL, true, NULL);
     for (LabelType type = LABEL_CLASS; source && type <= LABEL_NUMBER; type++) {
@@ -71,6 +88,8 @@ static void feed_data(const uint8_t *bytes, size_t size) {
         g_assert_true(!set != !error);
         if (set)
             check_dataset(set);
+        if (type == LABEL_CLASS)
+            check_pieces_read_alike(source, set, error);
     }
 }
 

@@ -1,0 +1,76 @@
+#include "data/pipeline.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+
+/* More would only wait for their turn to take or give. */
+enum { MOST_THREADS = 8 };
+
+static size_t threads_set;
+
+typedef struct {
+    const Pipeline *pipeline;
+    void *context;
+    GMutex taking, giving;
+    GCond turn_passed;
+    size_t taken, given;
+    bool exhausted;
+    atomic_bool failed;
+} Flow;
+
+void pipeline_set_threads(size_t count) {
+    threads_set = count;
+}
+
+size_t pipeline_threads(void) {
+    cpu_set_t cores;
+    size_t count = threads_set;
+    if (!count)
+        count = sched_getaffinity(0, sizeof cores, &cores) ? g_get_num_processors()
+                                                           : (size_t)CPU_COUNT(&cores);
+    return MIN(count, MOST_THREADS);
+}
+
+static bool take_next(Flow *flow, void *piece, size_t *turn) {
+    g_mutex_lock(&flow->taking);
+    bool took = !flow->exhausted && !flow->failed && flow->pipeline->take(flow->context, piece);
+    flow->exhausted = !took;
+    *turn = flow->taken++;
+    g_mutex_unlock(&flow->taking);
+    return took;
+}
+
+static void give_in_turn(Flow *flow, void *piece, size_t turn) {
+    g_mutex_lock(&flow->giving);
+    while (flow->given != turn)
+        g_cond_wait(&flow->turn_passed, &flow->giving);
+    flow->failed = flow->failed || !flow->pipeline->give(flow->context, piece);
+    flow->given++;
+    g_cond_broadcast(&flow->turn_passed);
+    g_mutex_unlock(&flow->giving);
+}
+
+static void *handle_pieces(void *pointer) {
+    Flow *flow = pointer;
+    g_autofree void *piece = g_malloc0(flow->pipeline->piece_size);
+    for (size_t turn = 0; take_next(flow, piece, &turn);) {
+        flow->pipeline->work(flow->context, piece);
+        give_in_turn(flow, piece, turn);
+    }
+    flow->pipeline->clear(piece);
+    return NULL;
+}
+
+/* If a thread cannot start, the others do its share. */
+bool pipeline_run(const Pipeline *pipeline, void *context) {
+    Flow flow = {.pipeline = pipeline, .context = context};
+    GThread *others[MOST_THREADS];
+    size_t started = 0, threads = pipeline_threads();
+    while (started + 1 < threads &&
+           (others[started] = g_thread_try_new(NULL, handle_pieces, &flow, NULL)))
+        started++;
+    handle_pieces(&flow);
+    while (started)
+        g_thread_join(others[--started]);
+    return !flow.failed;
+}
