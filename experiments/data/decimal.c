@@ -1,5 +1,6 @@
-/* A number is digits * 10^exponent. Where a floating type holds both factors exactly, one
- * multiplication or division rounds correctly (Clinger 1990). The rest is left to strtod. */
+/* A number is digits * 10^exponent. Where a double holds both factors exactly, one multiplication
+ * or division rounds correctly (Clinger 1990). Where 64 bits hold the digits and 5^exponent, whole
+ * numbers of 128 bits do. The rest is left to strtod. */
 #include "data/decimal.h"
 
 #include "data/decimal_padded.h"
@@ -10,36 +11,75 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { MOST_DIGITS = 19, DOUBLE_POWERS = 22, LONG_POWERS = 27 };
+enum { MOST_DIGITS = 19, MOST_TENS = 22, MOST_FIVES = 27 };
 
-#define DOUBLE_POWERS_OF_TEN                                                                       \
-    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,    \
-        1e17, 1e18, 1e19, 1e20, 1e21, 1e22
+static const double tens[MOST_TENS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                           1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                           1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
-static const double double_powers[DOUBLE_POWERS + 1] = {DOUBLE_POWERS_OF_TEN};
-static const long double powers[LONG_POWERS + 1] = {
-    DOUBLE_POWERS_OF_TEN, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
-
-static inline bool scale_exactly(uint64_t digits, long exponent, double *value) {
-    if (FLT_EVAL_METHOD != 0 || digits > UINT64_C(1) << DBL_MANT_DIG ||
-        labs(exponent) > DOUBLE_POWERS)
+static bool scale_exactly(uint64_t digits, long exponent, double *value) {
+    if (FLT_EVAL_METHOD != 0 || digits > UINT64_C(1) << DBL_MANT_DIG || labs(exponent) > MOST_TENS)
         return false;
-    *value = exponent <= 0 ? (double)digits / double_powers[-exponent]
-                           : (double)digits * double_powers[exponent];
+    *value = exponent <= 0 ? (double)digits / tens[-exponent] : (double)digits * tens[exponent];
     return true;
 }
 
-static bool scale_widely(uint64_t digits, long exponent, double *value) {
-    long size = labs(exponent);
-    if ((LDBL_MANT_DIG != 64 && LDBL_MANT_DIG != 113) || size > LONG_POWERS)
-        return false;
-    long double wide = exponent < 0 ? digits / powers[size] : digits * powers[size];
-    *value = (double)wide;
-    /* Rounding twice errs only if the first lands midway between two doubles. The mirror image of
-     * one of them is then the other. */
-    long double mirrored = wide + (wide - *value);
-    return wide == *value || mirrored != (double)mirrored;
+#ifdef __SIZEOF_INT128__
+/* As ldexp(1, exponent), without a call. */
+static double power_of_two(long exponent) {
+    uint64_t bits = (uint64_t)(exponent + DBL_MAX_EXP - 1) << (DBL_MANT_DIG - 1);
+    double power = 0;
+    memcpy(&power, &bits, sizeof power);
+    return power;
 }
+
+static bool scale_widely(uint64_t digits, long exponent, double *value) {
+    static const uint64_t fives[MOST_FIVES + 1] = {1,
+                                                   5,
+                                                   25,
+                                                   125,
+                                                   625,
+                                                   3125,
+                                                   15625,
+                                                   78125,
+                                                   390625,
+                                                   1953125,
+                                                   9765625,
+                                                   48828125,
+                                                   244140625,
+                                                   1220703125,
+                                                   6103515625,
+                                                   30517578125,
+                                                   152587890625,
+                                                   762939453125,
+                                                   3814697265625,
+                                                   19073486328125,
+                                                   95367431640625,
+                                                   476837158203125,
+                                                   2384185791015625,
+                                                   11920928955078125,
+                                                   59604644775390625,
+                                                   298023223876953125,
+                                                   1490116119384765625,
+                                                   7450580596923828125};
+    if (!digits || labs(exponent) > MOST_FIVES)
+        return false;
+    uint64_t power = fives[labs(exponent)];
+    if (exponent >= 0) {
+        *value = (double)((__uint128_t)digits * power) * power_of_two(exponent);
+        return true;
+    }
+    /* The quotient has 62 or 63 bits. A 1 in the last stands for any remainder, and breaks ties. */
+    int shift = 62 + __builtin_clzll(digits) - __builtin_clzll(power);
+    __uint128_t shifted = (__uint128_t)digits << shift;
+    uint64_t quotient = (uint64_t)(shifted / power);
+    quotient |= quotient * power != (uint64_t)shifted;
+    *value = (double)(int64_t)quotient * power_of_two(exponent - shift);
+    return true;
+}
+#else
+#define scale_widely(digits, exponent, value) false
+#endif
 
 /* Signs come at random, so a branch would often be guessed wrong. */
 static inline double with_sign_of(const char *text, double size) {
@@ -124,30 +164,41 @@ const char *decimal_scan_long(const char *text, double *value, char *mark) {
     return scan(text, true, value, mark);
 }
 
-/* Several times quicker than printf. The product errs by a hundredth of the last digit at most,
- * which 17 digits have to spare. */
+/* The reverse of join_digits(): eight splits into fours, pairs and digits. */
+static void write_eight_digits(char *text, uint64_t number) {
+    uint64_t fours = number / 10000 | number % 10000 << 32;
+    uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007F0000007F);
+    uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t firsts = (pairs * 103 >> 10) & UINT64_C(0x000F000F000F000F);
+    uint64_t bytes = GUINT64_TO_LE((firsts | (pairs - 10 * firsts) << 8) + '0' * EACH_BYTE);
+    memcpy(text, &bytes, sizeof bytes);
+}
+
+/* Many times quicker than printf. The product errs by a hundredth of the last digit at most, which
+ * 17 digits have to spare. */
 char *decimal_print(char *text, double value) {
-    enum { DIGITS = 17 };
+    enum { DIGITS = 17, WIDTH = 24, EIGHT_DIGITS = 100000000 };
     double size = fabs(value);
     if (LDBL_MANT_DIG < 64 || !(size >= 1e-5 && size < 1e15))
         return text + strlen(g_ascii_formatd(text, DECIMAL_BYTES, "%.17g", value));
-    int places = DIGITS - 1;
-    while (size * powers[places] >= powers[DIGITS])
+    /* The binary exponent gives the decimal one, or one less: log10(2) is near 1233 / 2^12. */
+    int places = DIGITS - 1 - (ilogb(size) * 1233 >> 12);
+    places -= (long double)size * tens[places] >= tens[DIGITS];
+    uint64_t number = (uint64_t)llrintl((long double)size * tens[places]);
+    char digits[2 * WIDTH] = "";
+    write_eight_digits(digits, number / EIGHT_DIGITS / EIGHT_DIGITS);
+    write_eight_digits(digits + 8, number / EIGHT_DIGITS % EIGHT_DIGITS);
+    write_eight_digits(digits + 16, number % EIGHT_DIGITS);
+    int point = WIDTH - places,
+        first = MIN(WIDTH - DIGITS - (digits[WIDTH - DIGITS - 1] != '0'), point - 1);
+    while (places && digits[point + places - 1] == '0')
         places--;
-    while (size * powers[places] < powers[DIGITS - 1])
-        places++;
-    uint64_t digits = (uint64_t)llrintl(size * powers[places]);
-    for (; places && digits % 10 == 0; places--)
-        digits /= 10;
-    char backwards[DECIMAL_BYTES], *c = backwards;
-    for (; digits || places >= 0; digits /= 10) {
-        *c++ = (char)('0' + digits % 10);
-        if (--places == 0)
-            *c++ = '.';
-    }
-    if (value < 0)
-        *text++ = '-';
-    while (c > backwards)
-        *text++ = *--c;
-    return text;
+    /* Copies of a fixed size need no branches. */
+    *text = '-';
+    text += value < 0;
+    memcpy(text, digits + first, DIGITS - 1);
+    text += point - first;
+    *text = '.';
+    memcpy(text + 1, digits + point, WIDTH);
+    return text + (places > 0) + places;
 }

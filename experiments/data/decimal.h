@@ -25,8 +25,8 @@ static inline bool is_sign(char c) {
     return c == '-' || c == '+';
 }
 
-enum { DECIMAL_BYTES = 32 };
+enum { DECIMAL_BYTES = 48 };
 
 /* Writes 17 significant digits, which read back as the same double, without trailing zeros or a
- * NUL. Returns their end. */
+ * NUL. Returns their end. It may use all DECIMAL_BYTES of `text`. */
 char *decimal_print(char *text, double value);

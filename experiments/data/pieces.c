@@ -80,5 +80,6 @@ bool pieces_read(Block *block, Input *input, size_t room, size_t row_values, GEr
     static const Pipeline pipeline = {sizeof(Piece), take_lines, read_rows, append_rows,
                                       clear_piece};
     return pipeline_run(
-        &pipeline, &(Reading){block, input, room, row_values, piece_bytes(input, block), error});
+        &pipeline, &(Reading){block, input, room, row_values, piece_bytes(input, block), error},
+        room);
 }

@@ -62,15 +62,27 @@ static void *handle_pieces(void *pointer) {
 }
 
 /* If a thread cannot start, the others do its share. */
-bool pipeline_run(const Pipeline *pipeline, void *context) {
+bool pipeline_run(const Pipeline *pipeline, void *context, size_t most_pieces) {
     Flow flow = {.pipeline = pipeline, .context = context};
     GThread *others[MOST_THREADS];
     size_t started = 0, threads = pipeline_threads();
-    while (started + 1 < threads &&
+    while (started + 1 < MIN(threads, most_pieces) &&
            (others[started] = g_thread_try_new(NULL, handle_pieces, &flow, NULL)))
         started++;
     handle_pieces(&flow);
     while (started)
         g_thread_join(others[--started]);
     return !flow.failed;
+}
+
+RowRanges row_ranges(size_t rows, size_t numbers_in_row) {
+    enum { NUMBERS_IN_PIECE = 1 << 13 };
+    size_t each = NUMBERS_IN_PIECE / numbers_in_row + 1;
+    return (RowRanges){.rows = rows, .rows_each = each, .count = (rows + each - 1) / each};
+}
+
+bool row_ranges_next(RowRanges *ranges, RowRange *range) {
+    *range = (RowRange){ranges->next_row, MIN(ranges->next_row + ranges->rows_each, ranges->rows)};
+    ranges->next_row = range->end;
+    return range->first < range->end;
 }

@@ -2,9 +2,9 @@
 
 #include "common/csv_write.h"
 #include "common/text.h"
-#include "data/decimal.h"
 #include "data/field.h"
 #include "data/levels.h"
+#include "data/print_rows.h"
 #include "data/stream.h"
 
 #include <errno.h>
@@ -20,11 +20,6 @@ typedef struct {
     double squared_error, mean_target, target_squares;
 } Output;
 
-static void append_number(GString *text, double value) {
-    char digits[DECIMAL_BYTES];
-    g_string_append_len(text, digits, decimal_print(digits, value) - digits);
-}
-
 /* Neither a number nor a lone sign is a formula. */
 static void append_class(GString *text, const char *name) {
     if ((field_kind(name) == FIELD_NUMBER && !strchr(name, ',')) || words_include("+|-", name))
@@ -33,31 +28,44 @@ static void append_class(GString *text, const char *name) {
         csv_append_text(text, name);
 }
 
+static bool check_written(bool written, GError **error) {
+    return written || fail_work(error, "cannot write the output: %s", g_strerror(errno));
+}
+
 static bool flush(Output *output, GError **error) {
     bool written =
         fwrite(output->text->str, 1, output->text->len, output->out) == output->text->len;
     g_string_truncate(output->text, 0);
-    return written || fail_work(error, "cannot write the output: %s", g_strerror(errno));
+    return check_written(written, error);
+}
+
+typedef struct {
+    const Dataset *rows;
+    size_t first, rank;
+    const double *z;
+} Embedded;
+
+static void append_embedded(const void *context, size_t i, GString *text) {
+    const Embedded *embedded = context;
+    const Dataset *rows = embedded->rows;
+    size_t row = embedded->first + i;
+    append_numbers(text, embedded->z + i * embedded->rank, embedded->rank, 1, ',');
+    if (!rows->classes && !rows->targets)
+        g_string_truncate(text, text->len - 1);
+    else if (rows->classes && rows->classes[row] != NO_CLASS)
+        append_class(text, rows->class_names->pdata[rows->classes[row]]);
+    else if (rows->targets && !isnan(rows->targets[row]))
+        g_string_append(text, number_exact(rows->targets[row]).text);
+    g_string_append_c(text, '\n');
 }
 
 static bool write_embedded(void *context, const Dataset *rows, size_t first, size_t count,
                            const double *z, GError **error) {
     Output *output = context;
-    GString *text = output->text;
-    for (size_t row = first; row < first + count; row++) {
-        for (size_t k = 0; k < output->model->rank; k++) {
-            append_number(text, *z++);
-            g_string_append_c(text, ',');
-        }
-        if (!rows->classes && !rows->targets)
-            g_string_truncate(text, text->len - 1);
-        else if (rows->classes && rows->classes[row] != NO_CLASS)
-            append_class(text, rows->class_names->pdata[rows->classes[row]]);
-        else if (rows->targets && !isnan(rows->targets[row]))
-            g_string_append(text, number_exact(rows->targets[row]).text);
-        g_string_append_c(text, '\n');
-    }
-    return flush(output, error);
+    Embedded embedded = {rows, first, output->model->rank, z};
+    return flush(output, error) &&
+           check_written(print_rows(output->out, count, embedded.rank, append_embedded, &embedded),
+                         error);
 }
 
 static bool write_classes(void *context, const Dataset *rows, size_t first, size_t count,
@@ -83,8 +91,7 @@ static bool write_targets(void *context, const Dataset *rows, size_t first, size
                           const double *z, GError **error) {
     Output *output = context;
     for (size_t i = 0; i < count; i++) {
-        append_number(output->text, z[i]);
-        g_string_append_c(output->text, '\n');
+        append_numbers(output->text, z + i, 1, 1, '\n');
         double target = rows->targets ? rows->targets[first + i] : NAN,
                deviation = target - output->mean_target;
         if (isnan(target))

@@ -5,6 +5,7 @@
 #include "data/field.h"
 #include "data/growth.h"
 #include "data/input_limits.h"
+#include "data/pipeline.h"
 #include "data/source.h"
 #include "model/model_file.h"
 
@@ -95,6 +96,68 @@ static bool parse_numbers(Lines *lines, const char *text, double *values, size_t
     return text != NULL;
 }
 
+/* Puts the numbers of one row in the model, or refuses them. Several threads call it at once. */
+typedef bool StoreRow(Lines *lines, Model *model, size_t row, const double *numbers);
+
+typedef struct {
+    Lines *lines;
+    Model *model;
+    StoreRow *store;
+    size_t width;
+    RowRanges ranges;
+    GError *fault;
+} Reading;
+
+typedef struct {
+    Lines *lines;
+    RowRange range;
+    double *numbers;
+} Piece;
+
+static bool take_lines(void *context, void *pointer) {
+    Reading *reading = context;
+    Piece *piece = pointer;
+    if (!row_ranges_next(&reading->ranges, &piece->range))
+        return false;
+    if (!piece->lines)
+        piece->lines = lines_new_piece(reading->lines);
+    lines_start_piece(piece->lines, reading->lines);
+    for (size_t row = piece->range.first; row < piece->range.end; row++)
+        lines_set_aside(reading->lines, piece->lines);
+    return true;
+}
+
+static void store_rows(void *context, void *pointer) {
+    const Reading *reading = context;
+    Piece *piece = pointer;
+    Lines *lines = piece->lines;
+    bool valid = piece->numbers || reserve(lines, &piece->numbers, reading->width, sizeof(double));
+    for (size_t row = piece->range.first; valid && row < piece->range.end; row++)
+        valid = parse_numbers(lines, next_line(lines), piece->numbers, reading->width) &&
+                reading->store(lines, reading->model, row, piece->numbers);
+}
+
+static bool check_piece(void *context, void *piece) {
+    return lines_check(((Piece *)piece)->lines, &((Reading *)context)->fault);
+}
+
+static void clear_piece(void *pointer) {
+    Piece *piece = pointer;
+    g_clear_pointer(&piece->lines, lines_free);
+    g_free(piece->numbers);
+}
+
+static bool read_rows(Lines *lines, Model *model, size_t rows, size_t width, StoreRow *store) {
+    static const Pipeline pipeline = {sizeof(Piece), take_lines, store_rows, check_piece,
+                                      clear_piece};
+    Reading reading = {lines, model, store, width, row_ranges(rows, width), NULL};
+    if (pipeline_run(&pipeline, &reading, reading.ranges.count))
+        return true;
+    g_clear_error(&lines->fault); /* which may be of a later line */
+    lines->fault = reading.fault;
+    return false;
+}
+
 static bool read_heading(Lines *lines, Model *model) {
     char *line = lines_next(lines), *version = line ? after(line, MODEL_MAGIC) : NULL;
     guint64 format = 0;
@@ -174,47 +237,47 @@ static bool read_shape(Lines *lines, Model *model, bool *is_identity) {
            refuse(lines, "the identity has as many features as its rank");
 }
 
+static bool store_feature(Lines *lines G_GNUC_UNUSED, Model *model, size_t j,
+                          const double *numbers) {
+    model->fill[j] = numbers[0];
+    model->shift[j] = numbers[1];
+    model->scale[j] = numbers[2];
+    for (size_t k = 0; model->factor && k < model->rank; k++)
+        model->factor[k * model->dim + j] = numbers[3 + k];
+    return true;
+}
+
 static bool read_features(Lines *lines, Model *model, bool is_identity) {
     size_t dim = model->dim, weights = is_identity ? 0 : model->rank;
-    g_autofree double *row = NULL;
-    if (!check_room(lines, dim, 3 + weights) ||
-        !reserve(lines, &row, 3 + weights, sizeof(double)) ||
-        !reserve(lines, &model->fill, dim, sizeof(double)) ||
-        !reserve(lines, &model->shift, dim, sizeof(double)) ||
-        !reserve(lines, &model->scale, dim, sizeof(double)) ||
-        !reserve(lines, &model->intercept, model->rank, sizeof(double)) ||
-        (weights && !reserve(lines, &model->factor, dim, weights * sizeof(double))))
-        return false;
-    for (size_t j = 0; j < dim; j++) {
-        if (!parse_numbers(lines, next_line(lines), row, 3 + weights))
-            return false;
-        model->fill[j] = row[0];
-        model->shift[j] = row[1];
-        model->scale[j] = row[2];
-        for (size_t k = 0; k < weights; k++)
-            model->factor[k * dim + j] = row[3 + k];
-    }
-    return parse_numbers(lines, read_value(lines, "intercept"), model->intercept, model->rank);
+    return check_room(lines, dim, 3 + weights) &&
+           reserve(lines, &model->fill, dim, sizeof(double)) &&
+           reserve(lines, &model->shift, dim, sizeof(double)) &&
+           reserve(lines, &model->scale, dim, sizeof(double)) &&
+           reserve(lines, &model->intercept, model->rank, sizeof(double)) &&
+           (!weights || reserve(lines, &model->factor, dim, weights * sizeof(double))) &&
+           read_rows(lines, model, dim, 3 + weights, store_feature) &&
+           parse_numbers(lines, read_value(lines, "intercept"), model->intercept, model->rank);
+}
+
+static bool store_neighbour(Lines *lines, Model *model, size_t i, const double *numbers) {
+    double class = numbers[0];
+    if (class != floor(class) || class < 1 || class > model->class_names->len)
+        return refuse(lines, "a neighbour's class must be between 1 and %u",
+                      model->class_names->len);
+    model->neighbour_classes[i] = (uint32_t) class - 1;
+    memcpy(model->neighbours + i * model->rank, numbers + 1, model->rank * sizeof *numbers);
+    return true;
 }
 
 static bool read_neighbours(Lines *lines, Model *model) {
     enum { MOST_VOTERS = 1000 };
     size_t count = 0, rank = model->rank;
-    g_autofree double *row = g_new(double, 1 + rank);
     if (!read_count(lines, "neighbours", 0, model->type == MODEL_METRIC ? G_MAXINT32 : 0, &count) ||
         !check_room(lines, count, 1 + rank) ||
         !reserve(lines, &model->neighbours, count, rank * sizeof(double)) ||
-        !reserve(lines, &model->neighbour_classes, count, sizeof(uint32_t)))
+        !reserve(lines, &model->neighbour_classes, count, sizeof(uint32_t)) ||
+        !read_rows(lines, model, count, 1 + rank, store_neighbour))
         return false;
-    for (size_t i = 0; i < count; i++) {
-        if (!parse_numbers(lines, next_line(lines), row, 1 + rank))
-            return false;
-        if (row[0] != floor(row[0]) || row[0] < 1 || row[0] > model->class_names->len)
-            return refuse(lines, "a neighbour's class must be between 1 and %u",
-                          model->class_names->len);
-        model->neighbour_classes[i] = (uint32_t)row[0] - 1;
-        memcpy(model->neighbours + i * rank, row + 1, rank * sizeof *row);
-    }
     model->neighbour_count = count;
     return read_count(lines, "voters", count > 0, MIN(count, MOST_VOTERS), &model->voters);
 }

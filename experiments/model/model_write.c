@@ -1,4 +1,4 @@
-#include "data/decimal.h"
+#include "data/print_rows.h"
 #include "model/model_file.h"
 
 /* C's escapes keep any text on one line. Letters beyond ASCII stay readable. */
@@ -11,16 +11,30 @@ static void write_text(FILE *file, const char *key, const char *text) {
     fprintf(file, text ? "%s \"%s\"\n" : "%s%s\n", key, escaped);
 }
 
-static void write_number(FILE *file, const char *before, double value) {
-    char text[DECIMAL_BYTES];
-    fputs_unlocked(before, file);
-    fwrite_unlocked(text, 1, (size_t)(decimal_print(text, value) - text), file);
+/* Ends a line of numbers, in place of the last space. */
+static void end_line(GString *text) {
+    text->str[text->len - 1] = '\n';
 }
 
-static void write_numbers(FILE *file, const double *values, size_t count, size_t step) {
-    for (size_t i = 0; i < count; i++)
-        write_number(file, " ", values[i * step]);
-    fputc('\n', file);
+static void append_feature(const void *context, size_t j, GString *text) {
+    const Model *model = context;
+    append_numbers(text, (double[]){model->fill[j], model->shift[j], model->scale[j]}, 3, 1, ' ');
+    if (model->factor)
+        append_numbers(text, model->factor + j, model->rank, model->dim, ' ');
+    end_line(text);
+}
+
+static void append_intercept(const void *context, size_t row G_GNUC_UNUSED, GString *text) {
+    const Model *model = context;
+    append_numbers(g_string_append(text, "intercept "), model->intercept, model->rank, 1, ' ');
+    end_line(text);
+}
+
+static void append_neighbour(const void *context, size_t i, GString *text) {
+    const Model *model = context;
+    append_numbers(text, &(double){model->neighbour_classes[i] + 1}, 1, 1, ' ');
+    append_numbers(text, model->neighbours + i * model->rank, model->rank, 1, ' ');
+    end_line(text);
 }
 
 static void write_names(FILE *file, const char *heading, const GPtrArray *names) {
@@ -49,19 +63,9 @@ void model_write(const Model *model, FILE *file) {
     write_names(file, "classes", model->class_names);
     fprintf(file, "rank %zu\nfactor %s\nfeatures %zu\n", model->rank,
             model->factor ? "given" : "identity", model->dim);
-    for (size_t j = 0; j < model->dim; j++) {
-        write_number(file, "", model->fill[j]);
-        write_number(file, " ", model->shift[j]);
-        write_number(file, " ", model->scale[j]);
-        write_numbers(file, model->factor ? model->factor + j : NULL,
-                      model->factor ? model->rank : 0, model->dim);
-    }
-    fputs("intercept", file);
-    write_numbers(file, model->intercept, model->rank, 1);
+    print_rows(file, model->dim, 3 + (model->factor ? model->rank : 0), append_feature, model);
+    print_rows(file, 1, model->rank, append_intercept, model);
     fprintf(file, "neighbours %zu\n", model->neighbour_count);
-    for (size_t i = 0; i < model->neighbour_count; i++) {
-        fprintf(file, "%u", model->neighbour_classes[i] + 1);
-        write_numbers(file, model->neighbours + i * model->rank, model->rank, 1);
-    }
+    print_rows(file, model->neighbour_count, 1 + model->rank, append_neighbour, model);
     fprintf(file, "voters %zu\nend\n", model->voters);
 }
