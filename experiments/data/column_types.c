@@ -40,7 +40,8 @@ bool column_identifies_rows(const Cells *cells, size_t column) {
         return true;
     const char *name = cells->schema->columns[column].name;
     bool named = is_named_as_id(name) || (column == 0 && name && !*name);
-    if (!named && (column > 0 || name))
+    double first = *cell_at(cells, 0, column);
+    if ((!named && (column > 0 || name)) || first > floor(first))
         return false;
     Profile profile = cells_profile(cells, column);
     size_t distinct = profile.distinct_numbers + profile.distinct_words;

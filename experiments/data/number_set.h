@@ -32,7 +32,9 @@ static inline size_t number_set_place(NumberSet *set, double number) {
     size_t place = hash * set->places >> 32;
     while (set->keys[place] && set->keys[place] != key)
         place = place + 1 < set->places ? place + 1 : 0;
-    set->count += !set->keys[place];
-    set->keys[place] = key;
+    if (!set->keys[place]) {
+        set->keys[place] = key;
+        set->count++;
+    }
     return place;
 }

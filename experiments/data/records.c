@@ -15,7 +15,7 @@ struct Records {
     size_t capacity;
 
     struct csv_parser parser;
-    GStringChunk *unquoted; /* the fields that libcsv gave */
+    GString *unquoted; /* the fields that libcsv gave, with a NUL after each */
     bool record_ended;
 };
 
@@ -23,7 +23,7 @@ static Records *records_from_here(Lines *lines, char delimiter) {
     Records *records = g_new0(Records, 1);
     records->lines = lines;
     records->delimiter = delimiter;
-    records->unquoted = g_string_chunk_new(1 << 12);
+    records->unquoted = g_string_new(NULL);
     /* Unless it is strict, an unclosed quote joins rows up to the next quote. */
     csv_init(&records->parser, CSV_STRICT | CSV_EMPTY_IS_NULL);
     csv_set_delim(&records->parser, (unsigned char)delimiter);
@@ -42,7 +42,7 @@ Records *records_of_piece(const Records *whole, Lines *piece) {
 
 void records_free(Records *records) {
     csv_free(&records->parser);
-    g_string_chunk_free(records->unquoted);
+    g_string_free(records->unquoted, true);
     g_free(records->record.fields);
     g_free(records);
 }
@@ -93,13 +93,22 @@ static void on_field(void *text, size_t length, void *context) {
     Records *records = context;
     if ((!text && records->delimiter == ' ') || records->lines->fault)
         return;
-    char *copy = g_string_chunk_insert_len(records->unquoted, text ? text : "", (gssize)length);
-    if (records->record.width < records->capacity || make_room(records))
-        records->record.fields[records->record.width++] = trimmed(copy, copy + length);
+    if (records->record.width == records->capacity && !make_room(records))
+        return;
+    g_string_append_c(g_string_append_len(records->unquoted, text, (gssize)length), '\0');
+    records->record.width++;
 }
 
 static void on_record_end(int terminator G_GNUC_UNUSED, void *context) {
-    ((Records *)context)->record_ended = true;
+    static const char padding[PADDING_BYTES];
+    Records *records = context;
+    char *start = g_string_append_len(records->unquoted, padding, sizeof padding)->str;
+    for (size_t j = 0; j < records->record.width; j++) {
+        char *end = start + strlen(start);
+        records->record.fields[j] = trimmed(start, end);
+        start = end + 1;
+    }
+    records->record_ended = true;
 }
 
 static bool feed(Records *records, const char *text) {
@@ -109,7 +118,7 @@ static bool feed(Records *records, const char *text) {
 
 static void split_quoted(Records *records, const char *line) {
     Lines *lines = records->lines;
-    g_string_chunk_clear(records->unquoted);
+    g_string_truncate(records->unquoted, 0);
     records->record_ended = false;
     for (size_t bytes = 0; line && bytes <= MAX_LINE_BYTES; line = lines_next(lines)) {
         if (!feed(records, line) || !feed(records, "\n"))
@@ -183,8 +192,7 @@ const Record *records_next(Records *records) {
     for (char *line; (line = lines_next(records->lines));) {
         record->width = 0;
         record->line = records->lines->number;
-        record->padded = make_plain(line, records->delimiter);
-        if (record->padded)
+        if (make_plain(line, records->delimiter))
             split_in_place(records, line, records->lines->length);
         else
             split_quoted(records, line);

@@ -7,7 +7,6 @@ typedef struct {
     char **fields; /* without the spaces around them; valid until the next record */
     size_t width;
     size_t line; /* where the record starts */
-    bool padded; /* are the fields (bytes.h) */
 } Record;
 
 typedef struct Records Records;
@@ -17,7 +16,7 @@ Records *records_new(Lines *lines, char delimiter);
 void records_free(Records *records);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Records, records_free)
 
-/* NULL at the end, or on a fault, which is left in the Lines. */
+/* Its fields are padded (bytes.h). NULL at the end, or on a fault, which is left in the Lines. */
 const Record *records_next(Records *records);
 
 /* Splits the lines of a piece in the way of `whole`. */

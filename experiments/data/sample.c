@@ -38,8 +38,7 @@ static Sample *split_by(Lines *lines, char delimiter) {
     g_autoptr(Records) records = records_new(lines, delimiter);
     for (const Record *record; sample->count < MOST_RECORDS && (record = records_next(records));) {
         Record *copy = &sample->records[sample->count++];
-        *copy = (Record){
-            .fields = g_new(char *, record->width), .width = record->width, .line = record->line};
+        *copy = (Record){g_new(char *, record->width), record->width, record->line};
         for (size_t j = 0; j < record->width; j++)
             copy->fields[j] = g_string_chunk_insert(sample->text, record->fields[j]);
         if (sample->count >= FEWEST_RECORDS && lines->text_bytes > ENOUGH_BYTES)

@@ -43,7 +43,7 @@ static bool next_row(Input *input, Row *row) {
         record = records_next(table->records);
     if (!record)
         return false;
-    *row = (Row){.line = record->line, .fields = record->fields, .padded = record->padded};
+    *row = (Row){.line = record->line, .fields = record->fields, .padded = true};
     return record_fits(record, table->width) ||
            lines_fail(input->lines, record->line,
                       "the row that starts '%s' has %zu field%s, but the table has %zu columns",

@@ -33,9 +33,9 @@ def read_csv() -> Iterator[Contest]:
         return call(lambda: by_pandas("pyarrow"))(threads)
 
     yield contest("CSV", path, [
-        Peer("pandas", "read_csv", call(lambda: by_pandas("c")), 1),
-        Peer("pandas pyarrow.csv", "read_csv, PyArrow", by_arrow, 1),
-        Peer("numpy", "loadtxt", call(lambda: np.loadtxt(path, delimiter=",")[:, :-1]), 1)])
+        Peer("pandas", "read_csv", call(lambda: by_pandas("c")), 2),
+        Peer("pandas pyarrow.csv", "read_csv, PyArrow", by_arrow, 2),
+        Peer("numpy", "loadtxt", call(lambda: np.loadtxt(path, delimiter=",")[:, :-1]), 2)])
 
 
 def read_libsvm() -> Iterator[Contest]:

@@ -1,4 +1,5 @@
 #include "data/decimal.h"
+#include "data/pipeline.h"
 #include "model/apply.h"
 #include "model/model_file.h"
 #include "support/check.h"
@@ -52,16 +53,43 @@ static char *results_of(Model *model, bool predict) {
     return text;
 }
 
-static void format_1_is_read_and_written_back(void **state) {
-    g_autoptr(Model) model = read_text(FORMAT_1, strlen(FORMAT_1), NULL);
-    g_autofree char *z = results_of(model, false), *classes = results_of(model, true), *text = NULL;
-    assert_string_equal(z, "z1\n14\n2\n");
-    assert_string_equal(classes, "b\na\n");
+static char *text_of(const Model *model) {
+    char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
     model_write(model, out);
     fclose(out);
+    return text;
+}
+
+static void format_1_is_read_and_written_back(void **state) {
+    g_autoptr(Model) model = read_text(FORMAT_1, strlen(FORMAT_1), NULL);
+    g_autofree char *z = results_of(model, false), *classes = results_of(model, true);
+    assert_string_equal(z, "z1\n14\n2\n");
+    assert_string_equal(classes, "b\na\n");
+    g_autofree char *text = text_of(model);
     assert_string_equal(text, FORMAT_1);
+}
+
+/* Neighbour i is on line 24 + i. */
+static void large_models_are_the_same_on_any_threads(void **state) {
+    g_autoptr(GString) text = g_string_new_len(FORMAT_1, strstr(FORMAT_1, "neighbours") - FORMAT_1);
+    g_string_append(text, "neighbours 30000\n");
+    for (int i = 0; i < 30000; i++)
+        g_string_append_printf(text, "%d %d.25\n", 1 + i % 2, i);
+    g_string_append(text, "voters 1\nend\n");
+    g_autoptr(GString) damaged = g_string_new_len(text->str, (gssize)text->len - 1000);
+    g_string_replace(damaged, "1 20000.25", "3 20000.25", 1);
+    g_string_replace(damaged, "1 21000.25", "1 x", 1);
+    for (size_t threads = 1; threads <= 4; threads += 3) {
+        pipeline_set_threads(threads);
+        g_autoptr(Model) model = read_text(text->str, text->len, NULL);
+        g_autofree char *written = text_of(model);
+        assert_true(g_str_equal(written, text->str));
+        g_autoptr(GError) error = NULL;
+        assert_null(read_text(damaged->str, damaged->len, &error));
+        assert_contains(error->message, "m:20024: a neighbour's class");
+    }
 }
 
 static void every_truncation_is_refused(void **state) {
@@ -131,6 +159,7 @@ static void printed_numbers_read_back_exactly(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(format_1_is_read_and_written_back),
+        cmocka_unit_test(large_models_are_the_same_on_any_threads),
         cmocka_unit_test(every_truncation_is_refused),
         cmocka_unit_test(faults_name_their_line),
         cmocka_unit_test(mutated_models_are_refused_or_usable),

@@ -112,8 +112,16 @@ static void broken_files_name_their_line(void **state) {
         check_refuses(cases[i][0], NULL, cases[i][1]);
 }
 
+static void quotes_round_plain_fields_change_nothing(void **state) {
+    check_reads("\"1\",\" 2 \",\"a\"\n\"3\",\"4\",\"b,c\"\n5, \"6\",a\n", NULL,
+                "1 2 a; 3 4 b,c; 5 6 a", NULL);
+    check_reads("1 \"2\" \"a\"\n3 \"\" \"b\"\n5 6 \"a\"\n", NULL, "1 2 a; 3 nan b; 5 6 a",
+                "1 value is missing");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(quotes_round_plain_fields_change_nothing),
         cmocka_unit_test(every_dialect_gives_the_same_rows),
         cmocka_unit_test(rows_above_the_data_are_passed_over_with_a_note),
         cmocka_unit_test(a_header_of_numbers_or_above_words_is_found),
