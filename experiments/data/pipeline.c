@@ -1,5 +1,6 @@
 #include "data/pipeline.h"
 
+#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 
@@ -11,8 +12,8 @@ static size_t threads_set;
 typedef struct {
     const Pipeline *pipeline;
     void *context;
-    GMutex taking, giving;
-    GCond turn_passed;
+    pthread_mutex_t taking, giving;
+    pthread_cond_t turn_passed;
     size_t taken, given;
     bool exhausted;
     atomic_bool failed;
@@ -32,22 +33,22 @@ size_t pipeline_threads(void) {
 }
 
 static bool take_next(Flow *flow, void *piece, size_t *turn) {
-    g_mutex_lock(&flow->taking);
+    pthread_mutex_lock(&flow->taking);
     bool took = !flow->exhausted && !flow->failed && flow->pipeline->take(flow->context, piece);
     flow->exhausted = !took;
     *turn = flow->taken++;
-    g_mutex_unlock(&flow->taking);
+    pthread_mutex_unlock(&flow->taking);
     return took;
 }
 
 static void give_in_turn(Flow *flow, void *piece, size_t turn) {
-    g_mutex_lock(&flow->giving);
+    pthread_mutex_lock(&flow->giving);
     while (flow->given != turn)
-        g_cond_wait(&flow->turn_passed, &flow->giving);
+        pthread_cond_wait(&flow->turn_passed, &flow->giving);
     flow->failed = flow->failed || !flow->pipeline->give(flow->context, piece);
     flow->given++;
-    g_cond_broadcast(&flow->turn_passed);
-    g_mutex_unlock(&flow->giving);
+    pthread_cond_broadcast(&flow->turn_passed);
+    pthread_mutex_unlock(&flow->giving);
 }
 
 static void *handle_pieces(void *pointer) {
@@ -63,15 +64,19 @@ static void *handle_pieces(void *pointer) {
 
 /* If a thread cannot start, the others do its share. */
 bool pipeline_run(const Pipeline *pipeline, void *context, size_t most_pieces) {
-    Flow flow = {.pipeline = pipeline, .context = context};
-    GThread *others[MOST_THREADS];
+    Flow flow = {.pipeline = pipeline,
+                 .context = context,
+                 .taking = PTHREAD_MUTEX_INITIALIZER,
+                 .giving = PTHREAD_MUTEX_INITIALIZER,
+                 .turn_passed = PTHREAD_COND_INITIALIZER};
+    pthread_t others[MOST_THREADS];
     size_t started = 0, threads = pipeline_threads();
     while (started + 1 < MIN(threads, most_pieces) &&
-           (others[started] = g_thread_try_new(NULL, handle_pieces, &flow, NULL)))
+           pthread_create(&others[started], NULL, handle_pieces, &flow) == 0)
         started++;
     handle_pieces(&flow);
     while (started)
-        g_thread_join(others[--started]);
+        pthread_join(others[--started], NULL);
     return !flow.failed;
 }
 
