@@ -55,7 +55,7 @@ decimal_scan_padded(const char *text, double *value, char *mark) {
     if (marks)
         bytes = (bytes & first_bytes(whole)) |
                 ((bytes_as_vector(text + 1) - '0') & ~first_bytes(whole));
-    *mark = marks ? text[whole] : '\0';
+    *mark = (char)(marks ? text[whole] : '\0');
     *value = join_sixteen_digits(bytes & first_bytes(end - marks)) / divisors[*text == '-'][whole];
     return text + end;
 }
