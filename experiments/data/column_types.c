@@ -40,7 +40,8 @@ bool column_identifies_rows(const Cells *cells, size_t column) {
         return true;
     const char *name = cells->schema->columns[column].name;
     bool named = is_named_as_id(name) || (column == 0 && name && !*name);
-    if (!named && (column > 0 || name))
+    double first = *cell_at(cells, 0, column);
+    if ((!named && (column > 0 || name)) || first > floor(first))
         return false;
     Profile profile = cells_profile(cells, column);
     size_t distinct = profile.distinct_numbers + profile.distinct_words;
@@ -61,7 +62,7 @@ static bool is_failed_number(const char *text) {
 
 const Word *column_stray_word(const Cells *cells, size_t column) {
     const ColumnTally *tally = &cells->tallies[column];
-    size_t numbers = cells->rows - tally->missing - tally->word_cells;
+    size_t numbers = cells_numbers(cells, column);
     for (guint i = 0; tally->words && i < tally->words->len; i++) {
         const Word *word = tally->words->pdata[i];
         if (is_failed_number(word->text) ? numbers || tally->words->len == 1

@@ -17,8 +17,16 @@ static inline bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
-enum { DECIMAL_BYTES = 32 };
+static inline bool is_mark(const char *c, bool follows_digit) {
+    return *c == '.' || (*c == ',' && follows_digit && is_digit(c[1]));
+}
+
+static inline bool is_sign(char c) {
+    return c == '-' || c == '+';
+}
+
+enum { DECIMAL_BYTES = 48 };
 
 /* Writes 17 significant digits, which read back as the same double, without trailing zeros or a
- * NUL. Returns their end. */
+ * NUL. Returns their end. It may use all DECIMAL_BYTES of `text`. */
 char *decimal_print(char *text, double value);

@@ -18,7 +18,8 @@ SAME_NUMBERS = Quality("the sum of the features' magnitudes", lambda read: float
 
 def contest(kind: str, path: Path, peers: list[Peer]) -> Contest:
     return Contest(f"reading {kind}, {path.stat().st_size / 1e6:.0f} MB",
-                   Driver("reader", {}).side(1, path), peers, SAME_NUMBERS, rounds=3)
+                   Driver("reader", {}).side(1, path), peers, SAME_NUMBERS, rounds=3,
+                   on_all_cores="psdlab shares out the lines")
 
 
 def read_csv() -> Iterator[Contest]:
@@ -33,9 +34,9 @@ def read_csv() -> Iterator[Contest]:
         return call(lambda: by_pandas("pyarrow"))(threads)
 
     yield contest("CSV", path, [
-        Peer("pandas", "read_csv", call(lambda: by_pandas("c")), 1),
-        Peer("pandas pyarrow.csv", "read_csv, PyArrow", by_arrow, 1),
-        Peer("numpy", "loadtxt", call(lambda: np.loadtxt(path, delimiter=",")[:, :-1]), 1)])
+        Peer("pandas", "read_csv", call(lambda: by_pandas("c")), 2),
+        Peer("pandas pyarrow.csv", "read_csv, PyArrow", by_arrow, 2),
+        Peer("numpy", "loadtxt", call(lambda: np.loadtxt(path, delimiter=",")[:, :-1]), 2)])
 
 
 def read_libsvm() -> Iterator[Contest]:
