@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/data_options.h"
 #include "cli/show.h"
+#include "common/cores.h"
 #include "plan/compare_config.h"
 #include "plan/configs.h"
 #include "plan/load.h"
@@ -35,8 +36,7 @@ static bool run_config(char *config, const char *path, const char *out, GError *
     g_ptr_array_add(names, plan->name);
     size_t failures = 0;
     return database && jobs_drop_finished(jobs, database, error) &&
-           execute(plans, jobs, &(RunScope){0}, database, g_get_num_processors(), &failures,
-                   error) &&
+           execute(plans, jobs, &(RunScope){0}, database, cores_available(), &failures, error) &&
            show_results(database, names, out, error) && check_no_failures(failures, error);
 }
 

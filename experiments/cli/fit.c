@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/data_options.h"
+#include "common/cores.h"
 #include "common/output_file.h"
 #include "model/learn.h"
 #include "model/model_file.h"
@@ -51,7 +52,7 @@ static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GErro
         !parse_whole("--seed", seed, 0, &lesson.seed, error) || !output_check(output, error))
         return false;
     lesson.rank = wanted_rank;
-    psdlab_set_threads(g_get_num_processors());
+    psdlab_set_threads(cores_available());
     g_autoptr(DataSource) source = data_argument(arguments[0], &lesson.reading, error);
     if (!(lesson.source = source) || !check_spares_data(output, source, error))
         return false;

@@ -1,10 +1,11 @@
 #include "cli/command.h"
 #include "cli/data_options.h"
 #include "cli/model_command.h"
+#include "common/cores.h"
 #include "psdlab.h"
 
 static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GError **error) {
-    psdlab_set_threads(g_get_num_processors());
+    psdlab_set_threads(cores_available());
     return run_model_command(arguments, model_predict, error);
 }
 

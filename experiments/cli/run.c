@@ -2,6 +2,7 @@
 #include "cli/only.h"
 #include "cli/show.h"
 #include "cli/submit.h"
+#include "common/cores.h"
 #include "common/text_table.h"
 #include "data/pipeline.h"
 #include "plan/configs.h"
@@ -54,7 +55,7 @@ static bool read_shard(RunScope *scope, GError **error) {
 
 static bool check_options(RunScope *scope, GError **error) {
     if (workers == UNSET)
-        workers = tasks == UNSET ? (int)MIN(g_get_num_processors(), MAX_WORKERS) : 1;
+        workers = tasks == UNSET ? (int)MIN(cores_available(), MAX_WORKERS) : 1;
     if (workers < 1 || workers > MAX_WORKERS)
         return fail_input(error, "-j must be between 1 and %d", MAX_WORKERS);
     pipeline_set_threads((size_t)workers);

@@ -4,11 +4,8 @@
 
 #include "common/error.h"
 
-/* The limit that a container or a Slurm job sets, given /proc/self/cgroup and /sys/fs/cgroup.
- * Infinite if there is none. */
-double memory_group_limit(const char *membership, const char *mount);
-
-/* These are in bytes, and within that limit. The second is less under `ulimit -v`. */
+/* In bytes, and within a container's or a Slurm job's limit. The second is less under `ulimit -v`.
+ */
 double memory_installed(void);
 double memory_available(void);
 

@@ -1,7 +1,8 @@
 #include "data/pipeline.h"
 
+#include "common/cores.h"
+
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 
 /* More would only wait for their turn to take or give. */
@@ -24,11 +25,7 @@ void pipeline_set_threads(size_t count) {
 }
 
 size_t pipeline_threads(void) {
-    cpu_set_t cores;
-    size_t count = threads_set;
-    if (!count)
-        count = sched_getaffinity(0, sizeof cores, &cores) ? g_get_num_processors()
-                                                           : (size_t)CPU_COUNT(&cores);
+    size_t count = threads_set ? threads_set : cores_available();
     return MIN(count, MOST_THREADS);
 }
 
