@@ -21,23 +21,34 @@ typedef struct {
     psd_soft_loss loss;
     psd_floats batch, g, gradient;
     float *noise;
+    const uint32_t *places; /* of the batch's points */
+    uint32_t *offsets;      /* of their noise */
 } walker;
 
-/* Draws a batch and embeds it. */
-static void embed_batch(walker *w, psd_matrix g) {
-    const uint32_t *places = psd_next_batch(&w->batches, w->random);
-    psd_narrow(w->g.at, g.at, g.rows * g.cols);
-    for (size_t i = 0; i < w->batch.cols; i++) {
+static void embed_part(void *context, size_t thread, size_t first, size_t count) {
+    (void)thread;
+    const walker *w = context;
+    size_t dim = w->batch.rows;
+    for (size_t i = first; i < first + count; i++) {
         float *point = psd_float_column(w->batch, i);
-        memcpy(point, psd_float_column(w->points, places[i]), g.rows * sizeof *point);
-        cblas_saxpy((int)g.rows, (float)w->plan.jitter,
-                    w->noise + psdlab_random_below(w->random, NOISE_OFFSETS), 1, point, 1);
-        w->loss.classes[i] = psd_class_of(w->batches.set, places[i]);
-        for (size_t j = 0; w->plan.diagonal && j < g.rows; j++)
+        memcpy(point, psd_float_column(w->points, w->places[i]), dim * sizeof *point);
+        cblas_saxpy((int)dim, (float)w->plan.jitter, w->noise + w->offsets[i], 1, point, 1);
+        w->loss.classes[i] = psd_class_of(w->batches.set, w->places[i]);
+        for (size_t j = 0; w->plan.diagonal && j < dim; j++)
             psd_float_column(w->loss.points, i)[j] = w->g.at[j] * point[j];
     }
     if (!w->plan.diagonal)
-        psd_float_product(w->loss.points, PSD_SET, 1, w->g, w->batch, PSD_TN);
+        psd_float_product(psd_float_columns(w->loss.points, first, count), PSD_SET, 1, w->g,
+                          psd_float_columns(w->batch, first, count), PSD_TN);
+}
+
+/* Draws a batch and embeds it. */
+static void embed_batch(walker *w, psd_matrix g) {
+    w->places = psd_next_batch(&w->batches, w->random);
+    for (size_t i = 0; i < w->batch.cols; i++)
+        w->offsets[i] = psdlab_random_below(w->random, NOISE_OFFSETS);
+    psd_narrow(w->g.at, g.at, g.rows * g.cols);
+    psd_share_parts(embed_part, w, psd_cut_for_blas(w->batch.cols, g.rows * g.cols));
 }
 
 static void find_gradient(double *tangent, walker *w, psd_matrix g) {
@@ -114,7 +125,8 @@ psdlab_status psd_descend(psd_matrix g, psd_floats points, psd_subset set, psd_d
                 .batch = psd_take_floats(&arena, g.rows, count),
                 .g = psd_take_floats(&arena, g.rows, g.cols),
                 .gradient = psd_take_floats(&arena, g.rows, g.cols),
-                .noise = psd_take(&arena, float, draws)};
+                .noise = psd_take(&arena, float, draws),
+                .offsets = psd_take(&arena, uint32_t, count)};
     psd_average average = psd_take_average(&arena, &space);
     double *tangent = psd_take(&arena, double, space.tangent_size);
     double *noise = psd_take(&arena, double, draws), mean = 0;

@@ -136,6 +136,12 @@ void psd_symmetrise(psd_matrix square) {
         }
 }
 
+void psd_mirror_upper(psd_matrix square) {
+    for (size_t j = 0; j < square.cols; j++)
+        for (size_t i = 0; i < j; i++)
+            psd_column(square, i)[j] = psd_column(square, j)[i];
+}
+
 void psd_zero(double *values, size_t count) {
     memset(values, 0, count * sizeof(double));
 }
@@ -149,10 +155,14 @@ bool psd_all_finite(const double *values, size_t count) {
     return psd_kernels->squared_distance(values, values, count) == 0;
 }
 
-void psd_centre(psd_matrix points, double *mean) {
+void psd_mean_column(double *mean, psd_matrix points) {
     psd_zero(mean, points.rows);
     for (size_t j = 0; j < points.cols; j++)
         psd_add_scaled(mean, mean, 1 / (double)points.cols, psd_column(points, j), points.rows);
+}
+
+void psd_centre(psd_matrix points, double *mean) {
+    psd_mean_column(mean, points);
     for (size_t j = 0; j < points.cols; j++)
         psd_add_scaled(psd_column(points, j), psd_column(points, j), -1, mean, points.rows);
 }

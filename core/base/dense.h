@@ -19,12 +19,14 @@ void psd_copy(psd_matrix to, psd_matrix from);
 void psd_transpose(psd_matrix to, psd_update update, double scale, psd_matrix from);
 double psd_trace(psd_matrix square);
 void psd_set_identity(psd_matrix matrix);
-void psd_symmetrise(psd_matrix square); /* A = (A + Aᵀ)/2 */
+void psd_mirror_upper(psd_matrix square); /* copies the upper triangle to the lower */
+void psd_symmetrise(psd_matrix square);   /* A = (A + Aᵀ)/2 */
 
 void psd_zero(double *values, size_t count);
 void psd_scale(double *values, double factor, size_t count);
 bool psd_all_finite(const double *values, size_t count);
 
+void psd_mean_column(double *mean, psd_matrix points);
 /* Subtracts the mean column from each column, and writes that mean. */
 void psd_centre(psd_matrix points, double *mean);
 

@@ -21,9 +21,7 @@ static bool factorise(psd_matrix a, bool inverse) {
 }
 
 bool psd_cholesky(psd_matrix square) {
-    for (size_t j = 0; j < square.cols; j++)
-        for (size_t i = 0; i < j; i++)
-            psd_column(square, i)[j] = psd_column(square, j)[i];
+    psd_mirror_upper(square);
     return factorise(square, false);
 }
 

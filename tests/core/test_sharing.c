@@ -109,6 +109,28 @@ static void a_regression(void **state) {
     assert_same_on_any_threads(regress, &data, DIM * RANK);
 }
 
+enum { POINTS = 5003 };
+
+/* Against the scatter's own equation: S V = V (VᵀS V). */
+static void find_principal(double *directions, const void *points) {
+    PSD_ARENA(arena);
+    assert_int_equal(psdlab_pca(points, POINTS, DIM, RANK, directions), PSDLAB_OK);
+    double *centred = copy_of(&arena, points, DIM * POINTS), mean[DIM];
+    psd_centre(psd_view(centred, DIM, POINTS), mean);
+    double *image =
+        naive_product(&arena, naive_w(&arena, centred, DIM, POINTS), directions, DIM, DIM, RANK);
+    assert_all_near(
+        naive_product(&arena, naive_w(&arena, directions, DIM, RANK), image, DIM, DIM, RANK), image,
+        DIM * RANK, 1e-8);
+}
+
+static void principal_directions(void **state) {
+    PSD_ARENA(arena);
+    psdlab_random random = psdlab_random_stream(1, "principal", 0);
+    assert_same_on_any_threads(find_principal, gaussians(&arena, &random, DIM * POINTS),
+                               DIM * RANK);
+}
+
 enum { ROWS = 2100, CLASSES = 3, AUTO_RANK = 24 };
 
 typedef struct {
@@ -152,6 +174,7 @@ int main(void) {
         cmocka_unit_test(each_task_runs_once_and_no_two_share_a_workspace),
         cmocka_unit_test(products),
         cmocka_unit_test(a_regression),
+        cmocka_unit_test(principal_directions),
         cmocka_unit_test(the_default_learner),
     };
     openblas_set_num_threads(1);
