@@ -16,10 +16,12 @@ enum { PSD_TILE = 16, PSD_MOST_PULLS = 32, PSD_TERMS = 4 };
 /* Up to this side, LAPACK spends more on its calls than on arithmetic. */
 enum { PSD_SMALL_SIDE = 96 };
 
-/* Σ scalesₜ uₜ uₜᵀ, for the PSD_TERMS padded columns of U. */
+/* PSD_TERMS pairs, as the padded columns z of their differences and u = A z. */
 typedef struct {
-    psd_matrix u;
-    double scales[PSD_TERMS];
+    psd_matrix z, u;
+    double forms[PSD_TERMS][PSD_TERMS]; /* zₛᵀA zₜ, for t ≤ s */
+    /* A is to gain Σ scalesₜ vₜ vₜᵀ, where vₛ = uₛ + Σ mixₛₜ vₜ over t < s. */
+    double scales[PSD_TERMS], mix[PSD_TERMS][PSD_TERMS];
 } psd_terms;
 
 /* clang-format off */
@@ -47,9 +49,9 @@ typedef struct {
                                     const double *x, const double *y))                             \
     /* A += scale · u uᵀ, padded likewise */                                                       \
     KERNEL(void, add_outer, (const psd_matrix *a, double scale, const double *u))                  \
-    /* The same two for a sum S of such terms: the form of A + S, and A += S. */                   \
-    KERNEL(double, form_with_terms, (double *image, double *z, const psd_matrix *a,                \
-                                     const double *x, const double *y, const psd_terms *terms))    \
+    /* The same two for several pairs of points at once. */                                        \
+    KERNEL(void, measure_terms, (psd_terms *terms, const psd_matrix *a, const psd_matrix *points,  \
+                                 const psdlab_pair *pairs))                                        \
     KERNEL(void, add_terms, (const psd_matrix *a, const psd_terms *terms))                         \
     /* For A = TᵀT, of side at most PSD_SMALL_SIDE: overwrites A with T, or with T⁻¹ if */         \
     /* `inverse`. Reads the lower triangle. False unless A is positive definite. */                \

@@ -15,6 +15,7 @@ typedef struct {
     double softness, share;         /* 1/γ and γ/(γ + 1) */
     double *inverse_bounds, *duals; /* 1/y and λ */
     psd_matrix triangle, mapped;    /* T with A = TᵀT, and T Z */
+    double moved, total;            /* the sweep's Σ |Δ| and Σ |λ|, weighed */
 } bregman;
 
 psdlab_itml_options psdlab_itml_defaults(void) {
@@ -51,39 +52,36 @@ static size_t list_unsettled(const bregman *b) {
 }
 
 /* Adding Δ to λ adds Δ to 1/p and takes Δ/γ from 1/ξ. They meet at Δ = γ/(γ + 1) (1/ξ − 1/p),
- * unless λ would first change sign. Returns Δ. */
-static double project(bregman *b, size_t index, double distance) {
+ * unless λ would first change sign. */
+static inline double project(void *method, size_t index, double distance) {
+    /* By relation. Limits, since a branch on the sign would be mispredicted. */
+    static const double lowest[] = {-INFINITY, -INFINITY, 0}, highest[] = {0, INFINITY, INFINITY};
+    bregman *b = method;
     double dual = b->duals[index], inverse = 1 / distance;
+    double least = lowest[b->problem.relations[index] + 1] - dual;
+    double most = highest[b->problem.relations[index] + 1] - dual;
     double change = b->share * (b->inverse_bounds[index] - b->softness * dual - inverse);
-    if (b->problem.relations[index] * (dual + change) < 0)
-        change = -dual;
-    if (change == 0)
-        return 0;
+    change = change < least ? least : change;
+    change = change > most ? most : change;
     double shrink = 1 + change * distance, allowed = psd_limit_stretch(shrink);
     if (allowed != shrink)
         change = (allowed - 1) * inverse;
-    psd_stretch_pair(&b->problem, -change / allowed);
     b->duals[index] += change;
-    return change;
+    /* Weighed by ‖z‖², as in A⁻¹: the huge λ of one very close pair must not decide. */
+    double weight = b->problem.start_distances[index];
+    b->moved += weight * fabs(change);
+    b->total += weight * fabs(dual + change);
+    return -change / allowed;
 }
 
 static psdlab_ending sweep(void *method) {
     bregman *b = method;
     psd_copy(b->triangle, b->problem.range.metric);
-    if (!psd_cholesky(b->triangle))
+    b->moved = b->total = 0;
+    if (!psd_cholesky(b->triangle) ||
+        !psd_stretch_listed(&b->problem, list_unsettled(b), project, b))
         return PSDLAB_DIVERGED;
-    double moved = 0, total = 0;
-    for (size_t i = 0, count = list_unsettled(b); i < count; i++) {
-        size_t index = psd_listed_pair(&b->problem, i, count);
-        double distance = psd_measure_pair(&b->problem, index);
-        if (!(distance > 0))
-            return PSDLAB_DIVERGED;
-        /* Weighed by ‖z‖², as in A⁻¹: the huge λ of one very close pair must not decide. */
-        double weight = b->problem.start_distances[index];
-        moved += weight * fabs(project(b, index, distance));
-        total += weight * fabs(b->duals[index]);
-    }
-    return moved <= b->tolerance * total ? PSDLAB_CONVERGED : PSDLAB_EXHAUSTED;
+    return b->moved <= b->tolerance * b->total ? PSDLAB_CONVERGED : PSDLAB_EXHAUSTED;
 }
 
 psdlab_status psdlab_itml(const psdlab_observations *observations,

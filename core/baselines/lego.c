@@ -8,6 +8,7 @@
 typedef struct {
     psd_pairwise problem;
     double eta;
+    bool moved; /* in this epoch */
 } lego;
 
 /* s = p′/p is the positive root of η p² s² + (1 − η y p) s − 1. Each form avoids cancellation on
@@ -18,16 +19,21 @@ static double stretch_of(double eta, double distance, double bound) {
     return linear > 0 ? 2 / (root + linear) : (root - linear) / (2 * square);
 }
 
-static psd_visit_result visit(void *method, size_t index) {
+static inline double visit(void *method, size_t index, double distance) {
     lego *l = method;
-    double distance = psd_measure_pair(&l->problem, index), bound = l->problem.bounds[index];
-    if (!(distance > 0))
-        return PSD_PAIR_BROKE_DOWN;
+    double bound = l->problem.bounds[index];
     if (distance == bound || l->problem.relations[index] * (distance - bound) < 0)
-        return PSD_PAIR_HOLDS;
-    double stretch = psd_limit_stretch(stretch_of(l->eta, distance, bound));
-    psd_stretch_pair(&l->problem, (stretch - 1) / distance);
-    return PSD_PAIR_MOVED;
+        return 0;
+    l->moved = true;
+    return (psd_limit_stretch(stretch_of(l->eta, distance, bound)) - 1) / distance;
+}
+
+static psdlab_ending run_epoch(void *method) {
+    lego *l = method;
+    l->moved = false;
+    if (!psd_stretch_listed(&l->problem, l->problem.count, visit, l))
+        return PSDLAB_DIVERGED;
+    return l->moved ? PSDLAB_EXHAUSTED : PSDLAB_CONVERGED;
 }
 
 /* A small step changes A by the fraction η p |p − y|. The mean of p max(p, y) bounds that. */
@@ -50,6 +56,6 @@ psdlab_status psdlab_lego(const psdlab_observations *observations, double eta,
     if (status)
         return status;
     l.eta = eta == PSDLAB_AUTO ? automatic_eta(&l.problem, options->epochs) : eta;
-    psd_run_epochs(&l.problem, visit, &l, options, report);
+    psd_run_epochs(&l.problem, run_epoch, &l, options, report);
     return PSDLAB_OK;
 }

@@ -42,8 +42,8 @@ psdlab_status psd_take_pairwise(psd_pairwise *problem, psd_arena *arena,
         .bounds = psd_take(arena, double, data->count),
         .start_distances = psd_take(arena, double, data->count),
         .relations = psd_take(arena, int8_t, data->count),
-        .difference = psd_take_padded(arena, rank, 1).at,
-        .owed.u = psd_take_padded(arena, rank, PSD_TERMS),
+        .terms = {.z = psd_take_padded(arena, rank, PSD_TERMS),
+                  .u = psd_take_padded(arena, rank, PSD_TERMS)},
         .last_sound = psd_take_matrix(arena, rank, rank),
         .order = psd_take(arena, uint32_t, data->count),
     };
@@ -63,7 +63,6 @@ static psdlab_ending sweep_until_done(psd_pairwise *problem, psd_sweep sweep, vo
             return ending;
         psd_copy(problem->last_sound, a);
         ending = sweep(method);
-        psd_pay_terms(problem);
         if (ending == PSDLAB_DIVERGED || !psd_all_finite(a.at, a.stride * a.cols)) {
             psd_copy(a, problem->last_sound);
             return PSDLAB_DIVERGED;
@@ -87,29 +86,19 @@ psdlab_epoch_options psdlab_epoch_defaults(void) {
 
 typedef struct {
     const psd_pairwise *problem;
-    psd_visit visit;
+    psd_sweep sweep;
     void *method;
     psdlab_random random;
 } online_run;
 
 static psdlab_ending run_epoch(void *context) {
     online_run *run = context;
-    const psd_pairwise *problem = run->problem;
-    psdlab_ending ending = PSDLAB_CONVERGED;
-    psdlab_random_order(&run->random, (uint32_t)problem->count, problem->order);
-    for (size_t i = 0; i < problem->count; i++) {
-        psd_visit_result result =
-            run->visit(run->method, psd_listed_pair(problem, i, problem->count));
-        if (result == PSD_PAIR_BROKE_DOWN)
-            return PSDLAB_DIVERGED;
-        if (result == PSD_PAIR_MOVED)
-            ending = PSDLAB_EXHAUSTED;
-    }
-    return ending;
+    psdlab_random_order(&run->random, (uint32_t)run->problem->count, run->problem->order);
+    return run->sweep(run->method);
 }
 
-void psd_run_epochs(psd_pairwise *problem, psd_visit visit, void *method,
+void psd_run_epochs(psd_pairwise *problem, psd_sweep sweep, void *method,
                     const psdlab_epoch_options *options, psdlab_fit_report *report) {
-    online_run run = {problem, visit, method, options->random};
+    online_run run = {problem, sweep, method, options->random};
     psd_run_sweeps(problem, run_epoch, &run, options->epochs, report);
 }

@@ -15,11 +15,7 @@ typedef struct {
     double *bounds, *start_distances;
     int8_t *relations;
 
-    double *difference; /* z, of the pair last measured */
-    /* Writing A is slower than reading it, so its changes are saved up and made together. The
-     * first unused term holds A z. */
-    psd_terms owed;
-    size_t owed_count;
+    psd_terms terms;       /* of the pairs at hand */
     psd_matrix last_sound; /* A after the last sweep that did not break down */
     uint32_t *order;       /* room for a list of the pairs */
 } psd_pairwise;
@@ -29,36 +25,19 @@ psdlab_status psd_take_pairwise(psd_pairwise *problem, psd_arena *arena,
                                 psdlab_monitor monitor);
 
 /* Entry i of the `count` in `order`. Pairs are scattered in memory, so it fetches the points of
- * one that comes soon. */
+ * one that comes soon, and the entries of one that comes later. */
 static inline size_t psd_listed_pair(const psd_pairwise *problem, size_t i, size_t count) {
-    enum { AHEAD = 2, LINE = 8 };
+    enum { LINE = 8 };
     psd_matrix z = problem->range.points;
-    psdlab_pair soon = problem->pairs[problem->order[psd_min(i + AHEAD, count - 1)]];
+    psdlab_pair soon = problem->pairs[problem->order[psd_min(i + PSD_TERMS, count - 1)]];
     for (size_t k = 0; k < z.stride; k += LINE) {
         __builtin_prefetch(psd_column(z, soon.first) + k);
         __builtin_prefetch(psd_column(z, soon.second) + k);
     }
+    size_t later = problem->order[psd_min(i + 4 * PSD_TERMS, count - 1)];
+    __builtin_prefetch(problem->pairs + later);
+    __builtin_prefetch(problem->bounds + later);
     return problem->order[i];
-}
-
-/* Returns p, and keeps z and A z. */
-static inline double psd_measure_pair(psd_pairwise *problem, size_t index) {
-    psd_matrix z = problem->range.points;
-    psdlab_pair pair = problem->pairs[index];
-    double *image = psd_column(problem->owed.u, problem->owed_count);
-    const double *x = psd_column(z, pair.first), *y = psd_column(z, pair.second);
-    if (problem->owed_count == 0)
-        return psd_kernels->quadratic_form(image, problem->difference, &problem->range.metric, x,
-                                           y);
-    return psd_kernels->form_with_terms(image, problem->difference, &problem->range.metric, x, y,
-                                        &problem->owed);
-}
-
-static inline void psd_pay_terms(psd_pairwise *problem) {
-    psd_kernels->add_terms(&problem->range.metric, &problem->owed);
-    for (size_t t = 0; t < PSD_TERMS; t++)
-        problem->owed.scales[t] = 0;
-    problem->owed_count = 0;
 }
 
 /* An update that shrinks p by this factor loses six digits to cancellation. Larger changes are
@@ -71,12 +50,41 @@ static inline double psd_limit_stretch(double stretch) {
                                                : stretch;
 }
 
-/* A += scale · A z zᵀA, for the pair last measured. That multiplies its p by 1 + scale · p, with
- * the least change of A in LogDet divergence. */
-static inline void psd_stretch_pair(psd_pairwise *problem, double scale) {
-    problem->owed.scales[problem->owed_count++] = scale;
-    if (problem->owed_count == PSD_TERMS)
-        psd_pay_terms(problem);
+/* Given a pair's p, the scale of its step A += scale · A z zᵀA. That multiplies p by 1 + scale · p,
+ * with the least change of A in LogDet divergence. */
+typedef double psd_stretcher(void *method, size_t index, double distance);
+
+/* Steps on the first `count` pairs in `order`, one after the other. Several share each pass over A,
+ * and a step reaches the later ones through their products zᵀA z′. False if a p is not positive. */
+static inline __attribute__((always_inline)) bool
+psd_stretch_listed(psd_pairwise *problem, size_t count, psd_stretcher *stretcher, void *method) {
+    psd_terms *terms = &problem->terms;
+    for (size_t first = 0; first < count; first += PSD_TERMS) {
+        size_t indices[PSD_TERMS];
+        psdlab_pair pairs[PSD_TERMS];
+        for (size_t t = 0; t < PSD_TERMS; t++) {
+            indices[t] = psd_listed_pair(problem, psd_min(first + t, count - 1), count);
+            pairs[t] = problem->pairs[indices[t]];
+        }
+        psd_kernels->measure_terms(terms, &problem->range.metric, &problem->range.points, pairs);
+#pragma GCC unroll 4
+        for (size_t t = 0; t < PSD_TERMS; t++) {
+            double distance = terms->forms[t][t];
+            if (!(distance > 0))
+                return false;
+            double scale = first + t < count ? stretcher(method, indices[t], distance) : 0;
+            terms->scales[t] = scale;
+#pragma GCC unroll 4
+            for (size_t s = t + 1; s < PSD_TERMS; s++) {
+                terms->mix[s][t] = scale * terms->forms[s][t];
+#pragma GCC unroll 4
+                for (size_t l = t + 1; l <= s; l++)
+                    terms->forms[s][l] += terms->mix[s][t] * terms->forms[l][t];
+            }
+        }
+        psd_kernels->add_terms(&problem->range.metric, terms);
+    }
+    return true;
 }
 
 /* A sweep returns PSDLAB_EXHAUSTED if another is needed, and otherwise how the fit ended. */
@@ -88,11 +96,9 @@ void psd_run_sweeps(psd_pairwise *problem, psd_sweep sweep, void *method, size_t
 
 /* ---- Online methods ---- */
 
-typedef enum { PSD_PAIR_HOLDS, PSD_PAIR_MOVED, PSD_PAIR_BROKE_DOWN } psd_visit_result;
-typedef psd_visit_result (*psd_visit)(void *method, size_t index);
-
-/* Each sweep visits the pairs in a new order. One in which they all hold is the last. */
-void psd_run_epochs(psd_pairwise *problem, psd_visit visit, void *method,
+/* Each sweep finds all the pairs in `order`, shuffled anew. One in which they all hold is the last.
+ */
+void psd_run_epochs(psd_pairwise *problem, psd_sweep sweep, void *method,
                     const psdlab_epoch_options *options, psdlab_fit_report *report);
 
 /* √(r/T): the step that online gradient methods take to travel √r, the size of I, in T visits. */

@@ -13,8 +13,8 @@
 typedef struct {
     psd_pairwise problem;
     double gamma, threshold;
-    psd_matrix root, halfway; /* S with S Sᵀ = (A + t I)⁻¹, and Sᵀz */
-    double *solution;
+    psd_matrix root, halfway;      /* S with S Sᵀ = (A + t I)⁻¹, and Sᵀz */
+    double *difference, *solution; /* z of the pair at hand, and a vector to go with it */
 } pola;
 
 /* solution = (A + t I)⁻¹ z */
@@ -25,7 +25,7 @@ static bool solve_shifted(const pola *p, double shift) {
         psd_column(p->root, i)[i] += shift;
     if (!psd_inverse_cholesky(p->root))
         return false;
-    psd_multiply_tn(p->halfway, p->root, psd_view(p->problem.difference, r, 1));
+    psd_multiply_tn(p->halfway, p->root, psd_view(p->difference, r, 1));
     psd_multiply_nn(psd_view(p->solution, r, 1), PSD_SET, 1, p->root, p->halfway);
     return true;
 }
@@ -42,7 +42,7 @@ static bool cancel_negative_eigenvalue(const pola *p, double step) {
     for (int steps = 0; steps < MOST_STEPS; steps++) {
         if (!solve_shifted(p, shift))
             return false;
-        double product = psd_dot(p->problem.difference, p->solution, a->rows);
+        double product = psd_dot(p->difference, p->solution, a->rows);
         norm = psd_dot(p->solution, p->solution, a->rows);
         double rise = (step * product - 1) * product / norm;
         if (steps == 0 && rise < -clearance)
@@ -57,19 +57,29 @@ static bool cancel_negative_eigenvalue(const pola *p, double step) {
     return true;
 }
 
-static psd_visit_result visit(void *method, size_t index) {
+static psdlab_ending run_epoch(void *method) {
     pola *p = method;
     psd_pairwise *problem = &p->problem;
-    double sign = problem->relations[index], length = problem->start_distances[index];
-    double loss = sign * (psd_measure_pair(problem, index) - p->threshold) + 1;
-    if (loss <= 0)
-        return PSD_PAIR_HOLDS;
-    double step = loss / (length * length + 1 + p->gamma);
-    if (sign > 0 && !cancel_negative_eigenvalue(p, step))
-        return PSD_PAIR_BROKE_DOWN;
-    psd_kernels->add_outer(&problem->range.metric, -sign * step, problem->difference);
-    p->threshold = fmax(1, p->threshold + sign * step);
-    return PSD_PAIR_MOVED;
+    psd_matrix *a = &problem->range.metric, points = problem->range.points;
+    psdlab_ending ending = PSDLAB_CONVERGED;
+    for (size_t i = 0; i < problem->count; i++) {
+        size_t index = psd_listed_pair(problem, i, problem->count);
+        psdlab_pair pair = problem->pairs[index];
+        double distance = psd_kernels->quadratic_form(p->solution, p->difference, a,
+                                                      psd_column(points, pair.first),
+                                                      psd_column(points, pair.second));
+        double sign = problem->relations[index], length = problem->start_distances[index];
+        double loss = sign * (distance - p->threshold) + 1;
+        if (loss <= 0)
+            continue;
+        double step = loss / (length * length + 1 + p->gamma);
+        if (sign > 0 && !cancel_negative_eigenvalue(p, step))
+            return PSDLAB_DIVERGED;
+        psd_kernels->add_outer(a, -sign * step, p->difference);
+        p->threshold = fmax(1, p->threshold + sign * step);
+        ending = PSDLAB_EXHAUSTED;
+    }
+    return ending;
 }
 
 static void scale_to_unit_distance(const psd_pairwise *problem) {
@@ -98,11 +108,12 @@ psdlab_status psdlab_pola(const psdlab_observations *observations, double gamma,
             return psd_invalid("relations must call each pair similar or dissimilar, not equal");
     p.root = psd_take_matrix(&arena, rank, rank);
     p.halfway = psd_take_matrix(&arena, rank, 1);
+    p.difference = psd_take_padded(&arena, rank, 1).at;
     p.solution = psd_take_padded(&arena, rank, 1).at;
     if ((status = psd_arena_status(&arena)))
         return status;
     p.gamma = gamma == PSDLAB_AUTO ? 1 / psd_online_step(&p.problem, options->epochs) : gamma;
     scale_to_unit_distance(&p.problem);
-    psd_run_epochs(&p.problem, visit, &p, options, report);
+    psd_run_epochs(&p.problem, run_epoch, &p, options, report);
     return PSDLAB_OK;
 }

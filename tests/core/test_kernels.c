@@ -185,6 +185,34 @@ static void embedded_kernels_match_loops(void **state) {
     }
 }
 
+/* `plain` is an unpadded copy of A. The bits of n say which terms are 0. */
+static void check_terms(psd_arena *arena, psdlab_random *random, psd_matrix a, double *plain) {
+    size_t n = a.rows;
+    psd_matrix points = random_padded(arena, random, n, 3);
+    const psdlab_pair pairs[PSD_TERMS] = {{0, 1}, {2, 1}, {0, 1}, {0, 2}};
+    psd_terms terms = {.z = psd_take_padded(arena, n, PSD_TERMS),
+                       .u = psd_take_padded(arena, n, PSD_TERMS)};
+    double *z = psd_take_matrix(arena, n, PSD_TERMS).at;
+    for (size_t t = 0; t < PSD_TERMS; t++)
+        psd_add_scaled(z + t * n, psd_column(points, pairs[t].first), -1,
+                       psd_column(points, pairs[t].second), n);
+    double *v = naive_product(arena, plain, z, n, n, PSD_TERMS);
+    psd_kernels->measure_terms(&terms, &a, &points, pairs);
+    for (size_t s = 0; s < PSD_TERMS; s++)
+        for (size_t t = 0; t <= s; t++)
+            assert_near(terms.forms[s][t], psd_dot(z + s * n, v + t * n, n), 1e-10);
+    for (size_t s = 0; s < PSD_TERMS; s++) {
+        for (size_t t = 0; t < s; t++) {
+            terms.mix[s][t] = psdlab_random_uniform(random);
+            psd_add_scaled(v + s * n, v + s * n, terms.mix[s][t], v + t * n, n);
+        }
+        terms.scales[s] = n >> s & 1 ? 1e-3 * (psdlab_random_uniform(random) - 0.5) : 0;
+        psd_add_scaled(plain, plain, terms.scales[s], naive_w(arena, v + s * n, n, 1), n * n);
+    }
+    psd_kernels->add_terms(&a, &terms);
+    assert_matrix(a, plain);
+}
+
 static void rank_one_kernels_match_loops(void **state) {
     psdlab_random random = psdlab_random_stream(1, "rank one", 0);
     FOR_EACH_VARIANT for (size_t n = 1; n <= 70; n++) {
@@ -204,15 +232,7 @@ static void rank_one_kernels_match_loops(void **state) {
         psd_add_scaled(plain, plain, -0.7, naive_w(&arena, difference, n, 1), n * n);
         assert_matrix(a, plain);
 
-        psd_terms terms = {random_padded(&arena, &random, n, PSD_TERMS), {0.3, -0.2, 0.1, 0.4}};
-        for (size_t t = 0; t < PSD_TERMS; t++)
-            psd_add_scaled(plain, plain, terms.scales[t],
-                           naive_w(&arena, psd_column(terms.u, t), n, 1), n * n);
-        form = psd_kernels->form_with_terms(image.at, z.at, &a, in.at, psd_column(in, 1), &terms);
-        assert_matrix(image, naive_product(&arena, plain, difference, n, n, 1));
-        assert_near(form, psd_dot(z.at, image.at, n), 1e-10);
-        psd_kernels->add_terms(&a, &terms);
-        assert_matrix(a, plain);
+        check_terms(&arena, &random, a, plain);
     }
 }
 

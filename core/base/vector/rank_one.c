@@ -1,19 +1,14 @@
 /* A small square matrix and a few vectors, all padded. */
 #include "base/vector/bands.h"
 
-enum { MOST_UPDATED = 8 }; /* vectors, since an update keeps its own in registers too */
+/* Vectors to a band, where an update or each term needs registers of its own. */
+enum { MOST_UPDATED = 8, MOST_WITH_TERMS = 3 };
 
-/* Writes the band's part of A z, plus U weights if it `has_terms`. Returns its part of z times
- * that. */
-INLINE lanes multiply_band(double *image, psd_matrix a, const double *z, bool has_terms,
-                           const double *u, const double *weights, size_t row, size_t vectors) {
+/* Writes the band's part of A z, and returns its part of z times that. */
+INLINE lanes multiply_band(double *image, psd_matrix a, const double *z, size_t row,
+                           size_t vectors) {
     lanes sums[MOST_VECTORS] = {0}, form = {0};
     add_columns(sums, a.at + row, a.stride, a.cols, z, 1, vectors);
-    for (size_t t = 0; has_terms && t < PSD_TERMS; t++) {
-        UNROLL for (size_t v = 0; v < vectors; v++) {
-            sums[v] += load(u + t * a.stride + row + v * LANES) * weights[t];
-        }
-    }
     UNROLL for (size_t v = 0; v < vectors; v++) {
         store(image + row + v * LANES, sums[v]);
         form += sums[v] * load(z + row + v * LANES);
@@ -21,31 +16,69 @@ INLINE lanes multiply_band(double *image, psd_matrix a, const double *z, bool ha
     return form;
 }
 
-INLINE double find_form(double *image, double *z, psd_matrix a, const double *x, const double *y,
-                        bool has_terms, const double *u, const double *scales) {
-    lanes overlaps[PSD_TERMS] = {0}, form = {0};
-    double weights[PSD_TERMS];
-    for (size_t i = 0; i < a.stride; i += LANES) {
-        lanes difference = load(x + i) - load(y + i);
-        store(z + i, difference);
-        for (size_t t = 0; has_terms && t < PSD_TERMS; t++)
-            overlaps[t] += load(u + t * a.stride + i) * difference;
-    }
-    for (size_t t = 0; has_terms && t < PSD_TERMS; t++)
-        weights[t] = scales[t] * sum_each(overlaps + t / LANES * LANES)[t % LANES];
-    FOR_EACH_BAND(a.stride, MOST_VECTORS,
-                  form += multiply_band(image, a, z, has_terms, u, weights, row, vectors))
+double VARIANT(quadratic_form)(double *image, double *z, const psd_matrix *a, const double *x,
+                               const double *y) {
+    psd_matrix square = *a;
+    lanes form = {0};
+    for (size_t i = 0; i < square.stride; i += LANES)
+        store(z + i, load(x + i) - load(y + i));
+    FOR_EACH_BAND(square.stride, MOST_VECTORS,
+                  form += multiply_band(image, square, z, row, vectors))
     return sum_lanes(form);
 }
 
-double VARIANT(quadratic_form)(double *image, double *z, const psd_matrix *a, const double *x,
-                               const double *y) {
-    return find_form(image, z, *a, x, y, false, NULL, NULL);
+/* The band of U = A Z. */
+INLINE void multiply_terms(double *u, psd_matrix a, const double *z, size_t row, size_t vectors) {
+    lanes sums[PSD_TERMS][MOST_WITH_TERMS] = {0};
+    const double *column = a.at + row;
+    for (size_t j = 0; j < a.cols; j++, column += a.stride) {
+        lanes entries[MOST_WITH_TERMS];
+        UNROLL for (size_t v = 0; v < vectors; v++) {
+            entries[v] = load(column + v * LANES);
+            IN_REGISTER(entries[v]);
+        }
+        UNROLL for (size_t t = 0; t < PSD_TERMS; t++) {
+            UNROLL for (size_t v = 0; v < vectors; v++) {
+                sums[t][v] += entries[v] * z[t * a.stride + j];
+            }
+        }
+    }
+    UNROLL for (size_t t = 0; t < PSD_TERMS; t++) {
+        UNROLL for (size_t v = 0; v < vectors; v++) {
+            store(u + t * a.stride + row + v * LANES, sums[t][v]);
+        }
+    }
 }
 
-double VARIANT(form_with_terms)(double *image, double *z, const psd_matrix *a, const double *x,
-                                const double *y, const psd_terms *terms) {
-    return find_form(image, z, *a, x, y, true, terms->u.at, terms->scales);
+void VARIANT(measure_terms)(psd_terms *terms, const psd_matrix *a, const psd_matrix *points,
+                            const psdlab_pair *pairs) {
+    psd_matrix square = *a;
+    size_t length = square.stride;
+    double *z = terms->z.at, *u = terms->u.at;
+    const double *x[PSD_TERMS], *y[PSD_TERMS];
+    UNROLL for (size_t t = 0; t < PSD_TERMS; t++) {
+        x[t] = psd_column(*points, pairs[t].first);
+        y[t] = psd_column(*points, pairs[t].second);
+    }
+    for (size_t i = 0; i < length; i += LANES) {
+        UNROLL for (size_t t = 0; t < PSD_TERMS; t++) {
+            store(z + t * length + i, load(x[t] + i) - load(y[t] + i));
+        }
+    }
+    FOR_EACH_BAND(length, MOST_WITH_TERMS, multiply_terms(u, square, z, row, vectors))
+    lanes forms[PSD_TERMS][PSD_TERMS] = {0};
+    for (size_t i = 0; i < length; i += LANES) {
+        UNROLL for (size_t s = 0; s < PSD_TERMS; s++) {
+            UNROLL for (size_t t = 0; t <= s; t++) {
+                forms[s][t] += load(z + s * length + i) * load(u + t * length + i);
+            }
+        }
+    }
+    UNROLL for (size_t s = 0; s < PSD_TERMS; s++) {
+        UNROLL for (size_t t = 0; t <= s; t += LANES) {
+            store(terms->forms[s] + t, sum_each(forms[s] + t));
+        }
+    }
 }
 
 /* A += Σ scalesₜ uₜ uₜᵀ over `count` terms, in the band's rows. */
@@ -79,14 +112,35 @@ void VARIANT(add_outer)(const psd_matrix *a, double scale, const double *u) {
     FOR_EACH_BAND(square.stride, MOST_UPDATED, update_band(square, &scale, u, 1, row, vectors))
 }
 
-/* Three vectors of each term fill the registers. */
+/* Terms that are 0 are left out. The others' v overwrite the first columns of Z. */
 void VARIANT(add_terms)(const psd_matrix *a, const psd_terms *terms) {
     psd_matrix square = *a;
-    size_t row = 0;
-    for (; row + 3 * LANES <= square.stride; row += 3 * LANES)
-        update_band(square, terms->scales, terms->u.at, PSD_TERMS, row, 3);
-    if (square.stride - row == 2 * LANES)
-        update_band(square, terms->scales, terms->u.at, PSD_TERMS, row, 2);
-    else if (row < square.stride)
-        update_band(square, terms->scales, terms->u.at, PSD_TERMS, row, 1);
+    double scales[PSD_TERMS], *kept[PSD_TERMS], *z = terms->z.at;
+    const double *u = terms->u.at;
+    size_t count = 0;
+    UNROLL for (size_t t = 0; t < PSD_TERMS; t++) {
+        scales[count] = terms->scales[t];
+        kept[t] = z + count * square.stride;
+        count += terms->scales[t] != 0;
+    }
+    for (size_t i = 0; count && i < square.stride; i += LANES) {
+        lanes v[PSD_TERMS];
+        UNROLL for (size_t s = 0; s < PSD_TERMS; s++) {
+            v[s] = load(u + s * square.stride + i);
+            UNROLL for (size_t t = 0; t < s; t++) {
+                v[s] += terms->mix[s][t] * v[t];
+            }
+            store(kept[s] + i, v[s]);
+        }
+    }
+    if (count == 1)
+        VARIANT(add_outer)(a, scales[0], z);
+    else if (count == 2)
+        FOR_EACH_BAND(square.stride, 4, update_band(square, scales, z, 2, row, vectors))
+    else if (count == 3)
+        FOR_EACH_BAND(square.stride, MOST_WITH_TERMS,
+                      update_band(square, scales, z, 3, row, vectors))
+    else if (count == 4)
+        FOR_EACH_BAND(square.stride, MOST_WITH_TERMS,
+                      update_band(square, scales, z, 4, row, vectors))
 }
