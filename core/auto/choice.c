@@ -86,7 +86,7 @@ static void find_odds(double *odds, const rehearsals *all) {
     odds[ALIKE] *= (double)table->count / (double)(all->sample.count - held_out_by(all, 1));
 }
 
-static void share_out(psd_choice *choice, const rehearsals *all, size_t most) {
+static void set_shares(psd_choice *choice, const rehearsals *all, size_t most) {
     const double least_odds = 0.08; /* beside the best; less would change few neighbours */
     double odds[PSD_RECIPES] = {0}, sum = 0;
     size_t order[PSD_RECIPES], count = 0, right = 0;
@@ -120,6 +120,6 @@ psdlab_status psd_choose_recipes(psd_choice *choice, const psd_table *table, siz
         all.folds++;
     psdlab_status status = psd_attempt_all(rehearse, &all, all.tried * all.folds);
     if (!status)
-        share_out(choice, &all, psd_min(most, all.tried));
+        set_shares(choice, &all, psd_min(most, all.tried));
     return status;
 }

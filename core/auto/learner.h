@@ -38,7 +38,7 @@ typedef struct {
 } psd_learned;
 
 /* The stages above, and the descent. A `rank` of 0 is a generous one, and any other is lowered to
- * what the rows span. A rehearsal is a shorter fit. */
+ * the frame's width. A rehearsal is a shorter fit. */
 psdlab_status psd_follow_recipe(psd_learned *learned, psd_arena *arena, psd_subset set,
                                 const psd_recipe *recipe, size_t rank, bool rehearsal,
                                 psdlab_random random);
