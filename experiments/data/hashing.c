@@ -29,8 +29,7 @@ void dataset_hash(Dataset *dataset) {
         }
         dataset->row_starts[i + 1] = to;
     }
-    dataset_note(dataset,
-                 "%zu sparse columns are hashed into %d, since this method needs dense rows",
+    dataset_note(dataset, "%zu sparse columns are hashed into %d for methods that need dense rows",
                  dataset->dim, HASHED_DIM);
     dataset->dim = HASHED_DIM;
 }
