@@ -46,7 +46,7 @@ void psdlab_set_threads(size_t count);
 /* ---- Memory ---- */
 
 /* The most bytes of working memory that this thread's calls have held at once since the last call
- * of this function. LAPACK's own workspaces are not counted. */
+ * of this function. LAPACK's workspaces, and those that further threads take, are not counted. */
 size_t psdlab_peak_memory(void);
 
 /* Rows that are visited in random order are faster to reach in huge pages. Call this on a large

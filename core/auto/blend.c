@@ -86,7 +86,7 @@ psdlab_status psd_blend_recipes(psd_learned *learned, psd_arena *arena, psd_subs
     if ((status = psd_arena_status(&scratch)))
         return status;
     stack_parts(stack, &f);
-    if ((status = find_axes(axes, variances, stack, psd_slice(set, 0, MOST_AXIS_ROWS))))
+    if ((status = find_axes(axes, variances, stack, psd_some_rows(set, 0, MOST_AXIS_ROWS))))
         return status;
     kept.cols = rank ? widest : needed_rank(variances, widest);
     psd_narrow(kept.at, axes.at, stacked * kept.cols);

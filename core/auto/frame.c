@@ -65,7 +65,7 @@ static psdlab_status find_scatters(psd_floats total, psd_floats within, const sc
     float per_row = 1 / (float)set.count;
     psdlab_status status = psd_arena_status(&arena);
     for (size_t first = 0; first < set.count && !status; first += BLOCK) {
-        psd_subset block = psd_slice(set, first, BLOCK);
+        psd_subset block = psd_some_rows(set, first, BLOCK);
         points.cols = block.count;
         status = load(points, space, block);
         for (size_t i = 0; i < block.count; i++) {
@@ -124,7 +124,7 @@ psdlab_status psd_find_frame(psd_frame *frame, psd_arena *arena, psd_subset set,
     psd_floats top = space.basis.at ? psd_take_floats(&scratch, width, side) : frame->map;
     float *values = psd_take(&scratch, float, side);
     if (status || (status = psd_arena_status(arena)) || (status = psd_arena_status(&scratch)) ||
-        (status = find_scatters(total, within, &space, psd_slice(set, 0, MOST_SCATTER_ROWS))))
+        (status = find_scatters(total, within, &space, psd_some_rows(set, 0, MOST_SCATTER_ROWS))))
         return status;
     shrink(within, total, shrinkage);
     int n = (int)side;

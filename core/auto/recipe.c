@@ -17,8 +17,8 @@ static double caution(const psd_table *table) {
 /* More rows bear more detail: closer neighbours, more steps, and less noise and decay. */
 static psd_descent plan_for(psd_subset set, const psd_recipe *recipe, bool rehearsal) {
     double n = (double)set.count, root = sqrt(n);
-    double steps = rehearsal ? clamp(1.2 * root, 16, 40) : clamp(3 * root, 45, 2000);
-    double batch_size = rehearsal ? clamp(6 * root, 96, 192) : clamp(7 * root, 256, 4096);
+    double steps = rehearsal ? clamp(1.2 * root, 16, 40) : fmax(3 * root, 45);
+    double batch_size = rehearsal ? clamp(6 * root, 96, 192) : fmax(7 * root, 256);
     return (psd_descent){
         .steps = set.count < 4 || recipe->is_lda ? 0 : (size_t)steps,
         .batch_size = (size_t)batch_size / 8 * 8,

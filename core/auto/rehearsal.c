@@ -28,8 +28,8 @@ psdlab_status psd_rehearse(psd_marks *marks, psd_subset set, size_t known, const
                            size_t rank, psdlab_random random) {
     PSD_ARENA(arena);
     psd_learned learned = {0};
-    psdlab_status status =
-        psd_follow_recipe(&learned, &arena, psd_slice(set, 0, known), recipe, rank, true, random);
+    psdlab_status status = psd_follow_recipe(&learned, &arena, psd_some_rows(set, 0, known), recipe,
+                                             rank, true, random);
     if (status)
         return status;
     size_t dim = learned.map.rows, held = set.count - known, k = psd_min(known, MOST_NEIGHBOURS);

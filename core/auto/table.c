@@ -42,7 +42,7 @@ typedef struct {
 
 static void project_part(void *context, size_t thread, size_t first, size_t count) {
     const product *p = context;
-    psd_subset set = psd_slice(p->set, first, count);
+    psd_subset set = psd_some_rows(p->set, first, count);
     psd_floats out = psd_float_columns(p->by_row, first, count);
     memset(out.at, 0, out.rows * count * sizeof *out.at);
     for (size_t i = 0; set.table->row_starts && i < count; i++) {
@@ -53,7 +53,7 @@ static void project_part(void *context, size_t thread, size_t first, size_t coun
                         psd_float_column(out, i), 1);
     }
     for (size_t i = 0; !set.table->row_starts && i < count; i += BLOCK) {
-        psd_subset block = psd_slice(set, i, BLOCK);
+        psd_subset block = psd_some_rows(set, i, BLOCK);
         psd_floats x =
             psd_float_columns(p->blocks, thread * psd_min(BLOCK, p->set.count), block.count);
         psd_gather(x, block);
@@ -96,7 +96,7 @@ psdlab_status psd_back_project(psd_floats out, psd_floats mix, psd_subset set) {
     if (set.table->row_starts)
         psd_share_out(back_project_sparse, &p, p.shares);
     for (size_t i = 0; p.blocks.at && !set.table->row_starts && i < set.count; i += BLOCK) {
-        psd_subset block = psd_slice(set, i, BLOCK);
+        psd_subset block = psd_some_rows(set, i, BLOCK);
         psd_floats x = psd_float_columns(p.blocks, 0, block.count);
         psd_gather(x, block);
         psd_float_product(out, PSD_ADD, 1, psd_float_columns(mix, i, x.cols), x, PSD_NT);

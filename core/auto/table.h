@@ -27,7 +27,7 @@ typedef struct {
     size_t count;
 } psd_subset;
 
-static inline psd_subset psd_slice(psd_subset set, size_t first, size_t most) {
+static inline psd_subset psd_some_rows(psd_subset set, size_t first, size_t most) {
     return (psd_subset){set.table, set.rows + first, psd_min(most, set.count - first)};
 }
 

@@ -1,5 +1,6 @@
 #include "base/factorise.h"
 
+#include <cblas.h>
 #include <lapacke.h>
 #include <math.h>
 
@@ -125,21 +126,31 @@ static psdlab_status check_finite(psd_matrix matrix) {
     return is_finite(matrix) ? PSDLAB_OK : psd_invalid("a matrix to factorise holds NaN or Inf");
 }
 
+/* A range that ends among tied eigenvalues can come back short, and then all are found instead.
+ * LAPACK destroys the diagonal and one triangle, so the other keeps the matrix for that. */
 psdlab_status psd_top_eigen(psd_matrix vectors, double *values, psd_matrix symmetric) {
     PSD_ARENA(arena);
     size_t n = symmetric.rows, count = vectors.cols;
     psd_matrix rising = psd_take_matrix(&arena, n, count);
-    double *rising_values = psd_take(&arena, double, n);
-    int *support = psd_take(&arena, int, 2 * n), found = 0;
+    double *rising_values = psd_take(&arena, double, n), *diagonal = psd_take(&arena, double, n);
+    int *support = psd_take(&arena, int, 2 * n), side = (int)n, found = 0;
     psdlab_status status = psd_arena_status(&arena);
+    psd_mirror_upper(symmetric);
     if (status || (status = check_finite(symmetric)))
         return status;
-    status = from_lapack(LAPACKE_dsyevr(LAPACK_COL_MAJOR, 'V', 'I', 'U', (int)n, symmetric.at,
-                                        (int)n, 0, 0, (int)(n - count + 1), (int)n, 0, &found,
-                                        rising_values, rising.at, (int)n, support));
+    cblas_dcopy(side, symmetric.at, side + 1, diagonal, 1);
+    status = from_lapack(LAPACKE_dsyevr(LAPACK_COL_MAJOR, 'V', 'I', 'U', side, symmetric.at, side,
+                                        0, 0, (int)(n - count + 1), side, 0, &found, rising_values,
+                                        rising.at, side, support));
+    if (status || found != (int)count) {
+        cblas_dcopy(side, diagonal, 1, symmetric.at, side + 1);
+        status = from_lapack(
+            LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'L', side, symmetric.at, side, rising_values));
+        rising = symmetric;
+    }
     for (size_t j = 0; j < count; j++) {
-        values[j] = rising_values[count - 1 - j];
-        psd_copy(psd_columns(vectors, j, 1), psd_columns(rising, count - 1 - j, 1));
+        values[j] = rising_values[rising.cols - 1 - j];
+        psd_copy(psd_columns(vectors, j, 1), psd_columns(rising, rising.cols - 1 - j, 1));
     }
     return status;
 }

@@ -41,7 +41,7 @@ size_t psd_rotation_scratch_size(size_t side);
 /* ---- For setting up ---- */
 
 /* The largest vectors.cols eigenvalues, falling, and their eigenvectors. Reads only the upper
- * triangle of `symmetric`, and destroys it. */
+ * triangle of `symmetric`, and destroys both. */
 psdlab_status psd_top_eigen(psd_matrix vectors, double *values, psd_matrix symmetric);
 
 /* The thin A = U diag(values) Vᵀ, for rows ≥ cols. */

@@ -7,7 +7,7 @@
 /* `thread` is below the number of threads, and picks a workspace. */
 typedef void psd_task(void *context, size_t thread, size_t task);
 
-/* At least 1, and no more than there are tasks. Within a task it is 1. */
+/* At least 1, and no more than there are tasks. Within one of several tasks it is 1. */
 size_t psd_threads_for(size_t tasks);
 
 /* Does each task once, in any order, on psd_threads_for(tasks) threads. */

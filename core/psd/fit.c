@@ -2,6 +2,8 @@
 #include "psd/pair_list.h"
 #include "psd/solver.h"
 
+#include <math.h>
+
 psdlab_fit_options psdlab_fit_defaults(void) {
     return (psdlab_fit_options){
         .geometry = PSDLAB_FLAT,
@@ -48,9 +50,39 @@ static double evaluate_regression(void *context, psd_matrix product, psd_matrix 
     return psd_pass(product, &cost->pass, cost->set, g);
 }
 
+/* Steps on a curve change W by a bounded factor. From a start that is far too small they would
+ * hardly change the cost, which would pass for convergence; so it is scaled to the targets. */
+static psdlab_status grow_tiny_start(const psd_problem *problem) {
+    PSD_ARENA(arena);
+    const psd_set *set = &problem->set;
+    psd_matrix g = psd_factor(&problem->space, problem->point);
+    psd_matrix grown = psd_take_matrix(&arena, g.rows, g.cols);
+    psd_state state = psd_take_state(&arena, set, g.cols);
+    if (arena.exhausted)
+        return psd_arena_status(&arena);
+    double cost = psd_evaluate(&state, set, g, INFINITY), along = 0, squares = 0;
+    for (size_t i = 0; i < set->data.count; i++) {
+        along -= state.residuals[i] * state.predictions[i];
+        squares += state.predictions[i] * state.predictions[i];
+    }
+    double growth = 1 + along / squares; /* of W: the best, if all are equalities */
+    if (!(growth > 100))
+        return PSDLAB_OK;
+    psd_kernels->scale(grown.at, sqrt(growth), g.at, g.rows * g.cols);
+    return psd_evaluate(&state, set, grown, INFINITY) < cost
+               ? psd_make_point(problem->point, &problem->space, grown.at)
+               : PSDLAB_OK;
+}
+
 static psdlab_status solve_by_lbfgs(psd_problem *problem, psdlab_fit_report *report) {
     if (problem->space.geometry->is_mirror)
         return psd_invalid("L-BFGS does not suit the log-Euclidean geometry");
+    const psd_geometry *geometry = problem->space.geometry;
+    bool keeps_its_scale = geometry == &psd_polar && problem->space.lambda == 1;
+    psdlab_status status =
+        geometry->is_flat || keeps_its_scale ? PSDLAB_OK : grow_tiny_start(problem);
+    if (status)
+        return status;
     regression cost = {&problem->set,
                        psd_take_pass(problem->arena, &problem->set, problem->space.rank)};
     psd_lbfgs *lbfgs = psd_take_lbfgs(problem->arena, &problem->space);

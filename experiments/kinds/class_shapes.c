@@ -1,5 +1,7 @@
 #include "kinds/class_shapes.h"
 
+#include "kinds/scaling.h"
+
 #include <string.h>
 
 enum { MOST_DOTS = 2000, MOST_CLASSES = 26, MOST_LETTERS = 6, MOST_BYTES = 27 };
@@ -25,6 +27,9 @@ void add_class_shapes(Outcome *outcome, const Trial *trial, const double *embedd
     g_autofree double *dots = g_new(double, 2 * count);
     for (size_t i = 0; i < count; i++)
         memcpy(chosen + i * rank, embedded + i * spacing * rank, rank * sizeof(double));
+    g_auto(Scaling) centring = scaling_learn(chosen, count, rank, "none");
+    for (size_t i = 0; i < count * rank; i++)
+        chosen[i] -= centring.mean[i % rank];
     if (psdlab_pca(chosen, count, rank, axes, plane) != PSDLAB_OK)
         return;
     for (uint32_t class = 0; class < MOST_CLASSES; class ++) {

@@ -35,19 +35,10 @@ typedef struct {
     size_t rank;
 } Problem;
 
-/* Some best W has r (r + 1)/2 ≤ n (Barvinok; Pataki), so a large factor loses nothing by that rank.
- */
-static size_t rank_for_file(FoldShape shape) {
-    enum { LARGE_FACTOR = 100000 };
-    size_t rank = MIN(shape.dim, shape.train_rows);
-    size_t enough = (size_t)ceil(sqrt(2 * (double)shape.train_rows));
-    return shape.dim * rank > LARGE_FACTOR ? MIN(rank, enough) : rank;
-}
-
 static size_t rank_of(const Trial *trial) {
     FoldShape shape = fold_shape(trial);
-    return model_rank(trial, trial->dataset ? rank_for_file(shape) : synthetic_rank(trial),
-                      shape.dim);
+    size_t usual = trial->dataset ? MIN(shape.dim, shape.train_rows) : synthetic_rank(trial);
+    return model_rank(trial, usual, shape.dim);
 }
 
 static char *warning(const Trial *trial) {

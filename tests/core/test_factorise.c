@@ -154,8 +154,25 @@ static void pca_finds_known_directions_when_tall_and_wide(void **state) {
     }
 }
 
+/* One-hot rows: the scatter has the eigenvalue 1, d − 1 times over, for all that is ⟂ (1, …, 1). */
+static void pca_finds_a_direction_among_tied_ones(void **state) {
+    for (size_t dim = 2; dim <= 40; dim++) {
+        PSD_ARENA(arena);
+        psd_matrix points = psd_take_matrix(&arena, dim, 2 * dim);
+        psd_set_identity(psd_columns(points, 0, dim));
+        psd_set_identity(psd_columns(points, dim, dim));
+        double direction[40], sum = 0;
+        assert_int_equal(psdlab_pca(points.at, 2 * dim, dim, 1, direction), PSDLAB_OK);
+        for (size_t i = 0; i < dim; i++)
+            sum += direction[i];
+        assert_orthonormal(direction, dim, 1);
+        assert_near(sum, 0, 1e-12);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(pca_finds_a_direction_among_tied_ones),
         cmocka_unit_test(cholesky_gives_a_root_and_its_inverse),
         cmocka_unit_test(qf_has_a_positive_triangular_factor),
         cmocka_unit_test(turning_a_frame_gives_its_qf),

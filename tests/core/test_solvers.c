@@ -360,8 +360,22 @@ static void an_over_ranked_fit_on_correlated_inputs_reaches_the_least_cost(void 
     }
 }
 
+static void curved_lbfgs_recovers_from_a_tiny_start(void **state) {
+    PSD_ARENA(arena);
+    Problem problem = random_problem(&arena, PSDLAB_VECTORS, RANK, false);
+    double *targets = copy_of(&arena, problem.data.targets, COUNT), first = NAN, last = NAN;
+    psd_scale(targets, 1e12, COUNT);
+    problem.data.targets = targets;
+    psdlab_fit_options options = psdlab_fit_defaults();
+    options.geometry = PSDLAB_POLAR;
+    psdlab_cost(&problem.data, RANK, psd_take(&arena, double, SIZE), &first, NULL);
+    last = cost_after(&problem, &options);
+    assert_below(last / first, 1e-6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(curved_lbfgs_recovers_from_a_tiny_start),
         cmocka_unit_test(an_over_ranked_fit_on_correlated_inputs_reaches_the_least_cost),
         cmocka_unit_test(a_known_w_is_recovered),
         cmocka_unit_test(full_rank_is_recovered_in_every_geometry),

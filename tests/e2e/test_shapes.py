@@ -67,11 +67,3 @@ def test_a_slow_default_is_announced(lab):
     save_classes(lab, 40_002, 2)
     assert "lmnn compares all pairs of 20001 rows" in said("metric", "[method lmnn]")
     assert "hours" not in said("metric", "[method lmnn]\nrows = 1000\n[method flat]")
-
-
-def test_regression_on_wide_rows_fits_them_at_a_modest_rank(lab):
-    features = np.random.default_rng(0).normal(size=(100, 2100))
-    save(lab, "mine", features, features[:, 0] ** 2)
-    lab.run(config("regression", "[method flat]\nrank = auto, 10\n[score]\ncurve = none"))
-    errors = lab.means("train_mse", "rank")
-    assert errors["flat", "auto"] == errors["flat", 10] < 1e-4
