@@ -8,14 +8,14 @@
 #include <math.h>
 
 /* The last two gain least from more rows, and are tried only where recipes are blended. */
-enum { ALIKE, FULL_WHITENING };
+enum { ALIKE, FULL_WHITENING, BY_RELEVANCE, SELECTED, LITTLE_WHITENING, DISCRIMINANTS };
 static const psd_recipe recipes[PSD_RECIPES] = {
     [ALIKE] = {"all columns alike", PSD_EVEN, 0.3, 0.3, 5, false},
     [FULL_WHITENING] = {"full whitening", PSD_EVEN, 0.001, 0.06, 1.5, false},
-    {"columns by relevance", PSD_BY_RELEVANCE, 0.4, 0.3, 5, false},
-    {"selected columns", PSD_SELECTED, 0.5, 0.2, 5, false},
-    {"little whitening", PSD_BY_RELEVANCE, 0.9, 0.2, 5, false},
-    {"linear discriminants", PSD_EVEN, 0.7, 0, 0, true},
+    [BY_RELEVANCE] = {"columns by relevance", PSD_BY_RELEVANCE, 0.4, 0.3, 5, false},
+    [SELECTED] = {"selected columns", PSD_SELECTED, 0.5, 0.2, 5, false},
+    [LITTLE_WHITENING] = {"little whitening", PSD_BY_RELEVANCE, 0.9, 0.2, 5, false},
+    [DISCRIMINANTS] = {"linear discriminants", PSD_EVEN, 0.7, 0, 0, true},
 };
 
 enum { FOLDS = 3, MOST_ROWS = 1800, FEWEST_ROWS = 15, ENOUGH_HELD_OUT = 500 };
@@ -115,7 +115,7 @@ psdlab_status psd_choose_recipes(psd_choice *choice, const psd_table *table, siz
         rows[count + i] = rows[i];
     rehearsals all = {.sample = {table, rows, count}, .rank = rank, .random = random};
     bool lda_has_rank = psd_max(rank, 1) < table->class_count;
-    all.tried = most == 1 ? PSD_RECIPES - 2 : lda_has_rank ? PSD_RECIPES : PSD_RECIPES - 1;
+    all.tried = most == 1 ? LITTLE_WHITENING : lda_has_rank ? PSD_RECIPES : DISCRIMINANTS;
     while (all.folds < FOLDS && held_out_by(&all, all.folds) < ENOUGH_HELD_OUT)
         all.folds++;
     psdlab_status status = psd_attempt_all(rehearse, &all, all.tried * all.folds);

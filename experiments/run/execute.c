@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { FAILURES_SHOWN = 10, COMMIT_GAP = 50 * G_TIME_SPAN_MILLISECOND };
+enum { FAILURES_SHOWN = 10 };
 
 typedef struct {
     const GArray *jobs;
@@ -15,8 +15,6 @@ typedef struct {
     int64_t *runs; /* of each plan */
     Progress progress;
     size_t failures;
-    GArray *unstored; /* of EndedTrial */
-    int64_t stored_at;
 } Execution;
 
 /* A reply has one of these for each job of the batch, followed by its records and its message. */
@@ -66,30 +64,12 @@ static void work(void *context, size_t batch, GByteArray *reply) {
     }
 }
 
-static char *describe_failure(const Job *job, const Outcome *outcome) {
-    return g_strdup_printf("%s: trial %s (%s on %s, repeat %zu) failed: %s", job->plan->name,
-                           job->id.text, job->cell->variant->name, job->cell->problem->dataset_name,
-                           job->repeat, outcome->message->str);
-}
-
-static void ended_trial_clear(void *trial) {
-    outcome_clear(&((EndedTrial *)trial)->outcome);
-}
-
-/* A trial is counted only here, so none that the user has heard of can be lost. */
-static bool store_ended(Execution *execution, GError **error) {
-    GArray *trials = execution->unstored;
-    if (trials->len == 0)
-        return true;
-    bool ok = store_trials(execution->database, trials, error);
-    for (guint i = 0; ok && i < trials->len; i++) {
-        execution->progress.done++;
-        execution->progress.spoilt +=
-            g_array_index(trials, EndedTrial, i).outcome.status != TRIAL_OK;
-    }
-    g_array_set_size(trials, 0);
-    execution->stored_at = g_get_monotonic_time();
-    return ok;
+static void announce_failure(const Execution *execution, const Job *job, const Outcome *outcome) {
+    g_autofree char *line =
+        g_strdup_printf("%s: trial %s (%s on %s, repeat %zu) failed: %s", job->plan->name,
+                        job->id.text, job->cell->variant->name, job->cell->problem->dataset_name,
+                        job->repeat, outcome->message->str);
+    progress_say(&execution->progress, line);
 }
 
 static bool collect(void *context, size_t batch, const GByteArray *reply, const char *death,
@@ -99,18 +79,18 @@ static bool collect(void *context, size_t batch, const GByteArray *reply, const 
     const Job *jobs = batch_jobs(execution, batch, &count);
     const guint8 *bytes = reply ? reply->data : NULL;
     for (const Job *job = jobs; job < jobs + count; job++) {
-        EndedTrial trial = {job->id.text, execution->runs[job->plan_index], outcome_new()};
+        g_auto(Outcome) outcome = outcome_new();
         if (bytes)
-            bytes = decode(&trial.outcome, bytes);
+            bytes = decode(&outcome, bytes);
         else
-            outcome_spoil(&trial.outcome, TRIAL_FAILED, death, job->plan->kind->metrics);
-        g_array_append_val(execution->unstored, trial);
-        if (trial.outcome.status == TRIAL_FAILED && execution->failures++ < FAILURES_SHOWN) {
-            g_autofree char *line = describe_failure(job, &trial.outcome);
-            if (!store_ended(execution, error))
-                return false;
-            progress_say(&execution->progress, line);
-        }
+            outcome_spoil(&outcome, TRIAL_FAILED, death, job->plan->kind->metrics);
+        if (outcome.status == TRIAL_FAILED && execution->failures++ < FAILURES_SHOWN)
+            announce_failure(execution, job, &outcome);
+        if (!store_trial(execution->database, execution->runs[job->plan_index], job->id.text,
+                         &outcome, error))
+            return false;
+        execution->progress.done++;
+        execution->progress.spoilt += outcome.status != TRIAL_OK;
     }
     return true;
 }
@@ -121,14 +101,8 @@ static double time_limit(void *context, size_t batch) {
     return (double)count * plan_time_limit(jobs->plan, jobs->cell);
 }
 
-/* A commit costs more than a quick trial, so those that end soon after one share the next. */
-static bool tick(void *context, GError **error) {
-    Execution *execution = context;
-    if (g_get_monotonic_time() - execution->stored_at >= COMMIT_GAP &&
-        !store_ended(execution, error))
-        return false;
-    progress_show(&execution->progress);
-    return true;
+static void tick(void *context) {
+    progress_show(&((Execution *)context)->progress);
 }
 
 bool execute(const GPtrArray *plans, const GArray *jobs, const RunScope *scope, Database *database,
@@ -142,12 +116,9 @@ bool execute(const GPtrArray *plans, const GArray *jobs, const RunScope *scope, 
     for (; start < jobs->len; start += jobs_batch_length(jobs, start))
         g_array_append_val(starts, start);
     g_array_append_val(starts, start);
-    g_autoptr(GArray) unstored = g_array_new(false, false, sizeof(EndedTrial));
-    g_array_set_clear_func(unstored, ended_trial_clear);
-    Execution execution = {jobs, starts, database, runs, progress_start(jobs->len), 0, unstored, 0};
+    Execution execution = {jobs, starts, database, runs, progress_start(jobs->len), 0};
     bool ok = pool_run(starts->len - 1, MIN(workers, trials_that_fit()),
                        (PoolClient){work, collect, time_limit, tick, &execution}, error);
-    ok = store_ended(&execution, ok ? error : NULL) && ok;
     if (jobs->len)
         progress_end(&execution.progress);
     *failures = execution.failures;

@@ -217,8 +217,7 @@ static bool supervise(Pool *pool, GError **error) {
             if ((watched[w].revents || is_overdue(&pool->workers[w], pool)) &&
                 !collect_from(&pool->workers[w], pool, !watched[w].revents, error))
                 return false;
-        if (!pool->client.tick(pool->client.context, error))
-            return false;
+        pool->client.tick(pool->client.context);
     }
     return fail_work(error, INTERRUPTED);
 }

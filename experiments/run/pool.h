@@ -12,8 +12,8 @@ typedef struct {
                     GError **error);
     /* In seconds; may be infinite. A job past it is stopped, and counts as a death. */
     double (*time_limit)(void *context, size_t index);
-    /* In the parent, after replies and several times a second. */
-    bool (*tick)(void *context, GError **error);
+    /* In the parent, several times a second. */
+    void (*tick)(void *context);
     void *context;
 } PoolClient;
 

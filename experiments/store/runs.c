@@ -89,19 +89,14 @@ static void insert_record(Database *database, const char *trial, const Record *r
     }
 }
 
-static void insert_trial(Database *database, const EndedTrial *trial) {
-    const Outcome *outcome = &trial->outcome;
-    database_execute(database, "DELETE FROM trials WHERE id = ?", "s", trial->id);
-    database_execute(database, "INSERT INTO trials VALUES (?, ?, ?, ?)", "siss", trial->id,
-                     trial->run, trial_status_name(outcome->status), outcome->message->str);
-    for (guint i = 0; i < outcome->records->len; i++)
-        insert_record(database, trial->id, &g_array_index(outcome->records, Record, i));
-}
-
-bool store_trials(Database *database, const GArray *trials, GError **error) {
+bool store_trial(Database *database, int64_t run, const char *trial, const Outcome *outcome,
+                 GError **error) {
     database_begin(database);
-    for (guint i = 0; i < trials->len; i++)
-        insert_trial(database, &g_array_index(trials, EndedTrial, i));
+    database_execute(database, "DELETE FROM trials WHERE id = ?", "s", trial);
+    database_execute(database, "INSERT INTO trials VALUES (?, ?, ?, ?)", "siss", trial, run,
+                     trial_status_name(outcome->status), outcome->message->str);
+    for (guint i = 0; i < outcome->records->len; i++)
+        insert_record(database, trial, &g_array_index(outcome->records, Record, i));
     return database_commit(database, error);
 }
 

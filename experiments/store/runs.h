@@ -23,14 +23,9 @@ int64_t store_begin_run(Database *database, const Plan *plan, const RunScope *sc
                         GError **error);
 bool store_finish_run(Database *database, int64_t run, GError **error);
 
-typedef struct {
-    const char *id;
-    int64_t run;
-    Outcome outcome;
-} EndedTrial;
-
-/* Takes an array of those. Each replaces any earlier outcome of its trial. */
-bool store_trials(Database *database, const GArray *trials, GError **error);
+/* Replaces any earlier outcome of the trial. */
+bool store_trial(Database *database, int64_t run, const char *trial, const Outcome *outcome,
+                 GError **error);
 
 /* True if the trial has a result: it ended well, or diverged. The caller checks the database. */
 bool store_is_finished(Database *database, const char *trial);
