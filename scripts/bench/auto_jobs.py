@@ -14,7 +14,7 @@ from sides import Array, Driver, Side, call, mean_of
 SMALL_SETS = ["iris", "wine", "breast-cancer", "ionosphere", "balance-scale", "digits"]
 REPEATS, DIGITS_REPEATS, ALLOWED_GAP = 10, 2, 0.5
 MOST_MEGABYTES, FASHION_ACCURACY = 200, 87
-ACCURACY = "5-NN accuracy (%)"
+ACCURACY, SHARED = "5-NN accuracy (%)", "psdlab shares out each step"
 
 
 def by_auto(split: Split, rank: int, seed: int = 0) -> Side:
@@ -107,7 +107,7 @@ def auto_usps() -> Iterator[Contest]:
 
 
 def auto_isolet() -> Iterator[Contest]:
-    yield against_nca("Isolet", 25, 95.0, "psdlab uses one thread")
+    yield against_nca("Isolet", 25, 95.0, SHARED)
 
 
 def auto_fashion() -> Iterator[Contest]:
@@ -125,7 +125,7 @@ def auto_fashion() -> Iterator[Contest]:
         "auto, Fashion-MNIST at rank 32", by_auto(split, 32),
         [Peer("sklearn.discriminant_analysis", "LDA", call(partial(by_lda, split)), 0)],
         Quality(ACCURACY, partial(accuracy, split), lambda ours, _: ours >= FASHION_ACCURACY),
-        rounds=1, on_all_cores=None)
+        rounds=1, on_all_cores=SHARED)
 
 
 JOBS = [auto_accuracy, auto_usps, auto_isolet, auto_fashion]

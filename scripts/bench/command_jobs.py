@@ -37,7 +37,8 @@ def info_command() -> Iterator[Contest]:
     yield Contest("psdlab info, 200,000 x 54", psdlab("info", data),
                   [Peer("pandas", "script", script("info", data), 1)],
                   Quality("the rows found", lambda text: int(re.findall(r"rows +(\d+)", text)[0]),
-                          lambda ours, peer: ours == peer), rounds=3)
+                          lambda ours, peer: ours == peer), rounds=3,
+                  on_all_cores="psdlab shares out the lines")
 
 
 def fit_command() -> Iterator[Contest]:
@@ -48,7 +49,7 @@ def fit_command() -> Iterator[Contest]:
         f"psdlab fit, USPS at rank {RANK}",
         scored_by(psdlab("predict", ours, test), psdlab("fit", train, "-o", ours, "--rank", RANK)),
         [Peer("sklearn pandas", "script, NCA", by_nca, 30)], accuracy_on(test, margin=0),
-        rounds=1, most_megabytes=200)
+        rounds=1, on_all_cores="psdlab shares out each step", most_megabytes=200)
 
 
 def predict_command() -> Iterator[Contest]:

@@ -64,7 +64,8 @@ def cost_and_gradient() -> Iterator[Contest]:
          Peer("numpy", "tuned", call(lambda: tuned_cost(*arguments)[1].T, 20), 2)],
         Quality("the gradient's relative gap from the plain formula's",
                 lambda found: float(np.linalg.norm(found.ravel() - truth) / np.linalg.norm(truth)),
-                lambda ours, _: ours < 1e-12))
+                lambda ours, _: ours < 1e-12),
+        on_all_cores="psdlab shares out the observations")
 
 
 def excess_over_floor(problem: Problem, transposed: Array) -> float:
