@@ -52,7 +52,7 @@ static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GErro
         !parse_whole("--seed", seed, 0, &lesson.seed, error) || !output_check(output, error))
         return false;
     lesson.rank = wanted_rank;
-    psdlab_set_threads(cores_available());
+    psdlab_set_threads(threads_available());
     g_autoptr(DataSource) source = data_argument(arguments[0], &lesson.reading, error);
     if (!(lesson.source = source) || !check_spares_data(output, source, error))
         return false;

@@ -1,8 +1,8 @@
 #include "cli/command.h"
+#include "common/blas_threads.h"
 #include "common/provenance.h"
 #include "common/text.h"
 
-#include <cblas.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -102,7 +102,7 @@ int main(int argc, char **argv) {
         return ERROR_INPUT;
     }
     /* BLAS's last bits depend on its thread count; the workers use the cores instead. */
-    openblas_set_num_threads(1);
+    blas_use_one_thread();
     signal(SIGXFSZ, SIG_IGN); /* a file past its limit is then an error like a full disk */
     g_autoptr(GError) error = NULL;
     if (dispatch(argv + 1, &error) && (fflush(stdout) != 0 || ferror(stdout)))

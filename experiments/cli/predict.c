@@ -5,7 +5,7 @@
 #include "psdlab.h"
 
 static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GError **error) {
-    psdlab_set_threads(cores_available());
+    psdlab_set_threads(threads_available());
     return run_model_command(arguments, model_predict, error);
 }
 

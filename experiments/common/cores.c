@@ -1,6 +1,7 @@
 #include "common/cores.h"
 
 #include "common/control_group.h"
+#include "common/memory.h"
 
 #include <glib.h>
 #include <math.h>
@@ -11,4 +12,9 @@ size_t cores_available(void) {
     double count = sched_getaffinity(0, sizeof allowed, &allowed) ? (double)g_get_num_processors()
                                                                   : CPU_COUNT(&allowed);
     return (size_t)fmin(count, ceil(group_limits().cores));
+}
+
+/* BLAS and malloc reserve some 200 MB of addresses for each, and BLAS hangs if it cannot. */
+size_t threads_available(void) {
+    return (size_t)fmin((double)cores_available(), ceil(memory_address_limit() / 2e9));
 }

@@ -13,14 +13,21 @@ double memory_installed(void) {
     return fmin(bytes, group_limits().bytes);
 }
 
-double memory_available(void) {
+double memory_address_limit(void) {
     struct rlimit limit;
     bool is_limited = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
-    return fmin(memory_installed(), is_limited ? (double)limit.rlim_cur : INFINITY);
+    return is_limited ? (double)limit.rlim_cur : INFINITY;
+}
+
+double memory_available(void) {
+    return fmin(memory_installed(), memory_address_limit());
 }
 
 bool memory_check(double bytes, const char *origin, const char *work, GError **error) {
+    const double reserved = 220e6; /* addresses of the program, its libraries and BLAS's buffer */
     double available = memory_available();
+    if (bytes + reserved > memory_address_limit())
+        bytes += reserved;
     return bytes <= available ||
            fail_input(error, "%s: %s would need about %.3g GB of memory, and there are %.3g GB",
                       origin, work, bytes / 1e9, available / 1e9);

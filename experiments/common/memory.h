@@ -9,5 +9,7 @@
 double memory_installed(void);
 double memory_available(void);
 
+double memory_address_limit(void); /* that of `ulimit -v`, or infinite */
+
 /* Refuses with "ORIGIN: WORK would need about ...". */
 bool memory_check(double bytes, const char *origin, const char *work, GError **error);

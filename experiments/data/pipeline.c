@@ -25,7 +25,7 @@ void pipeline_set_threads(size_t count) {
 }
 
 size_t pipeline_threads(void) {
-    size_t count = threads_set ? threads_set : cores_available();
+    size_t count = threads_set ? threads_set : threads_available();
     return MIN(count, MOST_THREADS);
 }
 

@@ -3,6 +3,7 @@
  * computed in the file "result". sides.py says how both are measured. */
 #pragma once
 
+#include "common/blas_threads.h"
 #include "data/pipeline.h"
 #include "psdlab.h"
 
@@ -65,7 +66,7 @@ static inline void time_job(void (*job)(void *), void *context, size_t repeats,
                             const double *result, size_t result_count) {
     const char *asked = g_getenv("BENCH_THREADS");
     size_t threads = asked ? strtoul(asked, NULL, 10) : 1;
-    openblas_set_num_threads(1);
+    blas_use_one_thread();
     psdlab_set_threads(threads);
     pipeline_set_threads(threads);
     restart_peak();

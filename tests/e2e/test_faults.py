@@ -208,3 +208,13 @@ def test_the_default_learners_own_arrays_count_in_its_estimate(lab):
     lab.write("a.svm", "".join(f"{i % 2} {1 + i}:1\n" for i in range(65_000)))
     said = lab.call("fit", "a.svm", "-o", "m", "--rank=300", status=2, preexec_fn=small_memory)
     assert "the fit would need" in said.stderr
+
+
+@full_size
+@pytest.mark.parametrize("megabytes, status", [(200, 2), (300, 0), (400, 0)])
+def test_a_tight_limit_on_addresses_ends_in_a_model_or_a_refusal(lab, megabytes, status):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (megabytes * 10**6, megabytes * 10**6))
+
+    said = lab.call("fit", "digits", "-o", "m", status=status, preexec_fn=limit).stderr
+    assert ("would need" if status else "wrote m") in said

@@ -340,7 +340,6 @@ def test_sgd_streams_a_sorted_file_larger_than_memory(lab):
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (400 << 20, 400 << 20))
 
-    lab.env["OPENBLAS_NUM_THREADS"] = "1"
     assert "memory" in lab.call("info", "big", preexec_fn=limit, status=1).stderr
     result = lab.call("fit", "big", "-o", "m", "--method", "sgd", preexec_fn=limit)
     assert "270000 rows of 202 features in 3 classes" in result.stderr
