@@ -81,7 +81,7 @@ static void back_project_sparse(void *context, size_t thread, size_t share) {
     const product *p = context;
     for (size_t i = 0; i < p->set.count; i++) {
         psd_table_row row = psd_row_of(p->set, i);
-        for (size_t at = 0; at < row.count; at++)
+        for (size_t at = 0; row.columns && at < row.count; at++)
             if (row.columns[at] % p->shares == share)
                 cblas_saxpy((int)p->by_row.rows, row.values[at], psd_float_column(p->by_row, i), 1,
                             psd_float_column(p->by_column, row.columns[at]), 1);
