@@ -198,7 +198,8 @@ def test_a_finite_blow_up_is_divergence(lab):
 
 def test_ranks_that_share_an_unfolding_score_as_they_do_alone(lab):
     config = ("[experiment]\nkind = kernel\nrepeats = 2\n[data]\nsource = wine\npoints = 60\n"
-              "kernel = gaussian\n[score]\nmemory = no, yes\n[method mvu]\nrank = 1, 3\nlinks = 3, 6\n")
+              "kernel = gaussian\n[score]\nmemory = no, yes\n"
+              "[method mvu]\nrank = 1, 3\nlinks = 3, 6\n")
     lab.run(config, "-j1")
     scores = {"no": [], "yes": []}  # a fit whose memory is measured is never shared
     for memory, value in lab.rows("SELECT params ->> 'memory', value FROM results WHERE metric IN "
