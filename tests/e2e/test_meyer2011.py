@@ -36,7 +36,9 @@ def test_figure_3_puts_the_points_on_the_ellipse(lab):
 @full_size
 def test_figure_4_fails_only_at_the_ends(lab):
     lab.call("run", CONFIGS / "fig4.ini", "--set", "polar.lambda=0,0.1,0.5,0.9,1",
-             "--set", "polar.tol=1e-7")
+             "--set", "polar.tol=1e-7",
+             # How long a run stays on a plateau depends on rounding, and the paper has no cap.
+             "--set", "polar.max_iterations=100000")
     errors, steps = lab.means("test_mse", "lambda"), lab.means("iterations", "lambda")
     floor = lab.means("noise_floor", "lambda")["polar", 0]
     assert errors["polar", 0] > 1000 * floor and errors["polar", 1] > 1000 * floor
