@@ -15,7 +15,9 @@ typedef struct {
     double softness, share;         /* 1/γ and γ/(γ + 1) */
     double *inverse_bounds, *duals; /* 1/y and λ */
     psd_matrix triangle, mapped;    /* T with A = TᵀT, and T Z */
-    double moved, total;            /* the sweep's Σ |Δ| and Σ |λ|, weighed */
+    uint32_t *unsettled;            /* the pairs that the sweep projects on */
+    psdlab_random random;
+    double moved, total; /* the sweep's Σ |Δ| and Σ |λ|, weighed */
 } bregman;
 
 psdlab_itml_options psdlab_itml_defaults(void) {
@@ -44,11 +46,34 @@ static size_t list_unsettled(const bregman *b) {
         psd_kernels->pair_distances(distances, &b->mapped, problem->pairs + first, count);
         for (size_t i = first; i < first + count; i++) {
             bool holds = problem->relations[i] * (distances[i - first] - problem->bounds[i]) < 0;
-            problem->order[listed] = (uint32_t)i;
+            b->unsettled[listed] = (uint32_t)i;
             listed += (size_t)(!holds | (b->duals[i] != 0));
         }
     }
     return listed;
+}
+
+static uint32_t common_divisor(uint32_t a, uint32_t b) {
+    while (b) {
+        uint32_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+/* In a fixed order the errors go round and round, and a few sweeps become hundreds. A new random
+ * stride through the list stops that as well as a shuffle does, for far fewer draws. */
+static void order_anew(bregman *b, uint32_t count) {
+    uint32_t at = psdlab_random_below(&b->random, count), stride;
+    do
+        stride = 1 + psdlab_random_below(&b->random, count);
+    while (count && common_divisor(count, stride) != 1);
+    for (uint32_t i = 0; i < count; i++) {
+        b->problem.order[i] = b->unsettled[at];
+        at += stride;
+        at -= at >= count ? count : 0;
+    }
 }
 
 /* Adding Δ to λ adds Δ to 1/p and takes Δ/γ from 1/ξ. They meet at Δ = γ/(γ + 1) (1/ξ − 1/p),
@@ -77,9 +102,12 @@ static inline double project(void *method, size_t index, double distance) {
 static psdlab_ending sweep(void *method) {
     bregman *b = method;
     psd_copy(b->triangle, b->problem.range.metric);
+    if (!psd_cholesky(b->triangle))
+        return PSDLAB_DIVERGED;
+    size_t count = list_unsettled(b);
+    order_anew(b, (uint32_t)count);
     b->moved = b->total = 0;
-    if (!psd_cholesky(b->triangle) ||
-        !psd_stretch_listed(&b->problem, list_unsettled(b), project, b))
+    if (!psd_stretch_listed(&b->problem, count, project, b))
         return PSDLAB_DIVERGED;
     return b->moved <= b->tolerance * b->total ? PSDLAB_CONVERGED : PSDLAB_EXHAUSTED;
 }
@@ -92,7 +120,9 @@ psdlab_status psdlab_itml(const psdlab_observations *observations,
     if (!(options->tolerance >= 0))
         return psd_invalid("tolerance must not be negative");
     PSD_ARENA(arena);
-    bregman b = {.tolerance = options->tolerance, .softness = 1 / options->gamma};
+    bregman b = {.tolerance = options->tolerance,
+                 .softness = 1 / options->gamma,
+                 .random = psdlab_random_stream(0, "projections", 0)};
     b.share = 1 / (1 + b.softness);
     psdlab_status status =
         psd_take_pairwise(&b.problem, &arena, observations, rank, factor, options->monitor);
@@ -100,6 +130,7 @@ psdlab_status psdlab_itml(const psdlab_observations *observations,
         return status;
     b.inverse_bounds = psd_take(&arena, double, b.problem.count);
     b.duals = psd_take(&arena, double, b.problem.count);
+    b.unsettled = psd_take(&arena, uint32_t, b.problem.count);
     b.triangle = psd_take_matrix(&arena, rank, rank);
     b.mapped = psd_take_padded(&arena, rank, b.problem.range.points.cols);
     if ((status = psd_arena_status(&arena)))

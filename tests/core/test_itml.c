@@ -117,6 +117,20 @@ static void conflicting_bounds_without_slack_use_up_the_sweeps(void **state) {
     assert_int_equal(report.iterations, options.max_sweeps);
 }
 
+/* In a fixed order, these pairs take over 100 sweeps. */
+static void many_conflicting_bounds_settle_within_the_default_sweeps(void **state) {
+    enum { DIM = 6 };
+    PSD_ARENA(arena);
+    labelled_problem problem = random_labelled(&arena, 4, DIM, 200, 3000);
+    psdlab_itml_options options = psdlab_itml_defaults();
+    psdlab_fit_report report;
+    double *factor = identity_of(&arena, DIM);
+    assert_int_equal(psdlab_itml(&problem.data, &options, DIM, factor, &report), PSDLAB_OK);
+    assert_int_equal(report.ending, PSDLAB_CONVERGED);
+    assert_all_near(naive_w(&arena, factor, DIM, DIM), solve(&arena, &problem.data, options.gamma),
+                    DIM * DIM, 0.02);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_pair_has_a_closed_form),
@@ -124,6 +138,7 @@ int main(void) {
         cmocka_unit_test(without_slack_the_optimality_conditions_hold),
         cmocka_unit_test(a_bound_too_far_for_one_projection_is_reached_by_several),
         cmocka_unit_test(conflicting_bounds_without_slack_use_up_the_sweeps),
+        cmocka_unit_test(many_conflicting_bounds_settle_within_the_default_sweeps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
