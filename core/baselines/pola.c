@@ -13,48 +13,79 @@
 typedef struct {
     psd_pairwise problem;
     double gamma, threshold;
-    psd_matrix root, halfway;      /* S with S Sᵀ = (A + t I)⁻¹, and Sᵀz */
-    double *difference, *solution; /* z of the pair at hand, and a vector to go with it */
+    double floor;             /* no eigenvalue of A is lower */
+    psd_matrix root, halfway; /* S with S Sᵀ = M = (A + t I)⁻¹, and Sᵀ times a vector */
+    psd_matrix powers;        /* z of the pair at hand, M z, M²z and M³z */
 } pola;
 
-/* solution = (A + t I)⁻¹ z */
-static bool solve_shifted(const pola *p, double shift) {
-    size_t r = p->root.rows;
+static bool invert_shifted(const pola *p, double shift) {
     psd_copy(p->root, p->problem.range.metric);
-    for (size_t i = 0; i < r; i++)
+    for (size_t i = 0; i < p->root.rows; i++)
         psd_column(p->root, i)[i] += shift;
-    if (!psd_inverse_cholesky(p->root))
-        return false;
-    psd_multiply_tn(p->halfway, p->root, psd_view(p->difference, r, 1));
-    psd_multiply_nn(psd_view(p->solution, r, 1), PSD_SET, 1, p->root, p->halfway);
-    return true;
+    return psd_inverse_cholesky(p->root);
 }
 
-/* A − a z zᵀ has at most one negative eigenvalue, −t. Its eigenvector is u = (A + t I)⁻¹ z, and t
- * solves 1/(zᵀu) = a. The left side is concave and rising, so Newton's method climbs to t without
- * passing it. A few Cholesky factorisations cost less than one eigendecomposition, and the first
- * tells whether there is such an eigenvalue. Adds t u uᵀ/‖u‖² to A, which cancels it. */
-static bool cancel_negative_eigenvalue(const pola *p, double step) {
+/* Finds Mᵏz from the power before it. */
+static void raise_to(const pola *p, size_t k) {
+    psd_multiply_tn(p->halfway, p->root, psd_columns(p->powers, k - 1, 1));
+    psd_multiply_nn(psd_columns(p->powers, k, 1), PSD_SET, 1, p->root, p->halfway);
+}
+
+/* zᵀMᵏz */
+static double moment(const pola *p, size_t k) {
+    return psd_dot(psd_column(p->powers, k / 2), psd_column(p->powers, k - k / 2), p->root.rows);
+}
+
+/* Climbs from t = 0 to the root of 1/(zᵀM z) = a, and leaves that t's M z in place of the first
+ * power. The left side is concave and rising, so a Newton step never lands above the root. Halley's
+ * is taken if it stays in bounds. Returns NaN if A has lost its definiteness. */
+static double find_shift(const pola *p, double step, double clearance) {
     enum { MOST_STEPS = 50 };
+    double shift = 0, least = 0, most = step * moment(p, 0);
+    for (int steps = 0; steps < MOST_STEPS && invert_shifted(p, shift); steps++) {
+        raise_to(p, 1);
+        double first = moment(p, 1), second = moment(p, 2);
+        double newton = (step * first - 1) * first / second;
+        if (shift == 0 ? newton <= clearance : fabs(newton) <= clearance)
+            return shift + newton;
+        raise_to(p, 2);
+        double halley = newton / (1 - newton * (moment(p, 3) / second - second / first));
+        if (fabs(newton) <= 3e-4 * shift) {
+            /* Near enough for a series to do instead of another factorisation. */
+            double *u = psd_column(p->powers, 1);
+            raise_to(p, 3);
+            psd_add_scaled(u, u, -halley, psd_column(p->powers, 2), p->root.rows);
+            psd_add_scaled(u, u, halley * halley, psd_column(p->powers, 3), p->root.rows);
+            return shift + halley;
+        }
+        least = fmax(least, shift + newton);
+        most = newton < 0 ? shift : most;
+        shift += halley;
+        shift = shift >= least && shift < most ? shift : sqrt(least * most);
+    }
+    return NAN;
+}
+
+/* A − a z zᵀ has at most one negative eigenvalue, −t, and its eigenvector is u = M z. Some three
+ * Cholesky factorisations find them for less than one eigendecomposition, and the first tells
+ * whether there is such an eigenvalue. Adds t u uᵀ/‖u‖² to A, which cancels it. */
+static bool cancel_negative_eigenvalue(pola *p, double step) {
     const psd_matrix *a = &p->problem.range.metric;
     /* Eigenvalues are left this far above 0, so that rounding never takes one below. */
-    double clearance = 1e-12 * (psd_trace(*a) + 1), shift = 0, norm = 0;
-    for (int steps = 0; steps < MOST_STEPS; steps++) {
-        if (!solve_shifted(p, shift))
-            return false;
-        double product = psd_dot(p->difference, p->solution, a->rows);
-        norm = psd_dot(p->solution, p->solution, a->rows);
-        double rise = (step * product - 1) * product / norm;
-        if (steps == 0 && rise < -clearance)
-            return true;
-        shift += rise;
-        if (rise <= clearance)
-            break;
+    double clearance = 1e-12 * (psd_trace(*a) + 1);
+    p->floor -= step * moment(p, 0);
+    if (p->floor > clearance)
+        return true;
+    double shift = find_shift(p, step, clearance);
+    if (shift < -clearance) {
+        /* A − a z zᵀ ⪰ (1 − a zᵀA⁻¹z) A, whose least eigenvalue is at least 1/Tr A⁻¹. */
+        p->floor = (1 - step * moment(p, 1)) / psd_dot(p->root.at, p->root.at, a->rows * a->rows);
+        return true;
     }
-    psd_kernels->add_outer(a, shift / norm, p->solution);
+    psd_kernels->add_outer(a, shift / moment(p, 2), psd_column(p->powers, 1));
     for (size_t i = 0; i < a->rows; i++)
         psd_column(*a, i)[i] += clearance;
-    return true;
+    return !isnan(shift);
 }
 
 static psdlab_ending run_epoch(void *method) {
@@ -65,7 +96,7 @@ static psdlab_ending run_epoch(void *method) {
     for (size_t i = 0; i < problem->count; i++) {
         size_t index = psd_listed_pair(problem, i, problem->count);
         psdlab_pair pair = problem->pairs[index];
-        double distance = psd_kernels->quadratic_form(p->solution, p->difference, a,
+        double distance = psd_kernels->quadratic_form(psd_column(p->powers, 1), p->powers.at, a,
                                                       psd_column(points, pair.first),
                                                       psd_column(points, pair.second));
         double sign = problem->relations[index], length = problem->start_distances[index];
@@ -75,7 +106,7 @@ static psdlab_ending run_epoch(void *method) {
         double step = loss / (length * length + 1 + p->gamma);
         if (sign > 0 && !cancel_negative_eigenvalue(p, step))
             return PSDLAB_DIVERGED;
-        psd_kernels->add_outer(a, -sign * step, p->difference);
+        psd_kernels->add_outer(a, -sign * step, p->powers.at);
         p->threshold = fmax(1, p->threshold + sign * step);
         ending = PSDLAB_EXHAUSTED;
     }
@@ -98,7 +129,7 @@ psdlab_status psdlab_pola(const psdlab_observations *observations, double gamma,
     if (gamma != PSDLAB_AUTO && !(gamma >= 0 && isfinite(gamma)))
         return psd_invalid("gamma must be finite and at least 0, or PSDLAB_AUTO");
     PSD_ARENA(arena);
-    pola p = {.threshold = 1};
+    pola p = {.threshold = 1, .floor = 1};
     psdlab_status status =
         psd_take_pairwise(&p.problem, &arena, observations, rank, factor, options->monitor);
     if (status)
@@ -108,8 +139,7 @@ psdlab_status psdlab_pola(const psdlab_observations *observations, double gamma,
             return psd_invalid("relations must call each pair similar or dissimilar, not equal");
     p.root = psd_take_matrix(&arena, rank, rank);
     p.halfway = psd_take_matrix(&arena, rank, 1);
-    p.difference = psd_take_padded(&arena, rank, 1).at;
-    p.solution = psd_take_padded(&arena, rank, 1).at;
+    p.powers = psd_take_padded(&arena, rank, 4);
     if ((status = psd_arena_status(&arena)))
         return status;
     p.gamma = gamma == PSDLAB_AUTO ? 1 / psd_online_step(&p.problem, options->epochs) : gamma;
