@@ -4,8 +4,11 @@
 
 #include "kinds/kind.h"
 
-/* Names the trial's data: every key of its problem that shapes the rows, the seed, and `repeat`. */
+/* Names the trial's data: every key of its problem that shapes the rows, the seed, and `repeat`,
+ * which is 0 if all repeats have the same. Every other key starts with one of these. */
 char *memo_key(const Trial *trial, size_t repeat);
+/* `key`, and then the settings but for the names in `left_out`, which is like "a|b". */
+char *memo_subkey(const char *key, const Settings *settings, const char *left_out);
 
 /* NULL if it is not there. */
 void *memo_find(const char *key);
@@ -13,5 +16,5 @@ void *memo_find(const char *key);
 /* Takes over the value and returns it. It lives until the next memo_trim(). */
 void *memo_keep(const char *key, void *value, GDestroyNotify free_value, size_t numbers);
 
-/* Forgets everything if it has grown large. */
+/* Forgets some or all of it, if it has grown large. */
 void memo_trim(void);

@@ -13,23 +13,13 @@ typedef struct {
     double factor[];
 } Solve;
 
-static char *key_of(const Trial *trial, size_t rank) {
-    g_autofree char *data = memo_key(trial, trial->repeat);
-    GString *key = g_string_new(NULL);
-    g_string_printf(key, "%s/%s %zu", data, trial->method->name, rank);
-    for (size_t i = 0; i < trial->settings->count; i++) {
-        const Value *value = trial->settings->values[i];
-        if (!g_str_equal(value->param->name, "rank"))
-            g_string_append_printf(key, "\n%s=%s", value->param->name, value->text);
-    }
-    return g_string_free(key, false);
-}
-
 psdlab_status fit_nested(const Trial *trial, Task task, double *factor, psdlab_fit_report *report,
                          double *seconds) {
     size_t dim = task.observations.dim, wanted = task.rank;
     task.rank = MAX(wanted, MIN(SHARED_RANK, dim));
-    g_autofree char *key = key_of(trial, task.rank);
+    g_autofree char *data = memo_key(trial, trial->repeat);
+    g_autofree char *name = g_strdup_printf("%s/%s %zu", data, trial->method->name, task.rank);
+    g_autofree char *key = memo_subkey(name, trial->settings, "rank");
     const Solve *solve = memo_find(key);
     if (solve) {
         *seconds += solve->seconds;
