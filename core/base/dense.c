@@ -81,14 +81,18 @@ static size_t triangle_block(size_t side) {
     return side < 128 ? 12 : 64;
 }
 
-void psd_gram(psd_matrix c, psd_matrix a) {
+void psd_symmetric_tn(psd_matrix c, psd_matrix a, psd_matrix b) {
     for (size_t first = 0, block = triangle_block(a.cols); first < a.cols; first += block) {
         size_t count = psd_min(block, a.cols - first), end = first + count;
         psd_matrix upper = psd_rows(psd_columns(c, first, count), 0, end);
-        psd_multiply_tn(upper, psd_columns(a, 0, end), psd_columns(a, first, count));
+        psd_multiply_tn(upper, psd_columns(a, 0, end), psd_columns(b, first, count));
         psd_transpose(psd_rows(psd_columns(c, 0, first), first, count), PSD_SET, 1,
                       psd_rows(upper, 0, first));
     }
+}
+
+void psd_gram(psd_matrix c, psd_matrix a) {
+    psd_symmetric_tn(c, a, a);
 }
 
 void psd_multiply_upper(psd_matrix c, psd_matrix a, psd_matrix t) {

@@ -11,7 +11,8 @@ void psd_multiply_tn(psd_matrix c, psd_matrix a, psd_matrix b); /* C = AᵀB */
 void psd_multiply_nn(psd_matrix c, psd_update update, double scale, psd_matrix a, psd_matrix b);
 void psd_multiply_nt(psd_matrix c, psd_update update, double scale, psd_matrix a, psd_matrix b);
 /* Each of these takes about half the work of a full product. */
-void psd_gram(psd_matrix c, psd_matrix a); /* C = AᵀA */
+void psd_symmetric_tn(psd_matrix c, psd_matrix a, psd_matrix b); /* C = AᵀB, if that is symmetric */
+void psd_gram(psd_matrix c, psd_matrix a);                       /* C = AᵀA */
 void psd_multiply_upper(psd_matrix c, psd_matrix a,
                         psd_matrix t); /* C = A T; T is 0 below its diagonal */
 

@@ -30,6 +30,14 @@ bool psd_inverse_cholesky(psd_matrix square) {
     return factorise(square, true);
 }
 
+bool psd_invert(psd_matrix inverse, psd_matrix a, double *scratch, int *pivots) {
+    int n = (int)a.rows;
+    psd_copy(psd_view(scratch, a.rows, a.cols), a);
+    psd_set_identity(inverse);
+    return is_finite(a) &&
+           LAPACKE_dgesv_work(LAPACK_COL_MAJOR, n, n, scratch, n, pivots, inverse.at, n) == 0;
+}
+
 /* Q = Y T⁻¹ with TᵀT = YᵀY. Returns ‖Y‖²‖T⁻¹‖²/r², a measure of cond(Y)², or NaN. */
 static double divide_by_cholesky(psd_matrix q, psd_matrix y, double *scratch) {
     size_t r = y.cols;

@@ -11,6 +11,9 @@ bool psd_cholesky(psd_matrix square);
 /* The same with T⁻¹; this one needs the lower triangle of A as well. */
 bool psd_inverse_cholesky(psd_matrix square);
 
+/* `scratch` holds as many numbers as A, and `pivots` one for each row. False if A is singular. */
+bool psd_invert(psd_matrix inverse, psd_matrix a, double *scratch, int *pivots);
+
 /* Q = qf(Y): the orthonormal factor of Y = Q T, where T is triangular with a positive diagonal.
  * May overwrite Y. `scratch` holds cols² numbers. False if Y is too near singular. */
 bool psd_qf(psd_matrix q, psd_matrix y, double *scratch);

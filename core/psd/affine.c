@@ -50,13 +50,7 @@ static bool retract_first_order(double *next, const psd_space *space, const doub
 
 static bool precondition(double *const *tangents, size_t count, const psd_space *space,
                          const double *point, double ridge) {
-    psd_matrix inverse = square_at(space, space->scratch);
-    psd_matrix spare = square_at(space, space->scratch + space->point_size);
-    psd_gram(inverse, psd_factor(space, point));
-    bool ridge_counts = psd_invert_with_ridge(inverse, ridge, spare);
-    for (size_t t = 0; t < count; t++)
-        psd_even_out_shape(square_at(space, tangents[t]), inverse, spare);
-    return ridge_counts;
+    return psd_even_out_shapes(tangents, count, 0, psd_factor(space, point), ridge, space->scratch);
 }
 
 const psd_geometry psd_affine = {

@@ -1,9 +1,10 @@
 /* Gradient descent with Armijo steps. Meyer et al., (22) and (24).
  *
  * The paper halves a first step until f_new ≤ f − ½ s ‖grad‖², which takes some twenty trials near
- * a minimum. Here the search enters the same ladder of steps at the size last accepted, and goes by
+ * a minimum. Here the search enters the same ladder of steps at a guess, and goes by
  * each trial's yield ρ = (f − f_new)/(s ‖grad‖²). On a parabola 1 − ρ is proportional to s, so one
  * trial tells on which rung ρ last reaches ½. */
+#include "psd/polar_frameless.h"
 #include "psd/shortlist.h"
 #include "psd/solver.h"
 
@@ -19,13 +20,14 @@ typedef struct {
     double *point, *next, *trial;
     psd_state state, trial_state;
     psd_line line;
-    psd_shortlist *shortlist; /* or NULL */
+    psd_shortlist *shortlist; /* each of these two may be NULL */
+    psd_frameless *frameless;
     psd_matrix product;
     double *tangent;
     double cost, next_cost;
-    double slope;      /* ‖grad‖² */
-    double step;       /* the last one accepted */
-    double exact_cost; /* when the state was last computed from G itself */
+    double slope;                     /* ‖grad‖² */
+    double step, yield, former_slope; /* of the last step accepted */
+    double exact_cost;                /* when the state was last computed from G itself */
 } descent;
 
 static bool is_flat(const descent *d) {
@@ -49,13 +51,17 @@ static void find_gradient(descent *d) {
         psd_shortlist_add_product(d->product, d->shortlist, &d->state);
     else
         psd_add_product(d->product, 1, d->set, &d->state);
-    d->slope = d->space->geometry->gradient(d->tangent, d->space, d->point, d->product);
+    d->slope = d->frameless
+                   ? psd_frameless_aim(d->frameless, d->point, d->product)
+                   : d->space->geometry->gradient(d->tangent, d->space, d->point, d->product);
 }
 
 /* On a curve an accepted trial becomes `next` and takes over the state; a refused one changes
  * neither. */
 static double try_on_curve(descent *d, double step, double limit) {
-    if (!d->space->geometry->retract(d->trial, d->space, d->point, step, d->tangent))
+    if (!(d->frameless
+              ? psd_frameless_move(d->frameless, d->trial, step)
+              : d->space->geometry->retract(d->trial, d->space, d->point, step, d->tangent)))
         return INFINITY;
     double cost = cost_at(d, &d->trial_state, d->trial, limit);
     if (cost <= limit) {
@@ -79,7 +85,8 @@ static double try_step(descent *d, double step) {
         return yield < 0.5 ? yield : -INFINITY;
     d->step = step;
     d->next_cost = cost;
-    return fmax(yield, 0.5);
+    d->former_slope = d->slope;
+    return d->yield = fmax(yield, 0.5);
 }
 
 /* Rungs from a trial to the highest that a parabola would accept, or else to the next. */
@@ -92,12 +99,24 @@ static int rungs_to_go(double yield) {
     return rungs < 1 ? 1 : rungs > MOST ? MOST : rungs;
 }
 
+/* Steps zigzag, so the last one is a poor guess. Suppose that a share w of the last ‖grad‖² lay
+ * along one direction of curvature κ, and the rest where f is flat. With x = s κ, that step had
+ * 2 (1 − ρ) = w x, and multiplied ‖grad‖² by 1 − w + w (1 − x)². Those give w and x, and so the
+ * curvature along the new gradient. Returns its inverse, the step at which ρ = ½. */
+static double expected_step(const descent *d) {
+    double bend = 2 * (1 - d->yield), growth = d->slope / d->former_slope;
+    double x = 2 + (growth - 1) / bend;
+    double ratio = growth / (bend * (1 - x) * (1 - x));
+    return d->step * (ratio > 0 ? fmin(fmax(ratio, 1.0 / 32), 32) : 2);
+}
+
 static bool search_step(descent *d) {
     /* On a curve, where a trial is a pass, a step whose double would yield under 0.4 is final. */
     const double low_yield = is_flat(d) ? 0 : 0.7;
     /* As f ≥ 0, no step above 2f/‖grad‖² can pass: a top rung that needs no units. */
     double top = d->options->paper_rules ? 100 / sqrt(d->slope) : 2 * d->cost / d->slope;
-    int rung = d->step > 0 && d->step < top ? ilogb(top / d->step) : 0;
+    double guess = d->step > 0 ? expected_step(d) : top;
+    int rung = guess < top ? ilogb(top / guess) + 1 : 0;
     if (is_flat(d))
         psd_line_start(&d->line, d->set, &d->state, psd_factor(d->space, d->tangent));
     /* Rungs count down from the top, and the search ends when these two meet. */
@@ -177,6 +196,7 @@ psdlab_status psd_solve_batch(psd_problem *problem, psdlab_fit_report *report) {
         d.trial = psd_take(arena, double, space->point_size);
         d.trial_state = psd_take_state(arena, d.set, space->rank);
         d.shortlist = psd_take_shortlist(arena, d.set, space->rank);
+        d.frameless = psd_take_frameless(arena, space, d.tangent);
     }
     psdlab_status status = psd_arena_status(arena);
     if (status)

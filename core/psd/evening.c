@@ -17,8 +17,17 @@ bool psd_invert_with_ridge(psd_matrix b, double ridge, psd_matrix scratch) {
     return added * psd_trace(b) > 0.5;
 }
 
-void psd_even_out_shape(psd_matrix k, psd_matrix inverse, psd_matrix scratch) {
-    psd_multiply_nn(scratch, PSD_SET, 1, inverse, k);
-    psd_symmetrise(scratch);
-    psd_copy(k, scratch);
+bool psd_even_out_shapes(double *const *tangents, size_t count, size_t offset, psd_matrix root,
+                         double ridge, double *scratch) {
+    size_t r = root.cols;
+    psd_matrix inverse = psd_view(scratch, r, r), spare = psd_view(scratch + r * r, r, r);
+    psd_gram(inverse, root);
+    bool ridge_counts = psd_invert_with_ridge(inverse, ridge, spare);
+    for (size_t t = 0; t < count; t++) {
+        psd_matrix k = psd_view(tangents[t] + offset, r, r);
+        psd_multiply_nn(spare, PSD_SET, 1, inverse, k);
+        psd_symmetrise(spare);
+        psd_copy(k, spare);
+    }
+    return ridge_counts;
 }

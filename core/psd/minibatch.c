@@ -58,9 +58,14 @@ double psd_minibatch_prune(psd_minibatch *batch, const psd_matrix *companion) {
     psd_matrix x = psd_view(batch->copies.inputs, data->dim, data->count),
                z = batch->state.embedding;
     double *residuals = batch->state.residuals;
-    for (size_t i = data->count; i-- > 0;) {
-        if (residuals[i] != 0 || i == --data->count)
+    for (size_t i = 0; i < data->count; i++) {
+        if (residuals[i] != 0)
             continue;
+        do /* the last with a residual takes its place */
+            data->count--;
+        while (data->count > i && residuals[data->count] == 0);
+        if (data->count == i)
+            break;
         psd_copy(psd_columns(x, i, 1), psd_columns(x, data->count, 1));
         psd_copy(psd_columns(z, i, 1), psd_columns(z, data->count, 1));
         if (companion)

@@ -125,10 +125,8 @@ static bool precondition(double *const *tangents, size_t count, const psd_space 
     psd_polar_point p = psd_as_polar(space, point);
     psd_tall_and_square work = psd_polar_split(space, space->scratch);
     psd_matrix inverse = work.square, spare = psd_view(work.rest, r, r);
-    psd_gram(inverse, p.r);
-    bool ridge_counts = psd_invert_with_ridge(inverse, ridge, spare);
-    for (size_t t = 0; t < count; t++)
-        psd_even_out_shape(psd_polar_split(space, tangents[t]).square, inverse, spare);
+    bool ridge_counts =
+        psd_even_out_shapes(tangents, count, space->dim * r, p.r, ridge, space->scratch);
     if (!psd_subspace_moves(space))
         return ridge_counts;
     psd_multiply_nt(inverse, PSD_SET, 1, p.r, p.r);

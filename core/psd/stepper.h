@@ -32,6 +32,10 @@ typedef struct {
 
 psd_stepper psd_take_stepper(const psd_problem *problem);
 
+static inline double psd_steps_in(const psd_stepper *stepper, size_t observations) {
+    return (double)observations / (double)stepper->batch_size;
+}
+
 /* Takes the schedule and the way of choosing steps from the options. */
 psdlab_status psd_stepper_configure(psd_stepper *stepper, const psdlab_fit_options *options,
                                     double steps_per_epoch);

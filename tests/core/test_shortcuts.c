@@ -1,4 +1,5 @@
 /* The solvers' shortcuts give what the plain computation does. */
+#include "psd/polar_frameless.h"
 #include "psd/polar_walk.h"
 #include "psd/shortlist.h"
 #include "support/check.h"
@@ -55,6 +56,55 @@ static void a_walk_takes_the_polar_steps(void **state) {
         check_walk(&random, rank, count, 0, true);
         check_walk(&random, rank, count, 0.3, true);
         check_walk(&random, rank, count, 0.5, false);
+    }
+}
+
+/* Two runs from one start, each of which goes on from its own points. Returns how many of the steps
+ * did without U. */
+static int check_frameless(psdlab_random *random, size_t rank, double lambda, double thinnest) {
+    enum { STEPS = 70 };
+    PSD_ARENA(arena);
+    size_t dim = 6 * rank + 1, size = dim * rank;
+    psdlab_observations data = random_observations(&arena, random, PSDLAB_VECTORS, dim, 40, rank,
+                                                   gaussians(&arena, random, size), false);
+    psd_space space;
+    psd_take_space(&space, &arena,
+                   &(psdlab_fit_options){.geometry = PSDLAB_POLAR, .lambda = lambda}, dim, rank);
+    double *points[4], *start = gaussians(&arena, random, size), cost = NAN;
+    for (size_t i = 0; i < 4; i++)
+        points[i] = psd_take(&arena, double, space.point_size);
+    psd_scale(start, thinnest, dim);
+    psd_make_point(points[0], &space, start);
+    psd_make_point(points[1], &space, start);
+    double *tangent = psd_take(&arena, double, space.tangent_size);
+    psd_frameless *frameless =
+        psd_take_frameless(&arena, &space, psd_take(&arena, double, space.tangent_size));
+    assert_non_null(frameless);
+    psd_matrix product = psd_take_matrix(&arena, dim, rank);
+    int without_u = 0;
+    for (int i = 0; i < STEPS; i++) {
+        psdlab_cost(&data, rank, points[0], &cost, product.at);
+        double slope = psd_polar.gradient(tangent, &space, points[0], product);
+        double step = 0.02 * cost / slope;
+        assert_near(psd_frameless_aim(frameless, points[1], product) / slope, 1, 1e-8);
+        if (i % 9 == 0) /* a trial that is far too long */
+            psd_frameless_move(frameless, points[3], 1e3 / sqrt(slope));
+        assert_true(psd_polar.retract(points[2], &space, points[0], step, tangent));
+        assert_true(psd_frameless_move(frameless, points[3], step));
+        assert_all_near(points[3], points[2], size, 1e-9);
+        without_u += isnan(*psd_as_polar(&space, points[3]).u.at) != 0;
+        psd_swap_points(points, points + 2);
+        psd_swap_points(points + 1, points + 3);
+    }
+    return without_u;
+}
+
+static void frameless_steps_are_the_polar_steps(void **state) {
+    psdlab_random random = psdlab_random_stream(1, "frameless", 0);
+    FOR_EACH_VARIANT for (size_t rank = 4; rank < 20; rank += 5) {
+        assert_between(check_frameless(&random, rank, 0.3, 1), 50, 65);
+        assert_between(check_frameless(&random, rank, 1, 0.1), 50, 65);
+        assert_int_equal(check_frameless(&random, rank, 0.5, 1e-7), 0);
     }
 }
 
@@ -144,6 +194,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(few_pairs_become_their_differences),
         cmocka_unit_test(a_walk_takes_the_polar_steps),
+        cmocka_unit_test(frameless_steps_are_the_polar_steps),
         cmocka_unit_test(a_shortlist_loses_no_pair),
         cmocka_unit_test(ordering_pairs_changes_no_cost),
     };

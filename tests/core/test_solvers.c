@@ -174,15 +174,20 @@ static void the_step_search_takes_the_papers_steps(void **state) {
 static double cost_after(const Problem *problem, const psdlab_fit_options *options) {
     PSD_ARENA(arena);
     psdlab_fit_report report;
-    double cost = NAN;
-    psdlab_cost(&problem->data, RANK, fitted(&arena, problem, options, RANK, &report), &cost, NULL);
+    double cost = NAN, *factor = copy_of(&arena, problem->start, problem->data.dim * RANK);
+    assert_int_equal(psdlab_fit(&problem->data, options, RANK, factor, &report), PSDLAB_OK);
+    psdlab_cost(&problem->data, RANK, factor, &cost, NULL);
     return report.ending == PSDLAB_DIVERGED ? INFINITY : cost;
 }
 
 /* With the whole set for a subset and one epoch, the search's trials are the fits themselves. */
-static void the_online_search_picks_the_best_of_the_49(void **state) {
+static void check_search(psdlab_form form, size_t dim) {
     PSD_ARENA(arena);
-    Problem problem = random_problem(&arena, PSDLAB_VECTORS, RANK, false);
+    psdlab_random random = psdlab_random_stream(form, "search", dim);
+    Problem problem = {.start = gaussians(&arena, &random, dim * RANK)};
+    problem.data =
+        random_observations(&arena, &random, form, dim, COUNT, RANK,
+                            gaussians(&arena, &random, dim * RANK), form != PSDLAB_VECTORS);
     psdlab_fit_options options = batch_options();
     options.solver = PSDLAB_ONLINE;
     options.batch_size = 8;
@@ -199,6 +204,13 @@ static void the_online_search_picks_the_best_of_the_49(void **state) {
         options.step_choice = PSDLAB_STEP_SEARCH;
         assert_near(cost_after(&problem, &options), best, 0);
     }
+}
+
+/* It copies a subset of large inputs, and not one of small ones. */
+static void the_online_search_picks_the_best_of_the_49(void **state) {
+    FOR_EACH_FORM(form) check_search(form, DIM);
+    check_search(PSDLAB_VECTORS, 171);
+    check_search(PSDLAB_POINT_PAIRS, 301);
 }
 
 static void lambda_zero_keeps_the_subspace_and_one_the_spectrum(void **state) {
