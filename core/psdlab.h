@@ -268,6 +268,8 @@ psdlab_status psdlab_sgd_feed_noise(psdlab_sgd *sgd, const double *const *noise,
 
 /* A run's average or, if that has not begun, its last iterate. False if the run has diverged. */
 bool psdlab_sgd_result(const psdlab_sgd *sgd, size_t run, double *theta);
+/* Its last iterate in any case, so one run serves for a setting with and without averaging. */
+bool psdlab_sgd_iterate(const psdlab_sgd *sgd, size_t run, double *theta);
 
 /* f, the mean loss plus the penalty, for each of `models` vectors. PSDLAB_POWER needs no samples.
  */

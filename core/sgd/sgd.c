@@ -147,12 +147,20 @@ psdlab_status psdlab_sgd_feed_noise(psdlab_sgd *sgd, const double *const *noise,
     return PSDLAB_OK;
 }
 
+bool psdlab_sgd_iterate(const psdlab_sgd *sgd, size_t index, double *theta) {
+    const psd_sgd_run *run = &sgd->runs[index];
+    for (size_t j = 0; j < sgd->dim; j++)
+        theta[j] = run->scale * run->v[j * feature_step(sgd)];
+    return psd_all_finite(theta, sgd->dim);
+}
+
 bool psdlab_sgd_result(const psdlab_sgd *sgd, size_t index, double *theta) {
     const psd_sgd_run *run = &sgd->runs[index];
     size_t skipped = sgd->plans[index].skipped, step = feature_step(sgd);
-    size_t averaged = sgd->steps_taken - psd_min(skipped, sgd->steps_taken);
+    if (sgd->steps_taken <= skipped)
+        return psdlab_sgd_iterate(sgd, index, theta);
+    double averaged = (double)(sgd->steps_taken - skipped);
     for (size_t j = 0; j < sgd->dim; j++)
-        theta[j] = averaged ? (run->weight * run->v[j * step] - run->u[j * step]) / (double)averaged
-                            : run->scale * run->v[j * step];
+        theta[j] = (run->weight * run->v[j * step] - run->u[j * step]) / averaged;
     return psd_all_finite(theta, sgd->dim);
 }

@@ -2,8 +2,8 @@
  * error of nearest neighbours on the test points. */
 #include "kinds/metric.h"
 
+#include "kinds/bounds.h"
 #include "kinds/class_shapes.h"
-#include "kinds/constraints.h"
 #include "kinds/neighbours.h"
 #include "kinds/scaling.h"
 #include "kinds/sparse_rows.h"
@@ -11,7 +11,6 @@
 #include "kinds/synthetic.h"
 #include "kinds/tuning.h"
 
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 static const Param data_params[] = {
@@ -99,36 +98,6 @@ static void score_curves(void *context, Outcome *outcome, const double *factor, 
                             scored ? mistakes / (double)scorer->fold->test.rows : NAN);
 }
 
-/* The percentiles come from a sample of their own, so they do not depend on the number of pairs. */
-static bool set_bounds(Constraints *constraints, const Trial *trial, const Scorer *scorer,
-                       psdlab_observations points, const double *start, GError **error) {
-    enum { SAMPLE = 10000 };
-    const Fold *fold = scorer->fold;
-    g_auto(Constraints) sample = constraints_draw(trial_stream(trial, "bounds", fold->index),
-                                                  SAMPLE, &points, fold->train.classes);
-    psdlab_observations sampled = constraints_on(&sample, points);
-    double *distances = sample.bounds, near = 0, far = 0;
-    if (!library_ok(psdlab_predict(&sampled, scorer->rank, start, distances), error))
-        return false;
-    if (sample.count) {
-        double last = (double)(sample.count - 1) / 100;
-        near = gsl_stats_select(distances, 1, sample.count,
-                                (size_t)lround(last * settings_real(trial->problem, "near")));
-        far = gsl_stats_select(distances, 1, sample.count,
-                               (size_t)lround(last * settings_real(trial->problem, "far")));
-    }
-    for (size_t p = 0; p < constraints->count; p++)
-        constraints->bounds[p] = constraints->relations[p] == PSDLAB_AT_MOST ? near : far;
-    return true;
-}
-
-static psdlab_observations training_points(const Fold *fold) {
-    return (psdlab_observations){.form = PSDLAB_POINT_PAIRS,
-                                 .dim = fold->dim,
-                                 .inputs = fold->train.features,
-                                 .point_count = fold->train.rows};
-}
-
 static bool learn(const Trial *trial, Scorer *scorer, double *factor, Tally *tally,
                   GError **error) {
     const Fold *fold = scorer->fold;
@@ -145,7 +114,7 @@ static bool learn(const Trial *trial, Scorer *scorer, double *factor, Tally *tal
                  .rank = scorer->rank,
                  .queries = fold->test.features,
                  .query_count = fold->test.rows};
-    return set_bounds(&constraints, trial, scorer, points, factor, error) &&
+    return set_bounds(&constraints, trial, fold, factor, scorer->rank, error) &&
            train(trial, task, factor, (CurveScorer){score_curves, scorer}, tally, error);
 }
 

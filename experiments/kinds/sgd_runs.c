@@ -23,6 +23,7 @@ typedef struct {
     const SgdProblem *problem;
     psdlab_sgd *sgd;
     GHashTable *streams; /* by repeat */
+    size_t *places;      /* of each run among those that `sgd` steps */
     const uint32_t **picks;
     const double **noise;
     double *models; /* results that wait to be scored */
@@ -38,32 +39,63 @@ void sgd_curves_clear(SgdCurves *curves) {
 static void group_clear(Group *group) {
     psdlab_sgd_free(group->sgd);
     g_hash_table_unref(group->streams);
+    g_free(group->places);
     g_free(group->picks);
     g_free(group->noise);
     g_free(group->models);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Group, group_clear)
 
+static bool is_averaged(const SgdRun *run) {
+    return run->setting.average != PSDLAB_AVERAGE_NONE;
+}
+
+/* A run without an average needs no steps of its own if an averaged one has the same iterates. */
+static guint stepper_of(const GArray *runs, guint index) {
+    const SgdRun *run = &g_array_index(runs, SgdRun, index);
+    psdlab_schedule own = run->setting.schedule;
+    for (guint k = 0; k < runs->len && !is_averaged(run); k++) {
+        const SgdRun *other = &g_array_index(runs, SgdRun, k);
+        psdlab_schedule its = other->setting.schedule;
+        if (its.c == own.c && its.alpha == own.alpha && its.delay == own.delay &&
+            is_averaged(other) && other->setting.radius == run->setting.radius &&
+            other->trial->repeat == run->trial->repeat)
+            return k;
+    }
+    return index;
+}
+
+static Stream *stream_of(const Group *group, const Trial *trial) {
+    void *repeat = GSIZE_TO_POINTER(trial->repeat);
+    Stream *stream = g_hash_table_lookup(group->streams, repeat);
+    if (!stream) {
+        stream = g_new(Stream, 1);
+        stream->random = trial_stream(trial, "samples", 0);
+        g_hash_table_insert(group->streams, repeat, stream);
+    }
+    return stream;
+}
+
 static bool start_group(Group *group, const GArray *runs, size_t horizon, GError **error) {
     const SgdProblem *problem = group->problem;
     g_autofree psdlab_sgd_setting *settings = g_new(psdlab_sgd_setting, runs->len);
+    size_t count = 0;
     for (guint k = 0; k < runs->len; k++) {
         const SgdRun *run = &g_array_index(runs, SgdRun, k);
-        void *repeat = GSIZE_TO_POINTER(run->trial->repeat);
-        Stream *stream = g_hash_table_lookup(group->streams, repeat);
-        if (!stream) {
-            stream = g_new(Stream, 1);
-            stream->random = trial_stream(run->trial, "samples", 0);
-            g_hash_table_insert(group->streams, repeat, stream);
-        }
-        group->picks[k] = stream->picks;
-        group->noise[k] = stream->noise;
-        settings[k] = run->setting;
+        if (stepper_of(runs, k) != k)
+            continue;
+        const Stream *stream = stream_of(group, run->trial);
+        group->picks[count] = stream->picks;
+        group->noise[count] = stream->noise;
+        settings[count] = run->setting;
+        group->places[k] = count++;
     }
+    for (guint k = 0; k < runs->len; k++)
+        group->places[k] = group->places[stepper_of(runs, k)];
     psdlab_sgd_problem task = {
         problem->loss, problem->samples.dim, problem->samples.row_starts != NULL,
         problem->loss.type == PSDLAB_POWER ? &problem->start : NULL, horizon};
-    return library_ok(psdlab_sgd_new(&task, settings, runs->len, &group->sgd), error);
+    return library_ok(psdlab_sgd_new(&task, settings, count, &group->sgd), error);
 }
 
 static void draw(Stream *stream, const SgdProblem *problem, size_t steps) {
@@ -114,6 +146,7 @@ bool run_sgd(SgdCurves *curves, const SgdProblem *problem, const GArray *runs,
                           g_new(double, checkpoints->len)};
     g_auto(Group) group = {.problem = problem,
                            .streams = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                           .places = g_new(size_t, runs->len),
                            .picks = g_new(const uint32_t *, runs->len),
                            .noise = g_new(const double *, runs->len),
                            .models = g_new(double, capacity *dim),
@@ -129,7 +162,8 @@ bool run_sgd(SgdCurves *curves, const SgdProblem *problem, const GArray *runs,
         seconds += processor_seconds() - started;
         curves->seconds[c] = seconds / runs->len;
         for (guint k = 0; k < runs->len; k++) {
-            psdlab_sgd_result(group.sgd, k, group.models + group.waiting * dim);
+            (is_averaged(&g_array_index(runs, SgdRun, k)) ? psdlab_sgd_result : psdlab_sgd_iterate)(
+                group.sgd, group.places[k], group.models + group.waiting * dim);
             if (++group.waiting == group.capacity && !score_waiting(&group, error))
                 return false;
         }

@@ -128,6 +128,26 @@ static void neither_chunks_nor_neighbours_change_a_bit(void **state) {
     for_each_case(check_independence);
 }
 
+static void check_last_iterate(const Case *c, const psdlab_samples *samples) {
+    psdlab_sgd_problem problem = {c->loss, DIM, samples->row_starts != NULL, NULL, STEPS};
+    for (size_t k = 0; k < SETTINGS; k++) {
+        psdlab_sgd_setting setting = setting_number(k);
+        psdlab_sgd *sgd = NULL;
+        double last[DIM], expected[DIM];
+        assert_int_equal(psdlab_sgd_new(&problem, &setting, 1, &sgd), PSDLAB_OK);
+        assert_int_equal(psdlab_sgd_feed(sgd, samples, (const uint32_t *[]){c->picks}, STEPS), 0);
+        assert_true(psdlab_sgd_iterate(sgd, 0, last));
+        psdlab_sgd_free(sgd);
+        setting.average = PSDLAB_AVERAGE_NONE;
+        naive_sgd(expected, c, setting);
+        assert_all_near(last, expected, DIM, 1e-9);
+    }
+}
+
+static void an_averaged_run_also_gives_its_last_iterate(void **state) {
+    for_each_case(check_last_iterate);
+}
+
 static void check_risk(const Case *c, const psdlab_samples *samples) {
     enum { MODELS = 19 };
     PSD_ARENA(arena);
@@ -233,6 +253,7 @@ static void a_diverging_run_leaves_its_neighbours_alone_and_bad_input_is_refused
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dense_and_sparse_both_match_the_plain_loop),
+        cmocka_unit_test(an_averaged_run_also_gives_its_last_iterate),
         cmocka_unit_test(neither_chunks_nor_neighbours_change_a_bit),
         cmocka_unit_test(the_risk_and_its_minimum_match_the_definition),
         cmocka_unit_test(steps_are_c_over_n_to_the_alpha),
