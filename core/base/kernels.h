@@ -11,7 +11,13 @@ typedef struct {
     size_t row_step, col_step;
 } psd_weights;
 
-enum { PSD_TILE = 16, PSD_MOST_PULLS = 32, PSD_TERMS = 4 };
+enum {
+    PSD_TILE = 16,
+    PSD_MOST_PULLS = 32,
+    PSD_TERMS = 4,
+    PSD_FLOAT_MODELS = 16,
+    PSD_FLOAT_ROWS = 6
+};
 
 /* Up to this side, LAPACK spends more on its calls than on arithmetic. */
 enum { PSD_SMALL_SIDE = 96 };
@@ -82,6 +88,10 @@ typedef struct {
     /* Margins are padded, with a row for each model and a column for each sample. */              \
     KERNEL(void, sparse_margins, (const psd_matrix *margins, const psd_matrix *weights,            \
                                   const psdlab_samples *samples, size_t first_row))                \
+    /* The same for dense rows in single precision, in whole tiles of PSD_FLOAT_MODELS by */       \
+    /* PSD_FLOAT_ROWS. `room` holds a tile's rows, and `squares` gains those of each feature. */   \
+    KERNEL(void, float_margins, (const psd_matrix *margins, const float *weights, float *room,     \
+                                 double *squares, const psd_matrix *rows))                         \
     KERNEL(void, add_losses, (double *sums, const psdlab_loss *loss, const psd_matrix *margins,    \
                               const double *labels))                                               \
     /* Of the first model. */                                                                      \

@@ -3,14 +3,12 @@
 
 #include <math.h>
 
-enum { BLOCK = 120 }; /* rows; at most 512, for the kernel's product of terms up to 2 */
-
 psd_risk psd_take_risk(psd_arena *arena, const psdlab_loss *loss, const psdlab_samples *samples,
                        size_t models) {
     return (psd_risk){
         .loss = loss,
         .samples = samples,
-        .margins = psd_take_padded(arena, models, BLOCK),
+        .margins = psd_take_padded(arena, models, PSD_RISK_BLOCK),
         .by_feature = psd_take_padded(arena, models, samples->row_starts ? samples->dim : 0),
         .sums = psd_take_padded(arena, models, 1).at,
     };
@@ -19,7 +17,8 @@ psd_risk psd_take_risk(psd_arena *arena, const psdlab_loss *loss, const psdlab_s
 /* Not through BLAS, whose rounding would depend on how many models there are. */
 static psd_matrix find_margins(const psd_risk *risk, psd_matrix thetas, size_t first) {
     const psdlab_samples *samples = risk->samples;
-    psd_matrix margins = psd_columns(risk->margins, 0, psd_min(BLOCK, samples->count - first));
+    psd_matrix margins =
+        psd_columns(risk->margins, 0, psd_min(PSD_RISK_BLOCK, samples->count - first));
     if (samples->row_starts) {
         psd_kernels->sparse_margins(&margins, &risk->by_feature, samples, first);
     } else {
@@ -36,20 +35,17 @@ void psd_risk_pass(double *values, const psd_risk *risk, psd_matrix thetas, psd_
     if (samples->row_starts)
         psd_transpose(risk->by_feature, PSD_SET, 1, thetas);
     psd_zero(risk->sums, risk->margins.stride);
-    for (size_t first = 0; first < samples->count; first += BLOCK) {
+    for (size_t first = 0; first < samples->count; first += PSD_RISK_BLOCK) {
         psd_matrix margins = find_margins(risk, thetas, first);
         psd_kernels->add_losses(risk->sums, risk->loss, &margins, samples->labels + first);
         if (visit) {
-            double slopes[BLOCK];
+            double slopes[PSD_RISK_BLOCK];
             psd_kernels->loss_slopes(slopes, risk->loss, &margins, samples->labels + first);
             visit(context, first, slopes, margins.cols);
         }
     }
-    for (size_t k = 0; k < thetas.cols; k++) {
-        const double *theta = psd_column(thetas, k);
-        values[k] = risk->sums[k] / (double)samples->count +
-                    risk->loss->l2 / 2 * psd_dot(theta, theta, samples->dim);
-    }
+    for (size_t k = 0; k < thetas.cols; k++)
+        values[k] = psd_risk_from(risk->sums[k], risk->loss, samples, psd_column(thetas, k));
 }
 
 static double power_value(const psdlab_loss *loss, double theta) {

@@ -79,8 +79,14 @@ static psdlab_loss loss_of(const Settings *problem) {
     return loss;
 }
 
+static double *origin_of(const SgdProblem *problem) {
+    double *origin = g_new0(double, problem->samples.dim);
+    g_ptr_array_add(problem->arrays, origin);
+    return origin;
+}
+
 static bool solve_in_batch(SgdProblem *problem, GError **error) {
-    g_autofree double *optimum = g_new0(double, problem->samples.dim);
+    double *optimum = problem->optimum = origin_of(problem);
     psdlab_fit_report report;
     return library_ok(psdlab_minimise_risk(&problem->loss, &problem->samples, optimum,
                                            &problem->least, &report),
@@ -108,6 +114,7 @@ const SgdProblem *sgd_problem(const Trial *trial, GError **error) {
                             .arrays = g_ptr_array_new_with_free_func(g_free)};
     if (is_one_variable(trial->problem)) {
         problem->start = settings_real(trial->problem, "theta0");
+        problem->optimum = origin_of(problem);
         problem->noise = settings_real(trial->problem, "noise");
         problem->constants = psdlab_power_constants(&problem->loss, problem->noise, problem->start);
     } else if (!make_samples(&problem->samples, problem->arrays, trial, error) ||

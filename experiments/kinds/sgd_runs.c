@@ -5,8 +5,8 @@
 #include <math.h>
 
 enum {
-    CHUNK = 1 << 14,  /* steps drawn at a time */
-    MOST_MODELS = 64, /* scored in one pass over the rows */
+    CHUNK = 1 << 14,   /* steps drawn at a time */
+    MOST_MODELS = 320, /* scored in one pass over the rows */
     MOST_MODEL_NUMBERS = 1 << 20,
 };
 
@@ -129,12 +129,13 @@ static bool advance(const Group *group, size_t steps, GError **error) {
 
 static bool score_waiting(Group *group, GError **error) {
     const SgdProblem *problem = group->problem;
-    if (group->waiting && !library_ok(psdlab_risk(&problem->loss, &problem->samples, group->models,
-                                                  group->waiting, group->next_excess),
-                                      error))
+    if (group->waiting &&
+        !library_ok(psdlab_excess_risk(&problem->loss, &problem->samples, problem->optimum,
+                                       group->models, group->waiting, group->next_excess),
+                    error))
         return false;
-    for (; group->waiting > 0; group->waiting--)
-        *group->next_excess++ -= problem->least;
+    group->next_excess += group->waiting;
+    group->waiting = 0;
     return true;
 }
 
