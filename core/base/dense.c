@@ -30,11 +30,8 @@ static inline void compute(const product *p) {
         cblas_dgemm(CblasColMajor, tn ? CblasTrans : CblasNoTrans, nt ? CblasTrans : CblasNoTrans,
                     (int)c.rows, (int)c.cols, (int)(tn ? a.rows : a.cols), p->scale, a.at,
                     (int)a.stride, b.at, (int)b.stride, p->update == PSD_ADD, c.at, (int)c.stride);
-    else if (tn)
-        psd_kernels->inner_products(&c, &a, &b);
     else
-        psd_kernels->combine(&c, p->update == PSD_ADD, p->scale, &a,
-                             &(psd_weights){b.at, nt ? b.stride : 1, nt ? 1 : b.stride});
+        psd_multiply_by_kernel(c, p->update, p->scale, a, b, p->form);
 }
 
 /* Of the longer side of C. */
@@ -51,7 +48,9 @@ static void compute_part(void *context, size_t thread, size_t first, size_t coun
     compute(&p);
 }
 
-static inline void multiply(product p) {
+void psd_multiply_large(psd_matrix c, psd_update update, double scale, psd_matrix a, psd_matrix b,
+                        psd_transposition form) {
+    product p = {c, a, b, form, update, .scale = scale};
     size_t depth = p.form == PSD_TN ? p.a.rows : p.a.cols;
     size_t reused = p.a.rows * (p.form == PSD_TN ? p.a.cols : psd_min(p.a.cols, 64));
     size_t side = psd_max(p.c.rows, p.c.cols), work = psd_min(p.c.rows, p.c.cols) * depth;
@@ -64,18 +63,6 @@ static inline void multiply(product p) {
                                   : psd_cut_for_threads(side, psd_worth_a_task(work), 8));
 }
 
-void psd_multiply_tn(psd_matrix c, psd_matrix a, psd_matrix b) {
-    multiply((product){c, a, b, PSD_TN, PSD_SET, .scale = 1});
-}
-
-void psd_multiply_nn(psd_matrix c, psd_update update, double scale, psd_matrix a, psd_matrix b) {
-    multiply((product){c, a, b, PSD_NN, update, .scale = scale});
-}
-
-void psd_multiply_nt(psd_matrix c, psd_update update, double scale, psd_matrix a, psd_matrix b) {
-    multiply((product){c, a, b, PSD_NT, update, .scale = scale});
-}
-
 /* Columns to take at once where only a triangle matters. */
 static size_t triangle_block(size_t side) {
     return side < 128 ? 12 : 64;
@@ -86,8 +73,9 @@ void psd_symmetric_tn(psd_matrix c, psd_matrix a, psd_matrix b) {
         size_t count = psd_min(block, a.cols - first), end = first + count;
         psd_matrix upper = psd_rows(psd_columns(c, first, count), 0, end);
         psd_multiply_tn(upper, psd_columns(a, 0, end), psd_columns(b, first, count));
-        psd_transpose(psd_rows(psd_columns(c, 0, first), first, count), PSD_SET, 1,
-                      psd_rows(upper, 0, first));
+        if (first)
+            psd_transpose(psd_rows(psd_columns(c, 0, first), first, count), PSD_SET, 1,
+                          psd_rows(upper, 0, first));
     }
 }
 

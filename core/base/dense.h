@@ -7,9 +7,48 @@
 typedef enum { PSD_SET, PSD_ADD } psd_update;
 typedef enum { PSD_NN, PSD_TN, PSD_NT } psd_transposition; /* A B, AᵀB or A Bᵀ */
 
-void psd_multiply_tn(psd_matrix c, psd_matrix a, psd_matrix b); /* C = AᵀB */
-void psd_multiply_nn(psd_matrix c, psd_update update, double scale, psd_matrix a, psd_matrix b);
-void psd_multiply_nt(psd_matrix c, psd_update update, double scale, psd_matrix a, psd_matrix b);
+static inline void psd_multiply_by_kernel(psd_matrix c, psd_update update, double scale,
+                                          psd_matrix a, psd_matrix b, psd_transposition form) {
+    bool nt = form == PSD_NT;
+    if (form == PSD_TN)
+        psd_kernels->inner_products(&c, &a, &b);
+    else
+        psd_kernels->combine(&c, update == PSD_ADD, scale, &a,
+                             &(psd_weights){b.at, nt ? b.stride : 1, nt ? 1 : b.stride});
+}
+
+void psd_multiply_large(psd_matrix c, psd_update update, double scale, psd_matrix a, psd_matrix b,
+                        psd_transposition form);
+
+/* Inline, since a call that copies the views takes as long as a small product. */
+static inline __attribute__((always_inline)) void psd_multiply(psd_matrix c, psd_update update,
+                                                               double scale, psd_matrix a,
+                                                               psd_matrix b,
+                                                               psd_transposition form) {
+    if (a.rows * a.cols * c.cols < 1 << 18)
+        psd_multiply_by_kernel(c, update, scale, a, b, form);
+    else
+        psd_multiply_large(c, update, scale, a, b, form);
+}
+
+/* C = AᵀB */
+static inline void psd_multiply_tn(psd_matrix c, psd_matrix a, psd_matrix b) {
+    if (c.rows * c.cols == 1)
+        *c.at = psd_kernels->dot(a.at, b.at, a.rows);
+    else
+        psd_multiply(c, PSD_SET, 1, a, b, PSD_TN);
+}
+
+static inline void psd_multiply_nn(psd_matrix c, psd_update update, double scale, psd_matrix a,
+                                   psd_matrix b) {
+    psd_multiply(c, update, scale, a, b, PSD_NN);
+}
+
+static inline void psd_multiply_nt(psd_matrix c, psd_update update, double scale, psd_matrix a,
+                                   psd_matrix b) {
+    psd_multiply(c, update, scale, a, b, PSD_NT);
+}
+
 /* Each of these takes about half the work of a full product. */
 void psd_symmetric_tn(psd_matrix c, psd_matrix a, psd_matrix b); /* C = AᵀB, if that is symmetric */
 void psd_gram(psd_matrix c, psd_matrix a);                       /* C = AᵀA */

@@ -65,6 +65,10 @@ bool psd_exp_symmetric(psd_matrix out, double scale, psd_matrix symmetric, doubl
 /* φ(2X) = φ(X) + ½ X φ(X)² */
 bool psd_exp_ratio(psd_matrix out, double scale, psd_matrix a, double *scratch) {
     size_t n = a.rows;
+    if (n == 1) {
+        double x = scale * *a.at;
+        return isfinite(*out.at = x == 0 ? 1 : expm1(x) / x);
+    }
     psd_matrix x = psd_view(scratch, n, n), square = psd_view(scratch + n * n, n, n);
     int halvings = sum_halved(out, scale, a, 1, scratch);
     for (int i = 0; i < halvings; i++) {

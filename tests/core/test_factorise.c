@@ -24,6 +24,12 @@ static void check_cholesky(psdlab_random *random, size_t n) {
     assert_all_near(naive_w(&arena, naive_transpose(&arena, t.at, n, n), n, n), a, n * n, 1e-14);
     psd_set_identity(identity);
     assert_all_near(naive_product(&arena, t.at, inverse.at, n, n, n), identity.at, n * n, 1e-13);
+    const double faults[] = {INFINITY, NAN};
+    for (size_t k = 0; k < 4; k++) { /* at each end of the last column */
+        double *spoilt = copy_of(&arena, a, n * n);
+        spoilt[n * n - (k / 2 ? 1 : n)] = faults[k % 2];
+        assert_false(psd_cholesky(psd_view(spoilt, n, n)));
+    }
     a[n * n - 1] = 0;
     assert_false(psd_cholesky(psd_view(a, n, n)));
 }

@@ -30,7 +30,7 @@ bool VARIANT(cholesky)(const psd_matrix *a, bool inverse) {
             end - top, MOST_VECTORS,
             reduce_band(column + top + row, room + top + row, stride, j, room + j, vectors))
         /* NOLINTNEXTLINE(*UndefinedBinaryOperatorResult): it does not follow vector stores */
-        if (!(column[j] > 0))
+        if (!(column[j] > 0 && column[j] < INFINITY))
             return false;
         double scale = sqrt(column[j]) * (1 / column[j]); /* the two run side by side */
         for (size_t i = top; i < end; i += LANES)
