@@ -71,10 +71,10 @@ static void print_columns(const Dataset *dataset, size_t width) {
         const Column *column = &dataset->schema.columns[j];
         g_autofree char *values = describe_values(column, ranges + feature);
         text_table_add(table, "%zu", j + 1);
-        text_table_add(table, "%s", excerpt(column->name ? column->name : "").text);
-        text_table_add(table, "%s", column_role_name(column->role));
+        text_table_put(table, excerpt(column->name ? column->name : "").text);
+        text_table_put(table, column_role_name(column->role));
         text_table_add(table, "%.0zu", column_features(column) ? ranges[feature].missing : 0);
-        text_table_add(table, "%s", values);
+        text_table_put(table, values);
         feature += column_features(column);
     }
     print_table(table);
@@ -86,7 +86,7 @@ static void print_classes(const Dataset *dataset) {
     for (size_t row = 0; row < dataset->rows; row++)
         counts[dataset->classes[row]]++;
     for (guint i = 0; i < dataset->class_names->len; i++) {
-        text_table_add(table, "%s", (char *)dataset->class_names->pdata[i]);
+        text_table_put(table, (char *)dataset->class_names->pdata[i]);
         text_table_add(table, "%zu", counts[i]);
     }
     print_table(table);

@@ -21,10 +21,10 @@ static void add_keys(TextTable *table, const char *section, const Param *params)
             g_string_append_printf(meaning, " (%s)", param->words);
         if (param->when)
             g_string_append_printf(meaning, " [when %s]", param->when);
-        text_table_add(table, "%s", section);
-        text_table_add(table, "%s", param->name);
-        text_table_add(table, "%s", param->fallback ? param->fallback : "");
-        text_table_add(table, "%s", meaning->str);
+        text_table_put(table, section);
+        text_table_put(table, param->name);
+        text_table_put(table, param->fallback ? param->fallback : "");
+        text_table_put(table, meaning->str);
     }
 }
 
@@ -67,11 +67,11 @@ static bool list_datasets(GError **error) {
             if (!path)
                 installed = part->downloadable ? "no: make data" : "no";
         }
-        text_table_add(table, "%s", entry->name);
+        text_table_put(table, entry->name);
         text_table_add(table, "%zu", entry->rows);
         text_table_add(table, "%zu", entry->dim);
-        text_table_add(table, "%s", installed);
-        text_table_add(table, "%s", entry->about);
+        text_table_put(table, installed);
+        text_table_put(table, entry->about);
     }
     putchar('\n');
     text_table_print(table, stdout);
@@ -88,10 +88,10 @@ static bool list_experiments(GError **error) {
         g_autoptr(IniFile) file = ini_file_read(paths->pdata[i], error);
         if (!file)
             return false;
-        text_table_add(table, "%s", file->path + strlen(folder) + 1);
+        text_table_put(table, file->path + strlen(folder) + 1);
         for (const char *const *key = (const char *[]){"kind", "title", NULL}; *key; key++) {
             const IniEntry *entry = ini_section_find(ini_file_find(file, "experiment", ""), *key);
-            text_table_add(table, "%s", entry ? entry->value : "");
+            text_table_put(table, entry ? entry->value : "");
         }
     }
     printf("\nExperiments in %s:\n\n", folder);
@@ -102,15 +102,15 @@ static bool list_experiments(GError **error) {
 static bool list_all(GError **error) {
     g_autoptr(TextTable) kinds = text_table_with((const char *[]){"kind", "task", NULL});
     for (const Kind *const *kind = all_kinds; *kind; kind++) {
-        text_table_add(kinds, "%s", (*kind)->name);
-        text_table_add(kinds, "%s", (*kind)->summary);
+        text_table_put(kinds, (*kind)->name);
+        text_table_put(kinds, (*kind)->summary);
     }
     g_autoptr(TextTable) methods =
         text_table_with((const char *[]){"method", "kinds", "what", NULL});
     for (const Method *const *method = all_methods; *method; method++) {
-        text_table_add(methods, "%s", (*method)->name);
-        text_table_add(methods, "%s", (*method)->kinds);
-        text_table_add(methods, "%s", (*method)->summary);
+        text_table_put(methods, (*method)->name);
+        text_table_put(methods, (*method)->kinds);
+        text_table_put(methods, (*method)->summary);
     }
     text_table_print(kinds, stdout);
     putchar('\n');

@@ -81,10 +81,10 @@ static void print_cells(const Plan *plan, GHashTable *wanted) {
         if (wanted && !g_hash_table_contains(wanted, cell))
             continue;
         g_autofree char *params = cell_params(cell);
-        text_table_add(table, "%s", cell->problem->dataset_name);
-        text_table_add(table, "%s", cell->variant->name);
+        text_table_put(table, cell->problem->dataset_name);
+        text_table_put(table, cell->variant->name);
         text_table_add(table, "%zu", cell->problem->repeats);
-        text_table_add(table, "%s", params);
+        text_table_put(table, params);
     }
     text_table_print(table, stdout);
     putchar('\n');

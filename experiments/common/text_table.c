@@ -2,33 +2,43 @@
 
 #include "common/text.h"
 
+#include <string.h>
+
 struct TextTable {
     GPtrArray *cells; /* row by row */
+    GStringChunk *texts;
     guint columns;
 };
 
 TextTable *text_table_new(void) {
     TextTable *table = g_new0(TextTable, 1);
-    table->cells = g_ptr_array_new_with_free_func(g_free);
+    table->cells = g_ptr_array_new();
+    table->texts = g_string_chunk_new(4096);
     return table;
 }
 
 void text_table_free(TextTable *table) {
     g_ptr_array_unref(table->cells);
+    g_string_chunk_free(table->texts);
     g_free(table);
 }
 
-void text_table_add(TextTable *table, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *raw = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    char *cell = g_utf8_make_valid(raw, -1);
+void text_table_put(TextTable *table, const char *text) {
+    g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
+    char *cell = g_string_chunk_insert(table->texts, mended ? mended : text);
     /* Control characters would break the row, or drive the terminal. */
     for (char *c = cell; *c; c++)
         if (g_ascii_iscntrl(*c))
             *c = ' ';
     g_ptr_array_add(table->cells, cell);
+}
+
+void text_table_add(TextTable *table, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    text_table_put(table, text);
 }
 
 void text_table_end_row(TextTable *table) {
@@ -38,6 +48,8 @@ void text_table_end_row(TextTable *table) {
 
 static int width_of(const char *text) {
     int width = 0;
+    for (; g_ascii_isprint(*text); text++)
+        width++;
     for (; *text; text = g_utf8_next_char(text)) {
         gunichar letter = g_utf8_get_char(text);
         width += g_unichar_iszerowidth(letter) ? 0 : 1 + g_unichar_iswide(letter);
@@ -71,14 +83,20 @@ typedef struct {
     bool numeric;
 } Column;
 
+static void append_spaces(GString *out, int count) {
+    size_t start = out->len;
+    memset(g_string_set_size(out, start + (size_t)count)->str + start, ' ', (size_t)count);
+}
+
 static void append_row(GString *out, char *const *cells, const Column *columns, guint count) {
-    g_autoptr(GString) line = g_string_new(NULL);
+    size_t start = out->len;
     for (guint c = 0; c < count; c++) {
         int padding = columns[c].width - width_of(cells[c]);
         int before = columns[c].numeric ? padding : 0;
-        g_string_append_printf(line, "%*s%s%*s", before, "", cells[c], padding - before + 2, "");
+        append_spaces(out, before);
+        append_spaces(g_string_append(out, cells[c]), padding - before + 2);
     }
-    g_string_append_printf(out, "%s\n", g_strchomp(line->str));
+    g_string_append_c(g_string_truncate(out, start + strlen(g_strchomp(out->str + start))), '\n');
 }
 
 char *text_table_aligned(const TextTable *table) {
@@ -110,7 +128,7 @@ void text_table_print(const TextTable *table, FILE *stream) {
 TextTable *text_table_with(const char *const *header) {
     TextTable *table = text_table_new();
     for (; *header; header++)
-        text_table_add(table, "%s", *header);
+        text_table_put(table, *header);
     text_table_end_row(table);
     return table;
 }

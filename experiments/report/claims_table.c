@@ -35,13 +35,13 @@ static void print_group(const GPtrArray *judgements, bool on_stand_ins, FILE *st
         if ((judgement->stand_in != NULL) != on_stand_ins)
             continue;
         g_autofree char *estimate = judgement_estimate(judgement);
-        text_table_add(table, "%s", judgement->experiment);
-        text_table_add(table, "%s", judgement->claim);
-        text_table_add(table, "%s", verdict_name(judgement->verdict));
-        text_table_add(table, "%s", *estimate ? estimate : judgement->detail);
-        text_table_add(table, "%s", judgement->wanted);
+        text_table_put(table, judgement->experiment);
+        text_table_put(table, judgement->claim);
+        text_table_put(table, verdict_name(judgement->verdict));
+        text_table_put(table, *estimate ? estimate : judgement->detail);
+        text_table_put(table, judgement->wanted);
         if (on_stand_ins)
-            text_table_add(table, "%s", judgement->stand_in);
+            text_table_put(table, judgement->stand_in);
         any = true;
     }
     if (!any)

@@ -137,7 +137,7 @@ static void add_failures(Report *report, const char *experiment) {
          database_next(report->database, row);) {
         trials += sqlite3_column_int(row, 2);
         for (int c = 0; c < sqlite3_column_count(row); c++)
-            text_table_add(table, "%s", column_text(row, c));
+            text_table_put(table, column_text(row, c));
     }
     if (!trials)
         return;

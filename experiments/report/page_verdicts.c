@@ -74,12 +74,12 @@ static void attach_table(Report *report, const GPtrArray *judgements, const char
     for (guint i = 0; i < judgements->len; i++) {
         const Judgement *judgement = judgements->pdata[i];
         g_autofree char *estimate = judgement_estimate(judgement);
-        text_table_add(table, "%s", judgement->experiment);
+        text_table_put(table, judgement->experiment);
         text_table_add(table, "%s%s%s", judgement->claim, judgement->stand_in ? " on " : "",
                        judgement->stand_in ? judgement->stand_in : "");
-        text_table_add(table, "%s", verdict_name(judgement->verdict));
-        text_table_add(table, "%s", estimate);
-        text_table_add(table, "%s", judgement->wanted);
+        text_table_put(table, verdict_name(judgement->verdict));
+        text_table_put(table, estimate);
+        text_table_put(table, judgement->wanted);
     }
     html_add(report, "<p class=\"files\">\n");
     html_attach_table(report, base, table);

@@ -35,7 +35,7 @@ static Layout layout_of(const Plot *plot) {
 
 static void add_if(TextTable *table, bool wanted, const char *text) {
     if (wanted)
-        text_table_add(table, "%s", text);
+        text_table_put(table, text);
 }
 
 static NumberText short_number(double value) {

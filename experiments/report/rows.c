@@ -17,36 +17,41 @@ bool row_format_parse(const char *name, RowFormat *format, GError **error) {
         error, "unknown format '%s'; the formats are table, csv, json, latex and markdown", name);
 }
 
-static void append_value(GString *out, sqlite3_stmt *row, int column, RowFormat format) {
-    int type = sqlite3_column_type(row, column);
-    double number = column_number(row, column);
-    g_autofree char *text =
-        type == SQLITE_FLOAT ? NULL : g_utf8_make_valid(column_text(row, column), -1);
-    if (type == SQLITE_NULL)
-        g_string_append(out, format == ROWS_JSON ? "null" : "");
-    else if (type == SQLITE_FLOAT && format == ROWS_JSON && isinf(number))
+static void append_number(GString *out, double number, RowFormat format) {
+    if (format == ROWS_JSON && isinf(number))
         g_string_append(out, number > 0 ? "1e999" : "-1e999");
-    else if (type == SQLITE_FLOAT)
+    else
         g_string_append(
             out, (format == ROWS_TABLE ? number_rounded(number, 6) : number_exact(number)).text);
+}
+
+static void append_text(GString *out, const char *text, RowFormat format) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    (format == ROWS_CSV ? csv_append_text : json_append_string)(out, valid);
+}
+
+static void append_value(GString *out, sqlite3_stmt *row, int column, RowFormat format) {
+    int type = sqlite3_column_type(row, column);
+    if (type == SQLITE_NULL)
+        g_string_append(out, format == ROWS_JSON ? "null" : "");
+    else if (type == SQLITE_FLOAT)
+        append_number(out, column_number(row, column), format);
     else if (type == SQLITE_INTEGER || format == ROWS_TABLE)
-        g_string_append(out, text);
-    else if (format == ROWS_CSV)
-        csv_append_text(out, text);
+        g_string_append(out, column_text(row, column));
     else
-        json_append_string(out, text);
+        append_text(out, column_text(row, column), format);
 }
 
 static char *as_table(Database *database, sqlite3_stmt *row, RowFormat format) {
     g_autoptr(TextTable) table = text_table_new();
     g_autoptr(GString) value = g_string_new(NULL);
     for (int c = 0; c < sqlite3_column_count(row); c++)
-        text_table_add(table, "%s", sqlite3_column_name(row, c));
+        text_table_put(table, sqlite3_column_name(row, c));
     text_table_end_row(table);
     while (database_next(database, row))
         for (int c = 0; c < sqlite3_column_count(row); c++) {
             append_value(g_string_truncate(value, 0), row, c, ROWS_TABLE);
-            text_table_add(table, "%s", value->str);
+            text_table_put(table, value->str);
         }
     if (format == ROWS_TABLE)
         return text_table_aligned(table);

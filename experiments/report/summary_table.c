@@ -31,7 +31,7 @@ static void add_param(TextTable *table, Database *database, const char *params, 
     while (database_next(database, row))
         text = g_strdup(sqlite3_column_int(row, 1) ? column_text(row, 0)
                                                    : number_rounded(column_number(row, 0), 6).text);
-    text_table_add(table, "%s", text ? text : "");
+    text_table_put(table, text ? text : "");
 }
 
 static char *mean_and_sd(double mean, double sd) {
@@ -63,11 +63,11 @@ static void add_header(TextTable *table, const GPtrArray *keys, const GPtrArray 
     text_table_add(table, "dataset");
     text_table_add(table, "method");
     for (guint k = 0; k < keys->len; k++)
-        text_table_add(table, "%s", (char *)keys->pdata[k]);
+        text_table_put(table, (char *)keys->pdata[k]);
     text_table_add(table, "n");
     text_table_add(table, "failed");
     for (guint m = 0; m < metrics->len; m++)
-        text_table_add(table, "%s", (char *)metrics->pdata[m]);
+        text_table_put(table, (char *)metrics->pdata[m]);
     text_table_end_row(table);
 }
 
@@ -90,8 +90,8 @@ TextTable *summary_table(Database *database, const char *experiment, const GPtrA
         " JOIN slots ON cell = c.id LEFT JOIN trials ON trials.id = trial GROUP BY c.id",
         "si", experiment, most_rows);
     while (database_next(database, row)) {
-        text_table_add(table, "%s", column_text(row, 1));
-        text_table_add(table, "%s", column_text(row, 2));
+        text_table_put(table, column_text(row, 1));
+        text_table_put(table, column_text(row, 2));
         for (guint k = 0; k < keys->len; k++)
             add_param(table, database, column_text(row, 3), keys->pdata[k]);
         text_table_add(table, "%d", sqlite3_column_int(row, 4));
@@ -99,7 +99,7 @@ TextTable *summary_table(Database *database, const char *experiment, const GPtrA
         for (guint m = 0; m < shown->len; m++) {
             g_autofree char *key = g_strconcat(column_text(row, 0), " ", shown->pdata[m], NULL);
             const char *text = g_hash_table_lookup(means, key);
-            text_table_add(table, "%s", text ? text : "-");
+            text_table_put(table, text ? text : "-");
         }
     }
     return table;

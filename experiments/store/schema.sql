@@ -156,8 +156,7 @@ FROM latest_trials CROSS JOIN curve_points USING (trial);
 -- trial has rows for its kind's main metrics only, so `failed` is counted among the trials.
 CREATE VIEW cell_summary AS
 SELECT experiment, cell, metric, n,
-       (SELECT count(*) FROM slots CROSS JOIN trials ON trials.id = slots.trial
-        WHERE slots.cell = spreads.cell AND status <> 'ok') AS failed,
+       ifnull(failed, 0) AS failed,
        mean, sd,
        mean - quantile * sd / sqrt(n) AS ci_low, mean + quantile * sd / sqrt(n) AS ci_high
 FROM (
@@ -180,6 +179,8 @@ FROM (
         GROUP BY experiment, cell, metric
     ) AS means
 ) AS spreads
+LEFT JOIN (SELECT cell, count(*) AS failed FROM slots
+           WHERE trial IN (SELECT id FROM trials WHERE status <> 'ok') GROUP BY cell) USING (cell)
 LEFT JOIN student_t ON freedom = min(n - 1, 1000);
 
 CREATE VIEW summary AS
