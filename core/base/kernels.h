@@ -99,6 +99,8 @@ typedef struct {
                                const double *labels))                                              \
     /* The first i with values[i] ≤ bound, or `count`. */                                          \
     KERNEL(size_t, first_at_most, (const float *values, size_t count, float bound))                \
+    /* A number, quickly found and rather low, that k or more of the values do not exceed. */      \
+    KERNEL(float, above_least, (const float *values, size_t count, size_t k))                      \
     /* Turns products 2 e_self · eⱼ into weights wⱼ, adds those to `totals`, and returns p_self */ \
     /* (auto/soft_loss.h). The arrays are aligned, and `count` is a multiple of 8. */              \
     KERNEL(float, soft_neighbours, (float *products, float *totals, const float *norms,            \

@@ -79,11 +79,16 @@ static void settle(const search *s, const workspace *w, size_t query, size_t fir
                    size_t count) {
     psdlab_neighbour *best = s->neighbours + query * s->k;
     const float *products = w->products + query % s->block * count;
+    /* Until the query has neighbours, the screen gives a limit: it is less than 4 c too low. */
+    double limit = first_point ? INFINITY
+                               : psd_kernels->above_least(products, count, s->k + s->skip_self) +
+                                     5 * (1 - s->shrink);
     for (size_t j = 0; j < count && best[s->k - 1].distance > 0; j++) {
         /* The constant covers underflow in the screen. */
         double bound = best[s->k - 1].distance * s->scale * s->scale * (1 + FLT_EPSILON) + 1e-30 -
                        w->query_norms[query % s->block];
-        j += psd_kernels->first_at_most(products + j, count - j, (float)bound);
+        j += psd_kernels->first_at_most(products + j, count - j,
+                                        (float)(bound < limit ? bound : limit));
         size_t point = first_point + j;
         if (j == count || (s->skip_self && point == query))
             continue;

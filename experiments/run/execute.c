@@ -101,6 +101,13 @@ static double time_limit(void *context, size_t batch) {
     return (double)count * plan_time_limit(jobs->plan, jobs->cell);
 }
 
+static JobTie tie(void *context, size_t batch) {
+    const Job *job = batch_jobs(context, batch, &(size_t){0});
+    if (batch == 0 || !jobs_are_of_one_round(job - 1, job))
+        return TIE_NONE;
+    return job[-1].cell->problem == job->cell->problem ? TIE_DATA : TIE_ROUND;
+}
+
 static void tick(void *context) {
     progress_show(&((Execution *)context)->progress);
 }
@@ -118,7 +125,7 @@ bool execute(const GPtrArray *plans, const GArray *jobs, const RunScope *scope, 
     g_array_append_val(starts, start);
     Execution execution = {jobs, starts, database, runs, progress_start(jobs->len), 0};
     bool ok = pool_run(starts->len - 1, MIN(workers, trials_that_fit()),
-                       (PoolClient){work, collect, time_limit, tick, &execution}, error);
+                       (PoolClient){work, collect, time_limit, tie, tick, &execution}, error);
     if (jobs->len)
         progress_end(&execution.progress);
     *failures = execution.failures;

@@ -17,6 +17,10 @@ static double share_before(const Job *job) {
     return (double)before / (double)job->cell->problem->repeats;
 }
 
+bool jobs_are_of_one_round(const Job *first, const Job *second) {
+    return share_before(first) == share_before(second);
+}
+
 #define ORDER(first, second) (((first) > (second)) - ((first) < (second)))
 
 /* A problem's trials stay together, since they share its data. Those of a large sweep go in the
@@ -105,7 +109,7 @@ size_t jobs_batch_length(const GArray *jobs, size_t first) {
     size_t most = job->plan->kind->run_together ? MIN(LARGEST_BATCH, jobs->len - first) : 1,
            length = 1;
     while (length < most && job[length].cell->problem == job->cell->problem &&
-           share_before(job + length) == share_before(job))
+           jobs_are_of_one_round(job, job + length))
         length++;
     return length;
 }

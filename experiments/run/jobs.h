@@ -26,6 +26,9 @@ void jobs_keep_share(GArray *jobs, size_t shard, size_t shards);
 
 bool jobs_drop_finished(GArray *jobs, Database *database, GError **error);
 
+/* Rounds share out the repeats, and run one after the other. */
+bool jobs_are_of_one_round(const Job *first, const Job *second);
+
 /* How many jobs, from `first` on, go to a worker together. */
 size_t jobs_batch_length(const GArray *jobs, size_t first);
 

@@ -19,6 +19,7 @@ typedef struct {
     pid_t process; /* 0 if there is none */
     int socket;
     size_t job;
+    size_t next, end; /* the jobs that are set aside for it */
     int64_t job_started;
 } Worker;
 
@@ -117,7 +118,8 @@ static bool start(Worker *worker, const Pool *pool, GError **error) {
         return fail_work(error, "cannot start a worker: %s", g_strerror(cause));
     }
     setpgid(process, process); /* here too, so that it holds before any kill */
-    *worker = (Worker){.process = process, .socket = ends[0]};
+    worker->process = process;
+    worker->socket = ends[0];
     return true;
 }
 
@@ -132,15 +134,39 @@ static int stop(Worker *worker) {
     return status;
 }
 
+static JobTie next_tie(const Pool *pool) {
+    return pool->next_job < pool->job_count ? pool->client.tie(pool->client.context, pool->next_job)
+                                            : TIE_NONE;
+}
+
+/* An idle worker gets all the jobs on the next data. At the end of a round, it takes half of what
+ * another has left. */
+static void set_jobs_aside(Worker *worker, Pool *pool) {
+    Worker *busiest = worker;
+    for (Worker *other = pool->workers; other < pool->workers + pool->worker_count; other++)
+        busiest = other->end - other->next > busiest->end - busiest->next ? other : busiest;
+    if (busiest != worker && next_tie(pool) == TIE_NONE) {
+        worker->end = busiest->end;
+        worker->next = busiest->end = busiest->next + (busiest->end - busiest->next) / 2;
+    } else if (pool->next_job < pool->job_count) {
+        worker->next = pool->next_job++;
+        while (next_tie(pool) == TIE_DATA)
+            pool->next_job++;
+        worker->end = pool->next_job;
+    }
+}
+
 static bool give_next_job(Worker *worker, Pool *pool, GError **error) {
-    if (pool->next_job == pool->job_count) {
+    if (worker->next == worker->end)
+        set_jobs_aside(worker, pool);
+    if (worker->next == worker->end) {
         if (worker->process)
             stop(worker);
         return true;
     }
     if (!worker->process && !start(worker, pool, error))
         return false;
-    worker->job = pool->next_job++;
+    worker->job = worker->next++;
     worker->job_started = g_get_monotonic_time();
     /* If the worker has just died, the poll will show it. */
     send_all(worker->socket, &worker->job, sizeof worker->job);

@@ -4,6 +4,12 @@
 
 #include "common/error.h"
 
+typedef enum {
+    TIE_NONE,  /* it starts after all the earlier jobs have */
+    TIE_ROUND, /* they may start in either order */
+    TIE_DATA,  /* as that, and a worker that does both prepares their data once */
+} JobTie;
+
 typedef struct {
     /* In a worker: does job `index`, and writes its reply. */
     void (*work)(void *context, size_t index, GByteArray *reply);
@@ -12,12 +18,14 @@ typedef struct {
                     GError **error);
     /* In seconds; may be infinite. A job past it is stopped, and counts as a death. */
     double (*time_limit)(void *context, size_t index);
+    /* What job `index` has in common with the one before it. */
+    JobTie (*tie)(void *context, size_t index);
     /* In the parent, several times a second. */
     void (*tick)(void *context);
     void *context;
 } PoolClient;
 
-/* Jobs start in order. SIGINT and SIGTERM end it with an error. No worker outlives the call,
+/* SIGINT and SIGTERM end it with an error. No worker outlives the call,
  * nor does any process that it started. */
 bool pool_run(size_t job_count, size_t worker_count, PoolClient client, GError **error);
 

@@ -137,6 +137,25 @@ static void the_scan_finds_the_first_small_value(void **state) {
     }
 }
 
+static void enough_values_lie_under_the_quick_bound(void **state) {
+    psdlab_random random = psdlab_random_stream(1, "bound", 0);
+    float values[100];
+    FOR_EACH_VARIANT for (size_t count = 1; count < 100;
+                          count += 3) for (size_t k = 1; k <= psd_min(count, 18); k++) {
+        for (size_t i = 0; i < count; i++)
+            values[i] = (float)psdlab_random_below(&random, 40) - 9;
+        float bound = psd_kernels->above_least(values, count, k), least = INFINITY;
+        size_t under = 0;
+        for (size_t i = 0; i < count; i++) {
+            under += values[i] <= bound;
+            least = fminf(least, values[i]);
+        }
+        assert_between(under, k, count);
+        if (k == 1 && count % 16 == 0)
+            assert_near(bound, least, 0);
+    }
+}
+
 static void check_embedded(psdlab_random *random, size_t rank, size_t count) {
     PSD_ARENA(arena);
     psd_matrix z = random_padded(&arena, random, rank, count);
@@ -248,6 +267,7 @@ int main(void) {
         cmocka_unit_test(transposes_and_triangular_products_match_loops),
         cmocka_unit_test(elementwise_kernels_match_loops),
         cmocka_unit_test(the_scan_finds_the_first_small_value),
+        cmocka_unit_test(enough_values_lie_under_the_quick_bound),
         cmocka_unit_test(embedded_kernels_match_loops),
         cmocka_unit_test(rank_one_kernels_match_loops),
         cmocka_unit_test(blas_is_openblas_and_not_gsl),

@@ -1,6 +1,8 @@
 /* Loops over plain arrays. */
 #include "base/vector/lanes.h"
 
+#include <math.h>
+
 /* Σ x y, or Σ (x − y)². Four running sums hide the latency of an addition. */
 INLINE double reduce(const double *x, const double *y, size_t count, bool of_difference) {
     enum { SUMS = 4 };
@@ -100,6 +102,27 @@ size_t VARIANT(first_at_most)(const float *values, size_t count, float bound) {
     while (i < count && !(values[i] <= bound))
         i++;
     return i;
+}
+
+/* The k-th least of the minima of some interleaved groups. */
+float VARIANT(above_least)(const float *values, size_t count, size_t k) {
+    enum { GROUPS = 16 };
+    float minima[GROUPS], bound = INFINITY;
+    int at_most[GROUPS] = {0};
+    if (count < GROUPS || k > GROUPS)
+        return bound;
+    memcpy(minima, values, sizeof minima);
+    for (size_t i = GROUPS; i + GROUPS <= count; i += GROUPS)
+        for (size_t g = 0; g < GROUPS; g++)
+            minima[g] = values[i + g] < minima[g] ? values[i + g] : minima[g];
+    for (size_t other = 0; other < GROUPS; other++)
+        for (size_t g = 0; g < GROUPS; g++)
+            at_most[g] += minima[other] <= minima[g];
+    for (size_t g = 0; g < GROUPS; g++) {
+        float enough = at_most[g] >= (int)k ? minima[g] : INFINITY;
+        bound = enough < bound ? enough : bound;
+    }
+    return bound;
 }
 
 uint32_t VARIANT(largest_index)(const uint32_t *indices, size_t count) {
