@@ -8,24 +8,27 @@ static bool is_finite(psd_matrix matrix) {
     return psd_all_finite(matrix.at, matrix.rows * matrix.cols);
 }
 
-static bool factorise(psd_matrix a, bool inverse) {
+static bool factorise(psd_matrix t, psd_matrix a, double shift, bool inverse) {
     int n = (int)a.rows;
     if (n <= PSD_SMALL_SIDE)
-        return psd_kernels->cholesky(&a, inverse);
-    if (!is_finite(a) || LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', n, a.at, n) != 0)
-        return false;
-    for (size_t j = 0; j < a.cols; j++)
-        psd_zero(psd_column(a, j) + j + 1, a.rows - j - 1);
-    return !inverse || LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', n, a.at, n) == 0;
+        return psd_kernels->cholesky(&t, &a, shift, inverse);
+    if (t.at != a.at)
+        psd_copy(t, a);
+    for (size_t j = 0; j < t.cols; j++) {
+        psd_column(t, j)[j] += shift;
+        psd_zero(psd_column(t, j) + j + 1, t.rows - j - 1);
+    }
+    return is_finite(t) && LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', n, t.at, n) == 0 &&
+           (!inverse || LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', n, t.at, n) == 0);
 }
 
 bool psd_cholesky(psd_matrix square) {
     psd_mirror_upper(square);
-    return factorise(square, false);
+    return factorise(square, square, 0, false);
 }
 
-bool psd_inverse_cholesky(psd_matrix square) {
-    return factorise(square, true);
+bool psd_inverse_cholesky(psd_matrix inverse, psd_matrix symmetric, double shift) {
+    return factorise(inverse, symmetric, shift, true);
 }
 
 bool psd_invert(psd_matrix inverse, psd_matrix a, double *scratch, int *pivots) {
@@ -42,7 +45,7 @@ static double divide_by_cholesky(psd_matrix q, psd_matrix y, double *scratch) {
     psd_matrix t = psd_view(scratch, r, r);
     psd_gram(t, y);
     double size = psd_trace(t);
-    if (!psd_inverse_cholesky(t))
+    if (!psd_inverse_cholesky(t, t, 0))
         return NAN;
     psd_multiply_upper(q, y, t);
     return size * psd_dot(t.at, t.at, r * r) / (double)(r * r);

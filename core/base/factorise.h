@@ -8,8 +8,9 @@
 
 /* Overwrites A with the upper triangular T of A = TᵀT. False unless A is positive definite. */
 bool psd_cholesky(psd_matrix square);
-/* The same with T⁻¹; this one needs the lower triangle of A as well. */
-bool psd_inverse_cholesky(psd_matrix square);
+/* T⁻¹, for A + shift · I = TᵀT. This needs both triangles of A, which may be padded, or be the same
+ * matrix as the inverse. */
+bool psd_inverse_cholesky(psd_matrix inverse, psd_matrix symmetric, double shift);
 
 /* `scratch` holds as many numbers as A, and `pivots` one for each row. False if A is singular. */
 bool psd_invert(psd_matrix inverse, psd_matrix a, double *scratch, int *pivots);

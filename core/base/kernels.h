@@ -59,9 +59,10 @@ typedef struct {
     KERNEL(void, measure_terms, (psd_terms *terms, const psd_matrix *a, const psd_matrix *points,  \
                                  const psdlab_pair *pairs))                                        \
     KERNEL(void, add_terms, (const psd_matrix *a, const psd_terms *terms))                         \
-    /* For A = TᵀT, of side at most PSD_SMALL_SIDE: overwrites A with T, or with T⁻¹ if */         \
-    /* `inverse`. Reads the lower triangle. False unless A is positive definite. */                \
-    KERNEL(bool, cholesky, (const psd_matrix *a, bool inverse))                                    \
+    /* For A + shift · I = TᵀT, of side at most PSD_SMALL_SIDE: out, which may be A, becomes T, */  \
+    /* or T⁻¹ if `inverse`. Reads the lower triangle. False unless that is positive definite. */   \
+    KERNEL(bool, cholesky, (const psd_matrix *out, const psd_matrix *a, double shift,              \
+                            bool inverse))                                                         \
     KERNEL(double, dot, (const double *x, const double *y, size_t count))                          \
     KERNEL(double, squared_distance, (const double *x, const double *y, size_t count))             \
     /* out = factor · x */                                                                         \

@@ -13,17 +13,11 @@
 typedef struct {
     psd_pairwise problem;
     double gamma, threshold;
-    double floor;             /* no eigenvalue of A is lower */
+    /* The last A₀ that was factorised without a shift has A ⪰ share · A₀ ⪰ share · floor · I. */
+    double share, floor;
     psd_matrix root, halfway; /* S with S Sᵀ = M = (A + t I)⁻¹, and Sᵀ times a vector */
     psd_matrix powers;        /* z of the pair at hand, M z, M²z and M³z */
 } pola;
-
-static bool invert_shifted(const pola *p, double shift) {
-    psd_copy(p->root, p->problem.range.metric);
-    for (size_t i = 0; i < p->root.rows; i++)
-        psd_column(p->root, i)[i] += shift;
-    return psd_inverse_cholesky(p->root);
-}
 
 /* Finds Mᵏz from the power before it. */
 static void raise_to(const pola *p, size_t k) {
@@ -42,7 +36,9 @@ static double moment(const pola *p, size_t k) {
 static double find_shift(const pola *p, double step, double clearance) {
     enum { MOST_STEPS = 50 };
     double shift = 0, least = 0, most = step * moment(p, 0);
-    for (int steps = 0; steps < MOST_STEPS && invert_shifted(p, shift); steps++) {
+    for (int steps = 0;
+         steps < MOST_STEPS && psd_inverse_cholesky(p->root, p->problem.range.metric, shift);
+         steps++) {
         raise_to(p, 1);
         double first = moment(p, 1), second = moment(p, 2);
         double newton = (step * first - 1) * first / second;
@@ -73,15 +69,19 @@ static bool cancel_negative_eigenvalue(pola *p, double step) {
     const psd_matrix *a = &p->problem.range.metric;
     /* Eigenvalues are left this far above 0, so that rounding never takes one below. */
     double clearance = 1e-12 * (psd_trace(*a) + 1);
-    p->floor -= step * moment(p, 0);
-    if (p->floor > clearance)
-        return true;
+    if (p->share > 0) {
+        psd_multiply_tn(p->halfway, p->root, psd_columns(p->powers, 0, 1));
+        p->share -= step * psd_dot(p->halfway.at, p->halfway.at, a->rows); /* a zᵀA₀⁻¹z */
+        if (p->share * p->floor > clearance)
+            return true;
+    }
     double shift = find_shift(p, step, clearance);
     if (shift < -clearance) {
-        /* A − a z zᵀ ⪰ (1 − a zᵀA⁻¹z) A, whose least eigenvalue is at least 1/Tr A⁻¹. */
-        p->floor = (1 - step * moment(p, 1)) / psd_dot(p->root.at, p->root.at, a->rows * a->rows);
+        p->share = 1 - step * moment(p, 1);
+        p->floor = 1 / psd_dot(p->root.at, p->root.at, a->rows * a->rows);
         return true;
     }
+    p->share = 0;
     psd_kernels->add_outer(a, shift / moment(p, 2), psd_column(p->powers, 1));
     for (size_t i = 0; i < a->rows; i++)
         psd_column(*a, i)[i] += clearance;
@@ -129,7 +129,7 @@ psdlab_status psdlab_pola(const psdlab_observations *observations, double gamma,
     if (gamma != PSDLAB_AUTO && !(gamma >= 0 && isfinite(gamma)))
         return psd_invalid("gamma must be finite and at least 0, or PSDLAB_AUTO");
     PSD_ARENA(arena);
-    pola p = {.threshold = 1, .floor = 1};
+    pola p = {.threshold = 1};
     psdlab_status status =
         psd_take_pairwise(&p.problem, &arena, observations, rank, factor, options->monitor);
     if (status)

@@ -6,10 +6,7 @@
 
 bool psd_invert_with_ridge(psd_matrix b, double ridge, psd_matrix scratch) {
     double added = ridge * cblas_dnrm2((int)(b.rows * b.cols), b.at, 1);
-    psd_copy(scratch, b);
-    for (size_t j = 0; j < b.cols; j++)
-        psd_column(scratch, j)[j] += added;
-    if (!psd_inverse_cholesky(scratch)) {
+    if (!psd_inverse_cholesky(scratch, b, added)) {
         psd_set_identity(b);
         return false;
     }

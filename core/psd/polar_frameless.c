@@ -103,7 +103,7 @@ bool psd_frameless_move(psd_frameless *frameless, double *next, double step) {
         return false;
     psd_multiply_nn(to.r, PSD_SET, 1, from.r, f->first);
     add_to_identity(f->first, c * c, f->spread);
-    if (!psd_inverse_cholesky(f->first))
+    if (!psd_inverse_cholesky(f->first, f->first, 0))
         return false;
     psd_multiply_nn(e, PSD_SET, 1, f->first, to.r);
 

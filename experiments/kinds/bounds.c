@@ -19,9 +19,7 @@ static double percentile(double *values, size_t count, double percent) {
 static const Bounds *bounds_of(const Trial *trial, const Fold *fold, const double *start,
                                size_t rank, GError **error) {
     enum { SAMPLE = 10000 };
-    g_autofree char *key = g_strdup_printf(
-        "%s/bounds %zu %s", fold->key, rank,
-        starts_from_pca(trial, fold->dim, rank) ? "pca" : settings_text(trial->settings, "start"));
+    g_autofree char *key = start_key(trial, fold, rank, "bounds");
     if (memo_find(key))
         return memo_find(key);
     psdlab_observations points = training_points(fold);

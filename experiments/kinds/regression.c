@@ -1,4 +1,5 @@
 /* Kind `regression`: learn W from targets y ≈ xᵀWx. */
+#include "kinds/memo.h"
 #include "kinds/scaling.h"
 #include "kinds/start.h"
 #include "kinds/subspace_shapes.h"
@@ -70,18 +71,25 @@ static void score_curves(void *context, Outcome *outcome, const double *factor, 
 }
 
 /* A start far too small sits near the saddle at G = 0, where descent stops early. */
-static bool match_scale(double *factor, const Problem *problem, GError **error) {
+static bool match_scale(double *factor, const Trial *trial, const Fold *fold,
+                        const Problem *problem, GError **error) {
     const psdlab_observations *train = &problem->train;
-    g_autofree double *predictions = g_new(double, train->count);
-    if (!library_ok(psdlab_predict(train, problem->rank, factor, predictions), error))
-        return false;
-    double predicted = 0, wanted = 0;
-    for (size_t i = 0; i < train->count; i++) {
-        predicted += predictions[i];
-        wanted += fabs(train->targets[i]);
+    g_autofree char *key = start_key(trial, fold, problem->rank, "scale");
+    const double *scale = memo_find(key);
+    if (!scale) {
+        g_autofree double *predictions = g_new(double, train->count);
+        if (!library_ok(psdlab_predict(train, problem->rank, factor, predictions), error))
+            return false;
+        double predicted = 0, wanted = 0;
+        for (size_t i = 0; i < train->count; i++) {
+            predicted += predictions[i];
+            wanted += fabs(train->targets[i]);
+        }
+        double found = predicted > 0 ? sqrt(wanted / predicted) : 1;
+        scale = memo_keep(key, g_memdup2(&found, sizeof found), g_free, 1);
     }
-    for (size_t i = 0; predicted > 0 && i < train->dim * problem->rank; i++)
-        factor[i] *= sqrt(wanted / predicted);
+    for (size_t i = 0; i < train->dim * problem->rank; i++)
+        factor[i] *= *scale;
     return true;
 }
 
@@ -90,7 +98,7 @@ static bool run_fold(const Trial *trial, const Fold *fold, Tally *tally, GError 
                        rank_of(trial)};
     g_autofree double *factor = start_factor(trial, fold, problem.rank, error);
     if (!factor || (settings_is(trial->settings, "start_scale", "match") &&
-                    !match_scale(factor, &problem, error)))
+                    !match_scale(factor, trial, fold, &problem, error)))
         return false;
     Task task = {.observations = problem.train, .rank = problem.rank};
     if (!train(trial, task, factor, (CurveScorer){score_curves, &problem}, tally, error))

@@ -86,6 +86,12 @@ double *start_factor(const Trial *trial, const Fold *fold, size_t rank, GError *
     return g_memdup2(principal_directions(fold, rank, error), fold->dim * rank * sizeof(double));
 }
 
+char *start_key(const Trial *trial, const Fold *fold, size_t rank, const char *what) {
+    const char *start =
+        starts_from_pca(trial, fold->dim, rank) ? "pca" : settings_text(trial->settings, "start");
+    return g_strdup_printf("%s/%s of %s %zu", fold->key, what, start, rank);
+}
+
 const Fold *fold_in_span(const Fold *fold, GError **error) {
     g_autofree char *key = g_strconcat(fold->key, "/span", NULL);
     if (memo_find(key))

@@ -24,6 +24,8 @@ const double *principal_directions(const Fold *fold, size_t rank, GError **error
 
 /* A new start of either sort. NULL on failure. */
 double *start_factor(const Trial *trial, const Fold *fold, size_t rank, GError **error);
+/* Names, in the memo, something that depends on that start. */
+char *start_key(const Trial *trial, const Fold *fold, size_t rank, const char *what);
 
 /* The fold in coordinates of the space that its training rows span, which has fewer dimensions
  * than there are rows. A method that starts in that space never leaves it, so it learns the same

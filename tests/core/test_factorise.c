@@ -17,13 +17,19 @@ static void check_cholesky(psdlab_random *random, size_t n) {
     psd_matrix inverse = psd_view(copy_of(&arena, a, n * n), n, n);
     for (size_t j = 0; j < n; j++)
         psd_copy(psd_view(psd_column(t, j), j + 1, 1), psd_view(a + j * n, j + 1, 1));
-    assert_true(psd_cholesky(t) && psd_inverse_cholesky(inverse));
+    assert_true(psd_cholesky(t) && psd_inverse_cholesky(inverse, inverse, 0));
     for (size_t j = 0; j < n; j++)
         for (size_t i = j + 1; i < n; i++)
             assert_near(fabs(psd_column(t, j)[i]) + fabs(psd_column(inverse, j)[i]), 0, 0);
     assert_all_near(naive_w(&arena, naive_transpose(&arena, t.at, n, n), n, n), a, n * n, 1e-14);
     psd_set_identity(identity);
     assert_all_near(naive_product(&arena, t.at, inverse.at, n, n, n), identity.at, n * n, 1e-13);
+    psd_matrix lowered = psd_take_padded(&arena, n, n);
+    psd_copy(lowered, psd_view(a, n, n));
+    for (size_t j = 0; j < n; j++)
+        psd_column(lowered, j)[j] -= 3;
+    assert_true(psd_inverse_cholesky(t, lowered, 3));
+    assert_all_near(t.at, inverse.at, n * n, 1e-13);
     const double faults[] = {INFINITY, NAN};
     for (size_t k = 0; k < 4; k++) { /* at each end of the last column */
         double *spoilt = copy_of(&arena, a, n * n);

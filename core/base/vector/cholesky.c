@@ -1,45 +1,97 @@
-/* Cholesky's method on A stacked over I turns it into Tᵀ over T⁻¹. Column j of that is 0 outside
- * the n + 1 rows from j on, so both come from one loop over a window that slides down. */
+/* Cholesky's method on A stacked over I turns it into Tᵀ over T⁻¹. It goes LANES columns at a time,
+ * down the rows in which they are not 0. A is padded with more of I. */
 #include "base/vector/bands.h"
 
 #include <math.h>
 
-/* The band of a column: takes off what the columns before it account for. */
-INLINE void reduce_band(double *column, const double *first, size_t stride, size_t done,
-                        const double *weights, size_t vectors) {
-    lanes sums[MOST_VECTORS] = {0};
-    add_columns(sums, first, stride, done, weights, stride, vectors);
-    UNROLL for (size_t v = 0; v < vectors; v++) {
-        store(column + v * LANES, load(column + v * LANES) - sums[v]);
-    }
+enum { TILE_VECTORS = 3 };
+
+typedef struct {
+    psd_matrix out, a, stack;
+    double shift;
+    size_t top; /* the first of the columns at hand */
+    double scales[LANES];
+} panel;
+
+/* Rows from `row` on of the panel's column c, in A + shift · I or in I. */
+INLINE lanes original(const panel *p, bool in_a, size_t row, size_t c) {
+    size_t n = p->a.rows, col = p->top + c;
+    bool is_given = in_a && col < n;
+    lanes value = is_given ? load_up_to(psd_column(p->a, col) + row, n - row) : (lanes){0},
+          unit = {0};
+    unit[c] = 1;
+    return value + unit * (row != p->top ? 0 : is_given ? p->shift : 1);
 }
 
-bool VARIANT(cholesky)(const psd_matrix *a, bool inverse) {
-    static const double unit[2 * LANES] = {[LANES - 1] = 1};
-    _Alignas(lanes) double room[(2 * PSD_SMALL_SIDE + PSD_PADDING) * PSD_SMALL_SIDE];
-    size_t n = a->rows, padded = psd_padded(n), rows = inverse ? 2 * padded : padded;
-    size_t stride = rows | PSD_PADDING; /* no power of two, which would crowd the cache */
-    for (size_t j = 0; j < n; j++) {
-        size_t top = j / LANES * LANES, end = inverse ? padded + top + LANES : padded;
-        double *column = room + j * stride;
-        for (size_t i = top; i < rows; i += LANES)
-            store(column + i, i < n ? load_up_to(psd_column(*a, j) + i, n - i) : (lanes){0});
-        if (inverse)
-            store(column + padded + top, load(unit + LANES - 1 - (j - top)));
-        FOR_EACH_BAND(
-            end - top, MOST_VECTORS,
-            reduce_band(column + top + row, room + top + row, stride, j, room + j, vectors))
-        /* NOLINTNEXTLINE(*UndefinedBinaryOperatorResult): it does not follow vector stores */
-        if (!(column[j] > 0 && column[j] < INFINITY))
-            return false;
-        double scale = sqrt(column[j]) * (1 / column[j]); /* the two run side by side */
-        for (size_t i = top; i < end; i += LANES)
-            store(column + i, scale * load(column + i));
+/* The tile on A's diagonal must come first. It finds the scales, and is false unless the pivots are
+ * positive. */
+INLINE bool reduce_tile(panel *p, bool in_a, size_t row, size_t vectors) {
+    lanes tile[LANES][TILE_VECTORS];
+    UNROLL for (size_t c = 0; c < LANES; c++) {
+        UNROLL for (size_t v = 0; v < vectors; v++) {
+            tile[c][v] = original(p, in_a, row + v * LANES, c);
+        }
     }
-    for (size_t j = 0; inverse && j < n; j++)
-        memcpy(psd_column(*a, j), room + j * stride + padded, n * sizeof(double));
+    size_t stride = p->stack.stride, top = p->top, first = in_a ? 0 : row,
+           place = in_a ? row : p->stack.cols + row;
+    double *column = psd_column(p->stack, first);
+    for (size_t k = first; k < top; k++, column += stride) {
+        lanes entries[TILE_VECTORS];
+        UNROLL for (size_t v = 0; v < vectors; v++) {
+            entries[v] = load(column + place + v * LANES);
+            IN_REGISTER(entries[v]);
+        }
+        UNROLL for (size_t c = 0; c < LANES; c++) {
+            UNROLL for (size_t v = 0; v < vectors; v++) {
+                tile[c][v] -= entries[v] * column[top + c];
+            }
+        }
+    }
+    bool has_pivots = in_a && row == top;
+    UNROLL for (size_t c = 0; c < LANES; c++, column += stride) {
+        double pivot = tile[c][0][c];
+        if (has_pivots && !(pivot > 0 && pivot < INFINITY))
+            return false;
+        if (has_pivots)
+            p->scales[c] = sqrt(pivot) * (1 / pivot); /* the two run side by side */
+        UNROLL for (size_t v = 0; v < vectors; v++) {
+            store(column + place + v * LANES, tile[c][v] *= p->scales[c]);
+            if (!in_a && top + c < p->a.rows)
+                store_up_to(psd_column(p->out, top + c) + row + v * LANES, tile[c][v],
+                            p->a.rows - row - v * LANES);
+            UNROLL for (size_t later = c + 1; later < LANES; later++) {
+                tile[later][v] -=
+                    tile[c][v] * (has_pivots ? tile[c][0][later] : column[top + later]);
+            }
+        }
+    }
+    return true;
+}
+
+bool VARIANT(cholesky)(const psd_matrix *out, const psd_matrix *a, double shift, bool inverse) {
+    _Alignas(lanes) double room[(2 * PSD_SMALL_SIDE + PSD_PADDING) * PSD_SMALL_SIDE];
+    size_t n = a->rows, padded = psd_parts_of(n, LANES) * LANES,
+           rows = inverse ? 2 * padded : padded;
+    size_t stride =
+        psd_padded(rows) | PSD_PADDING; /* no power of two, which would crowd the cache */
+    panel p = {*out, *a, {room, rows, padded, stride}, .shift = shift};
+    for (; p.top < n; p.top += LANES) {
+        bool is_sound = true;
+        FOR_EACH_BAND(padded - p.top, TILE_VECTORS,
+                      is_sound = is_sound && reduce_tile(&p, true, p.top + row, vectors))
+        if (!is_sound)
+            return false;
+        FOR_EACH_BAND(inverse ? p.top + LANES : 0, TILE_VECTORS,
+                      reduce_tile(&p, false, row, vectors))
+        for (size_t i = p.top + LANES; inverse && i < n; i += LANES) {
+            UNROLL for (size_t c = 0; c < LANES; c++) {
+                store(psd_column(p.stack, p.top + c) + padded + i, (lanes){0});
+                store_up_to(psd_column(p.out, p.top + c) + i, (lanes){0}, n - i);
+            }
+        }
+    }
     for (size_t j = 0; !inverse && j < n; j++)
         for (size_t i = 0; i < n; i++)
-            psd_column(*a, j)[i] = i <= j ? room[i * stride + j] : 0;
+            psd_column(p.out, j)[i] = i <= j ? room[i * stride + j] : 0;
     return true;
 }
