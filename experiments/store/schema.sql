@@ -153,10 +153,14 @@ SELECT trial, experiment, dataset, method, params, repeat, step, seconds, metric
 FROM latest_trials CROSS JOIN curve_points USING (trial);
 
 -- The one-pass variance cancels when the spread is small, and then a second pass is made. A failed
--- trial has rows for its kind's main metrics only, so `failed` is counted among the trials.
+-- trial has rows for its kind's main metrics only, so `failed` is counted among the trials. The +
+-- keeps SQLite from looking up every failure for each cell.
 CREATE VIEW cell_summary AS
+WITH spoilt AS (SELECT id FROM trials WHERE status <> 'ok')
 SELECT experiment, cell, metric, n,
-       ifnull(failed, 0) AS failed,
+       iif(cell IN (SELECT cell FROM slots WHERE trial IN spoilt),
+           (SELECT count(*) FROM slots WHERE slots.cell = spreads.cell AND +trial IN spoilt),
+           0) AS failed,
        mean, sd,
        mean - quantile * sd / sqrt(n) AS ci_low, mean + quantile * sd / sqrt(n) AS ci_high
 FROM (
@@ -179,8 +183,6 @@ FROM (
         GROUP BY experiment, cell, metric
     ) AS means
 ) AS spreads
-LEFT JOIN (SELECT cell, count(*) AS failed FROM slots
-           WHERE trial IN (SELECT id FROM trials WHERE status <> 'ok') GROUP BY cell) USING (cell)
 LEFT JOIN student_t ON freedom = min(n - 1, 1000);
 
 CREATE VIEW summary AS
