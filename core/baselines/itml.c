@@ -63,12 +63,16 @@ static uint32_t common_divisor(uint32_t a, uint32_t b) {
 }
 
 /* In a fixed order the errors go round and round, and a few sweeps become hundreds. A new random
- * stride through the list stops that as well as a shuffle does, for far fewer draws. */
-static void order_anew(bregman *b, uint32_t count) {
-    uint32_t at = psdlab_random_below(&b->random, count), stride;
-    do
-        stride = 1 + psdlab_random_below(&b->random, count);
-    while (count && common_divisor(count, stride) != 1);
+ * stride through the list stops that as well as a shuffle does, for far fewer draws. Without slack
+ * there may be no solution, and then the order is part of the answer; so it stays as given. */
+static void choose_order(bregman *b, uint32_t count) {
+    uint32_t at = 0, stride = 1;
+    if (b->softness > 0 && count > 0) {
+        at = psdlab_random_below(&b->random, count);
+        do
+            stride = 1 + psdlab_random_below(&b->random, count);
+        while (common_divisor(count, stride) != 1);
+    }
     for (uint32_t i = 0; i < count; i++) {
         b->problem.order[i] = b->unsettled[at];
         at += stride;
@@ -105,7 +109,7 @@ static psdlab_ending sweep(void *method) {
     if (!psd_cholesky(b->triangle))
         return PSDLAB_DIVERGED;
     size_t count = list_unsettled(b);
-    order_anew(b, (uint32_t)count);
+    choose_order(b, (uint32_t)count);
     b->moved = b->total = 0;
     if (!psd_stretch_listed(&b->problem, count, project, b))
         return PSDLAB_DIVERGED;
