@@ -147,7 +147,7 @@ bool run_sgd(SgdCurves *curves, const SgdProblem *problem, const GArray *runs,
                           g_new(double, checkpoints->len)};
     g_auto(Group) group = {.problem = problem,
                            .streams = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                           .places = g_new(size_t, runs->len),
+                           .places = g_new0(size_t, runs->len),
                            .picks = g_new(const uint32_t *, runs->len),
                            .noise = g_new(const double *, runs->len),
                            .models = g_new(double, capacity *dim),

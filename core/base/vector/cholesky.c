@@ -92,6 +92,7 @@ bool VARIANT(cholesky)(const psd_matrix *out, const psd_matrix *a, double shift,
     }
     for (size_t j = 0; !inverse && j < n; j++)
         for (size_t i = 0; i < n; i++)
+            /* NOLINTNEXTLINE(*uninitialized.Assign): it does not follow vector stores */
             psd_column(p.out, j)[i] = i <= j ? room[i * stride + j] : 0;
     return true;
 }
