@@ -13,8 +13,9 @@ TextTable *text_table_with(const char *const *header);
 void text_table_free(TextTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TextTable, text_table_free)
 
-/* The first row is the header. A column of numbers is aligned to the right. */
+/* Adds a cell. The first row is the header. A column of numbers is aligned to the right. */
 void text_table_put(TextTable *table, const char *text);
+/* The same, like printf. */
 void text_table_add(TextTable *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void text_table_end_row(TextTable *table);
 

@@ -8,10 +8,11 @@ typedef struct {
     void *value;
     GDestroyNotify free_value;
     size_t numbers;
+    size_t used_at; /* the count of trims */
 } Entry;
 
 static GHashTable *entries;
-static size_t numbers_held;
+static size_t numbers_held, trims;
 
 char *memo_subkey(const char *key, const Settings *settings, const char *left_out) {
     GString *longer = g_string_new(key);
@@ -29,6 +30,10 @@ char *memo_key(const Trial *trial, size_t repeat) {
     return memo_subkey(source, trial->problem, trial->dataset ? "pairs|rank" : "pairs");
 }
 
+static bool serves_all_repeats(const char *key) {
+    return g_str_has_prefix(key, "0 "); /* as memo_key() begins it */
+}
+
 static void entry_free(void *pointer) {
     Entry *entry = pointer;
     numbers_held -= entry->numbers;
@@ -37,28 +42,39 @@ static void entry_free(void *pointer) {
 }
 
 void *memo_find(const char *key) {
-    const Entry *entry = entries ? g_hash_table_lookup(entries, key) : NULL;
-    return entry ? entry->value : NULL;
+    Entry *entry = entries ? g_hash_table_lookup(entries, key) : NULL;
+    if (!entry)
+        return NULL;
+    entry->used_at = trims;
+    return entry->value;
 }
 
 void *memo_keep(const char *key, void *value, GDestroyNotify free_value, size_t numbers) {
     if (!entries)
         entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, entry_free);
-    Entry entry = {value, free_value, numbers + NUMBERS_PER_ENTRY};
+    Entry entry = {value, free_value, numbers + NUMBERS_PER_ENTRY, trims};
     g_hash_table_insert(entries, g_strdup(key), g_memdup2(&entry, sizeof entry));
     numbers_held += entry.numbers;
     return value;
 }
 
-static gboolean is_for_one_repeat(void *key, G_GNUC_UNUSED void *entry, G_GNUC_UNUSED void *data) {
-    return !g_str_has_prefix(key, "0 ");
+static gboolean is_idle(G_GNUC_UNUSED void *key, void *entry, G_GNUC_UNUSED void *data) {
+    return ((const Entry *)entry)->used_at != trims;
 }
 
-/* Repeats run in rounds, and each round comes back for what they all share. */
+static gboolean is_of_a_past_repeat(void *key, void *entry, void *data) {
+    return is_idle(key, entry, data) && !serves_all_repeats(key);
+}
+
+/* Repeats run in rounds, and each round comes back for what they all share. So that goes after the
+ * rest, but before what was used since the last trim. */
 void memo_trim(void) {
-    if (numbers_held <= MOST_NUMBERS)
-        return;
-    g_hash_table_foreach_remove(entries, is_for_one_repeat, NULL);
-    if (numbers_held > MOST_NUMBERS / 4 * 3)
-        g_hash_table_remove_all(entries);
+    if (numbers_held > MOST_NUMBERS) {
+        g_hash_table_foreach_remove(entries, is_of_a_past_repeat, NULL);
+        if (numbers_held > MOST_NUMBERS / 4 * 3)
+            g_hash_table_foreach_remove(entries, is_idle, NULL);
+        if (numbers_held > MOST_NUMBERS)
+            g_hash_table_remove_all(entries);
+    }
+    trims++;
 }

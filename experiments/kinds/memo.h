@@ -5,7 +5,7 @@
 #include "kinds/kind.h"
 
 /* Names the trial's data: every key of its problem that shapes the rows, the seed, and `repeat`,
- * which is 0 if all repeats have the same. Every other key starts with one of these. */
+ * which is 0 if all repeats have the same. Keys of what is made from that data begin with it. */
 char *memo_key(const Trial *trial, size_t repeat);
 /* `key`, and then the settings but for the names in `left_out`, which is like "a|b". */
 char *memo_subkey(const char *key, const Settings *settings, const char *left_out);

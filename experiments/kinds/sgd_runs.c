@@ -53,8 +53,10 @@ static bool is_averaged(const SgdRun *run) {
 /* A run without an average needs no steps of its own if an averaged one has the same iterates. */
 static guint stepper_of(const GArray *runs, guint index) {
     const SgdRun *run = &g_array_index(runs, SgdRun, index);
+    if (is_averaged(run))
+        return index;
     psdlab_schedule own = run->setting.schedule;
-    for (guint k = 0; k < runs->len && !is_averaged(run); k++) {
+    for (guint k = 0; k < runs->len; k++) {
         const SgdRun *other = &g_array_index(runs, SgdRun, k);
         psdlab_schedule its = other->setting.schedule;
         if (its.c == own.c && its.alpha == own.alpha && its.delay == own.delay &&
@@ -163,8 +165,11 @@ bool run_sgd(SgdCurves *curves, const SgdProblem *problem, const GArray *runs,
         seconds += processor_seconds() - started;
         curves->seconds[c] = seconds / runs->len;
         for (guint k = 0; k < runs->len; k++) {
-            (is_averaged(&g_array_index(runs, SgdRun, k)) ? psdlab_sgd_result : psdlab_sgd_iterate)(
-                group.sgd, group.places[k], group.models + group.waiting * dim);
+            double *model = group.models + group.waiting * dim;
+            if (is_averaged(&g_array_index(runs, SgdRun, k)))
+                psdlab_sgd_result(group.sgd, group.places[k], model);
+            else
+                psdlab_sgd_iterate(group.sgd, group.places[k], model);
             if (++group.waiting == group.capacity && !score_waiting(&group, error))
                 return false;
         }

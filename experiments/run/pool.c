@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TICK_MS = 200 };
+enum { TICK_MS = 200, LONG_JOB_MS = 500 };
 
 typedef struct {
     pid_t process; /* 0 if there is none */
@@ -139,15 +139,25 @@ static JobTie next_tie(const Pool *pool) {
                                             : TIE_NONE;
 }
 
-/* An idle worker gets all the jobs on the next data. At the end of a round, it takes half of what
- * another has left. */
+static size_t jobs_waiting(const Worker *worker) {
+    return worker->end - worker->next;
+}
+
+/* An idle worker gets all the jobs on the next data. But first it takes half of those that wait
+ * behind a long job or, at the end of a round, behind any. */
 static void set_jobs_aside(Worker *worker, Pool *pool) {
+    int64_t long_ago = g_get_monotonic_time() - LONG_JOB_MS * G_TIME_SPAN_MILLISECOND;
+    bool round_ends = next_tie(pool) == TIE_NONE;
     Worker *busiest = worker;
     for (Worker *other = pool->workers; other < pool->workers + pool->worker_count; other++)
-        busiest = other->end - other->next > busiest->end - busiest->next ? other : busiest;
-    if (busiest != worker && next_tie(pool) == TIE_NONE) {
+        if ((round_ends || other->job_started < long_ago) &&
+            jobs_waiting(other) > jobs_waiting(busiest))
+            busiest = other;
+    if (busiest != worker) {
+        size_t middle = busiest->next + jobs_waiting(busiest) / 2;
+        worker->next = middle;
         worker->end = busiest->end;
-        worker->next = busiest->end = busiest->next + (busiest->end - busiest->next) / 2;
+        busiest->end = middle;
     } else if (pool->next_job < pool->job_count) {
         worker->next = pool->next_job++;
         while (next_tie(pool) == TIE_DATA)
@@ -157,9 +167,9 @@ static void set_jobs_aside(Worker *worker, Pool *pool) {
 }
 
 static bool give_next_job(Worker *worker, Pool *pool, GError **error) {
-    if (worker->next == worker->end)
+    if (!jobs_waiting(worker))
         set_jobs_aside(worker, pool);
-    if (worker->next == worker->end) {
+    if (!jobs_waiting(worker)) {
         if (worker->process)
             stop(worker);
         return true;

@@ -153,11 +153,12 @@ def test_a_precomputed_kernel_gives_what_its_features_do(lab):
 SGD = "[experiment]\nkind = sgd\nrepeats = 3\n[data]\nsteps = 3000\nl2 = 0.01\n"
 
 
-def test_an_sgd_setting_gives_the_same_bits_alone_and_in_a_sweep(lab):
+@pytest.mark.parametrize("average", ["none", "tail"])
+def test_an_sgd_setting_gives_the_same_bits_alone_and_in_a_sweep(lab, average):
     config = SGD + "[method sgd]\nc = 0.1, 1, search\nalpha = 0.5, 1\naverage = none, all, tail\n"
     lab.run(config, "--db", "all.db")
     lab.run(config, "--db", "one.db", "--set=sgd.c=search", "--set=sgd.alpha=1",
-            "--set=sgd.average=tail", "--set=experiment.repeats=2")
+            f"--set=sgd.average={average}", "--set=experiment.repeats=2")
     assert set(lab.untimed(db="one.db")) < set(lab.untimed(db="all.db"))
 
 
