@@ -275,7 +275,8 @@ bool psdlab_sgd_iterate(const psdlab_sgd *sgd, size_t run, double *theta);
  */
 psdlab_status psdlab_risk(const psdlab_loss *loss, const psdlab_samples *samples,
                           const double *thetas, size_t models, double *values);
-/* f − f(optimum), to four digits at worst and usually seven. It is the quicker on dense rows. */
+/* f − f*, given the minimiser. Quicker on many dense rows, and good to about four digits or more.
+ */
 psdlab_status psdlab_excess_risk(const psdlab_loss *loss, const psdlab_samples *samples,
                                  const double *optimum, const double *thetas, size_t models,
                                  double *values);

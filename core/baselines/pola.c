@@ -30,9 +30,13 @@ static double moment(const pola *p, size_t k) {
     return psd_dot(psd_column(p->powers, k / 2), psd_column(p->powers, k - k / 2), p->root.rows);
 }
 
+/* A rise of t by this share is left to a series, whose error is about its cube. */
+static const double SMALL_RISE = 3e-4;
+
 /* Climbs from t = 0 to the root of 1/(zᵀM z) = a, and leaves that t's M z in place of the first
  * power. The left side is concave and rising, so a Newton step never lands above the root. Halley's
- * is taken if it stays in bounds. Returns NaN if A has lost its definiteness. */
+ * is taken if it stays in bounds. If the root is negative it returns some negative number, with M
+ * still at t = 0. Returns NaN if A has lost its definiteness. */
 static double find_shift(const pola *p, double step, double clearance) {
     enum { MOST_STEPS = 50 };
     double shift = 0, least = 0, most = step * moment(p, 0);
@@ -46,8 +50,7 @@ static double find_shift(const pola *p, double step, double clearance) {
             return shift + newton;
         raise_to(p, 2);
         double halley = newton / (1 - newton * (moment(p, 3) / second - second / first));
-        if (fabs(newton) <= 3e-4 * shift) {
-            /* Near enough for a series to do instead of another factorisation. */
+        if (fabs(newton) <= SMALL_RISE * shift) {
             double *u = psd_column(p->powers, 1);
             raise_to(p, 3);
             psd_add_scaled(u, u, -halley, psd_column(p->powers, 2), p->root.rows);

@@ -79,7 +79,8 @@ static void settle(const search *s, const workspace *w, size_t query, size_t fir
                    size_t count) {
     psdlab_neighbour *best = s->neighbours + query * s->k;
     const float *products = w->products + query % s->block * count;
-    /* Until the query has neighbours, the screen gives a limit: it is less than 4 c too low. */
+    /* Until the query has neighbours, the screen gives a limit. It is at most 4 c too low, and one
+     * more c covers this sum. */
     double limit = first_point ? INFINITY
                                : psd_kernels->above_least(products, count, s->k + s->skip_self) +
                                      5 * (1 - s->shrink);

@@ -10,18 +10,23 @@
 
 #include <math.h>
 
-enum { LEAST_ASPECT = 6, LEAST_RANK = 4, REFRESH_PERIOD = 32 };
+enum { LEAST_ASPECT = 6, LEAST_RANK = 4 };
 
-/* Past these, polar.c takes the step: the condition of R, how much of R MᵀM Rᵀ cancels, and
- * s ‖M Rᵀ‖, which bounds how far a step turns U and stretches R. */
-static const double MOST_CONDITION = 300, MOST_CANCELLED = 1e4, MOST_REACH = 2;
+/* Past these, polar.c takes the step: the condition of R, how much of R MᵀM Rᵀ cancels, s ‖M Rᵀ‖,
+ * which bounds how far a step turns U and stretches R, and the drift. */
+static const double MOST_CONDITION = 300, MOST_CANCELLED = 1e4, MOST_REACH = 2, MOST_DRIFT = 300;
+
+/* In place of a U that is out of date, a point has NaN and then its drift: a bound on UᵀU − I, in
+ * rounding errors. Each step adds one, and can multiply them all by ‖I + c V‖². */
+static double drift_of(psd_polar_point point) {
+    return isnan(point.u.at[0]) ? point.u.at[1] : 0;
+}
 
 struct psd_frameless {
     const psd_space *space;
     double *tangent, *point;
     psd_matrix product;
-    bool is_plain; /* `tangent` holds polar.c's gradient */
-    size_t aims;
+    bool is_plain;                    /* `tangent` holds polar.c's gradient */
     double pull;                      /* ‖M Rᵀ‖ */
     psd_matrix inverse, k, v, spread; /* R⁻¹, K, V and ¼ ΔᵀΔ */
     psd_matrix first, second, third;  /* working memory */
@@ -45,11 +50,10 @@ static double norm_of(psd_matrix square) {
     return sqrt(psd_dot(square.at, square.at, square.rows * square.cols));
 }
 
-/* A U that is out of date starts with NaN. Making it anew also ends the drift from UᵀU = I. */
 static double aim_plainly(psd_frameless *f) {
     psd_polar_point at = psd_as_polar(f->space, f->point);
     psd_tall_and_square work = psd_polar_split(f->space, f->space->scratch);
-    if (isnan(*at.u.at)) {
+    if (drift_of(at) > 0) {
         psd_multiply_nn(work.tall, PSD_SET, 1, at.g, f->inverse);
         if (!psd_qf(at.u, work.tall, work.rest))
             return NAN;
@@ -64,7 +68,7 @@ double psd_frameless_aim(psd_frameless *frameless, double *point, psd_matrix pro
     f->point = point;
     f->product = product;
     f->is_plain = false;
-    if (!psd_invert(f->inverse, at.r, f->first.at, f->pivots) || ++f->aims % REFRESH_PERIOD == 0 ||
+    if (!psd_invert(f->inverse, at.r, f->first.at, f->pivots) || drift_of(at) > MOST_DRIFT ||
         !(norm_of(at.r) * norm_of(f->inverse) <= MOST_CONDITION * (double)at.r.rows))
         return aim_plainly(f);
     psd_symmetric_tn(f->k, at.g, product);
@@ -113,6 +117,8 @@ bool psd_frameless_move(psd_frameless *frameless, double *next, double step) {
     psd_multiply_nn(to.g, PSD_SET, 1, from.g, f->first);
     psd_multiply_tn(f->first, from.r, e);
     psd_multiply_nn(to.g, PSD_ADD, -c, f->product, f->first);
-    *to.u.at = NAN;
+    double growth = 1 + c * norm_of(f->v);
+    to.u.at[0] = NAN;
+    to.u.at[1] = (drift_of(from) + 1) * growth * growth;
     return true;
 }

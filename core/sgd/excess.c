@@ -7,23 +7,30 @@
 #include <float.h>
 #include <math.h>
 
+enum { LEAST_ROWS = 2048 }; /* fewer leave too few to check the rounding on */
 static const double tolerance = 5e-5;
 
 typedef struct {
     psd_risk risk; /* of the optimum */
-    psd_matrix margins;
+    psd_matrix thetas, margins;
+    psd_matrix exact;          /* the margins of one row in each block */
+    double *errors;            /* the sum of those margins' squared errors */
     float *weights, *room;     /* the models by feature, and a few rows */
     psd_matrix sums, gradient; /* Σ ℓ(m) − s m of each model, and Σ s x */
     double *squares;           /* Σ x² of each feature */
 } scoring;
 
 static scoring take_scoring(psd_arena *arena, const psdlab_loss *loss,
-                            const psdlab_samples *samples, size_t models) {
-    size_t dim = samples->dim, stride = psd_parts_of(models, PSD_FLOAT_MODELS) * PSD_FLOAT_MODELS;
+                            const psdlab_samples *samples, psd_matrix thetas) {
+    size_t dim = samples->dim, models = thetas.cols;
+    size_t stride = psd_parts_of(models, PSD_FLOAT_MODELS) * PSD_FLOAT_MODELS;
     _Static_assert(PSD_RISK_BLOCK % PSD_FLOAT_ROWS == 0, "a block is whole tiles");
     return (scoring){
         .risk = psd_take_risk(arena, loss, samples, 1),
         .margins = psd_rows(psd_take_matrix(arena, stride, PSD_RISK_BLOCK), 0, models),
+        .thetas = thetas,
+        .exact = psd_take_matrix(arena, models, 1),
+        .errors = psd_take(arena, double, models),
         .weights = psd_take_items(arena, stride, dim, sizeof(float)),
         .room = psd_take_items(arena, PSD_FLOAT_ROWS, dim, sizeof(float)),
         .sums = psd_take_padded(arena, models, 1),
@@ -32,37 +39,47 @@ static scoring take_scoring(psd_arena *arena, const psdlab_loss *loss,
     };
 }
 
+static void check_row(const scoring *s, psd_matrix row, const double *margins) {
+    psd_kernels->inner_products(&s->exact, &s->thetas, &row);
+    for (size_t k = 0; k < s->thetas.cols; k++)
+        s->errors[k] += (margins[k] - s->exact.at[k]) * (margins[k] - s->exact.at[k]);
+}
+
 static void score_block(void *context, size_t first, const double *slopes, size_t count) {
     const scoring *s = context;
     const psdlab_samples *samples = s->risk.samples;
     psd_matrix rows = psd_view(samples->values + first * samples->dim, samples->dim, count);
     psd_matrix margins = psd_columns(s->margins, 0, count);
     psd_kernels->float_margins(&margins, s->weights, s->room, s->squares, &rows);
+    size_t checked = first / PSD_RISK_BLOCK % count;
+    check_row(s, psd_columns(rows, checked, 1), psd_column(margins, checked));
     psd_kernels->add_losses(s->sums.at, s->risk.loss, &margins, samples->labels + first);
     psd_multiply_nn(s->sums, PSD_ADD, -1, margins, psd_view(slopes, count, 1));
     psd_multiply_nn(s->gradient, PSD_ADD, 1, rows, psd_view(slopes, count, 1));
 }
 
-/* A margin is off by about ε times the size of its terms, and ℓ′(m) − s is about √(2 excess) at
- * most. */
-static bool is_accurate(const scoring *s, const double *theta, double excess) {
-    const psdlab_samples *samples = s->risk.samples;
-    double terms = 0;
-    for (size_t j = 0; j < samples->dim; j++) {
-        double mean_square = s->squares[j] / (double)samples->count, square = theta[j] * theta[j];
+/* A margin is off by about ε times the size of its terms, or by twice what the checked rows show if
+ * that is more. ℓ′(m) − s is about √(2 excess) at most. */
+static bool is_accurate(const scoring *s, size_t model, double excess) {
+    size_t rows = s->risk.samples->count;
+    const double *theta = psd_column(s->thetas, model);
+    double terms = 0, seen = s->errors[model] / (double)psd_parts_of(rows, PSD_RISK_BLOCK);
+    for (size_t j = 0; j < s->thetas.rows; j++) {
+        double mean_square = s->squares[j] / (double)rows, square = theta[j] * theta[j];
         double term = mean_square * square;
         if (term > 0 && fmin(term, fmin(mean_square, square)) < 1e-60) /* near to underflow */
             return false;
         terms += term;
     }
-    return isfinite(excess) && FLT_EPSILON * sqrt(2 * terms * excess) < tolerance * excess;
+    double error = fmax(FLT_EPSILON * sqrt(terms), 2 * sqrt(seen));
+    return isfinite(excess) && error * sqrt(2 * excess) < tolerance * excess;
 }
 
 static psdlab_status score_dense(double *values, double *least, const psdlab_loss *loss,
                                  const psdlab_samples *samples, const double *optimum,
                                  psd_matrix thetas) {
     PSD_ARENA(arena);
-    scoring s = take_scoring(&arena, loss, samples, thetas.cols);
+    scoring s = take_scoring(&arena, loss, samples, thetas);
     psd_matrix again = psd_take_matrix(&arena, thetas.rows, thetas.cols);
     size_t *doubted = psd_take(&arena, size_t, thetas.cols), count = 0;
     if (arena.exhausted)
@@ -75,7 +92,7 @@ static psdlab_status score_dense(double *values, double *least, const psdlab_los
         const double *theta = psd_column(thetas, k);
         values[k] = psd_risk_from(s.sums.at[k] + psd_dot(s.gradient.at, theta, thetas.rows), loss,
                                   samples, theta);
-        if (is_accurate(&s, theta, values[k] - *least))
+        if (is_accurate(&s, k, values[k] - *least))
             continue;
         psd_copy(psd_columns(again, count, 1), psd_columns(thetas, k, 1));
         doubted[count++] = k;
@@ -92,7 +109,7 @@ psdlab_status psdlab_excess_risk(const psdlab_loss *loss, const psdlab_samples *
                                  double *values) {
     psdlab_status status;
     double least = 0;
-    if (loss->type == PSDLAB_POWER || samples->row_starts) {
+    if (loss->type == PSDLAB_POWER || samples->row_starts || samples->count < LEAST_ROWS) {
         if (!(status = psdlab_risk(loss, samples, optimum, 1, &least)))
             status = psdlab_risk(loss, samples, thetas, models, values);
     } else if (!(status = psd_check_risk(loss, samples))) {

@@ -188,20 +188,24 @@ static void the_risk_and_its_minimum_match_the_definition(void **state) {
 }
 
 /* Models from far off to very near the optimum. Each has the same bits alone as among others. */
-static void check_excess(const psdlab_loss *loss, const psdlab_samples *samples) {
+static void check_excess(const psdlab_loss *loss, const psdlab_samples *samples,
+                         const double *optimum) {
     enum { MODELS = 19 };
-    double optimum[DIM] = {0}, thetas[MODELS * DIM], excess[MODELS], exact[MODELS], least = NAN;
-    assert_int_equal(psdlab_minimise_risk(loss, samples, optimum, &least, &(psdlab_fit_report){0}),
-                     0);
+    PSD_ARENA(arena);
+    size_t dim = samples->dim;
     psdlab_random random = psdlab_random_stream(1, "excess", 0);
-    psdlab_random_gaussians(&random, MODELS * DIM, thetas);
-    for (size_t i = 0; i < MODELS * DIM; i++)
-        thetas[i] = optimum[i % DIM] * (1 + ldexp(thetas[i], 3 - (int)(i / DIM)));
+    double *thetas = psd_take(&arena, double, MODELS *dim), excess[MODELS], exact[MODELS],
+           least = NAN;
+    const double *noise = gaussians(&arena, &random, MODELS + dim);
+    for (size_t k = 0; k < MODELS; k++)
+        for (size_t j = 0; j < dim; j++)
+            thetas[k * dim + j] = optimum[j] * (1 + ldexp(noise[k + j * (k % 2)], 3 - (int)k));
+    assert_int_equal(psdlab_risk(loss, samples, optimum, 1, &least), PSDLAB_OK);
     assert_int_equal(psdlab_risk(loss, samples, thetas, MODELS, exact), PSDLAB_OK);
     assert_int_equal(psdlab_excess_risk(loss, samples, optimum, thetas, MODELS, excess), PSDLAB_OK);
     for (size_t k = 0; k < MODELS; k++) {
         double alone = NAN;
-        psdlab_excess_risk(loss, samples, optimum, thetas + k * DIM, 1, &alone);
+        psdlab_excess_risk(loss, samples, optimum, thetas + k * dim, 1, &alone);
         assert_near(alone, excess[k], 0);
         assert_near(excess[k] / (exact[k] - least), 1, 5e-5);
     }
@@ -209,18 +213,39 @@ static void check_excess(const psdlab_loss *loss, const psdlab_samples *samples)
 
 /* Also in units past the range of single precision, and with an offset that it cannot resolve. */
 static void check_excess_in_any_units(const Case *c, const psdlab_samples *samples) {
-    check_excess(&c->loss, samples);
-    const double changes[][2] = {{1e-44, 0}, {1e44, 0}, {1, 1e3}};
-    for (size_t k = 0; k < 3 && !samples->row_starts && c->loss.l2 == 0; k++) {
-        double values[ROWS * DIM];
-        for (size_t i = 0; i < ROWS * DIM; i++)
-            values[i] = changes[k][0] * samples->values[i] + changes[k][1];
-        check_excess(&c->loss, &(psdlab_samples){ROWS, DIM, values, samples->labels, NULL, NULL});
+    enum { MANY = 2051 };
+    const double changes[][2] = {{1, 0}, {1e-44, 0}, {1e44, 0}, {1, 1e3}};
+    for (size_t k = 0; k < (samples->row_starts || c->loss.l2 > 0 ? 1 : 4); k++) {
+        double values[MANY * DIM], labels[MANY], optimum[DIM] = {0}, least = NAN;
+        for (size_t i = 0; i < MANY * DIM; i++) {
+            values[i] = changes[k][0] * c->dense.values[i % (ROWS * DIM)] + changes[k][1];
+            labels[i / DIM] = samples->labels[i / DIM % ROWS];
+        }
+        psdlab_samples rows = samples->row_starts
+                                  ? *samples
+                                  : (psdlab_samples){MANY, DIM, values, labels, NULL, NULL};
+        assert_int_equal(
+            psdlab_minimise_risk(&c->loss, &rows, optimum, &least, &(psdlab_fit_report){0}), 0);
+        check_excess(&c->loss, &rows, optimum);
     }
 }
 
 static void the_excess_keeps_four_digits(void **state) {
     for_each_case(check_excess_in_any_units);
+}
+
+/* Equal terms in equal rows: no rounding error cancels another. */
+static void the_excess_keeps_them_where_rounding_errors_add_up(void **state) {
+    enum { MANY = 2051, WIDE = 301 };
+    PSD_ARENA(arena);
+    double *values = psd_take(&arena, double, MANY *WIDE), labels[MANY], optimum[WIDE];
+    for (size_t i = 0; i < MANY * WIDE; i++) {
+        values[i] = 1;
+        optimum[i % WIDE] = 0.1;
+        labels[i / WIDE] = 0.1 * WIDE;
+    }
+    check_excess(&(psdlab_loss){.type = PSDLAB_SQUARED},
+                 &(psdlab_samples){MANY, WIDE, values, labels, NULL, NULL}, optimum);
 }
 
 static void steps_are_c_over_n_to_the_alpha(void **state) {
@@ -293,6 +318,7 @@ int main(void) {
         cmocka_unit_test(neither_chunks_nor_neighbours_change_a_bit),
         cmocka_unit_test(the_risk_and_its_minimum_match_the_definition),
         cmocka_unit_test(the_excess_keeps_four_digits),
+        cmocka_unit_test(the_excess_keeps_them_where_rounding_errors_add_up),
         cmocka_unit_test(steps_are_c_over_n_to_the_alpha),
         cmocka_unit_test(kernel_features_give_sgd_in_the_kernels_space),
         cmocka_unit_test(a_diverging_run_leaves_its_neighbours_alone_and_bad_input_is_refused),

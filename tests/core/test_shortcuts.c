@@ -108,6 +108,28 @@ static void frameless_steps_are_the_polar_steps(void **state) {
     }
 }
 
+/* While G shrinks, errors in UᵀU = I grow severalfold with each step. */
+static void frameless_descent_from_a_large_start_does_not_stall(void **state) {
+    enum { TALL = 24, RANK = 4 };
+    psdlab_fit_options options = psdlab_fit_defaults();
+    options.geometry = PSDLAB_POLAR;
+    options.solver = PSDLAB_BATCH;
+    options.lambda = 0.95;
+    options.max_iterations = 100;
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        PSD_ARENA(arena);
+        psdlab_random random = psdlab_random_stream(seed, "large start", 0);
+        psdlab_observations data =
+            random_observations(&arena, &random, PSDLAB_VECTORS, TALL, 300, 2,
+                                gaussians(&arena, &random, TALL * 2), false);
+        double *factor = gaussians(&arena, &random, TALL * RANK);
+        psd_scale(factor, 10, TALL * RANK);
+        psdlab_fit_report report;
+        assert_int_equal(psdlab_fit(&data, &options, RANK, factor, &report), PSDLAB_OK);
+        assert_int_equal(report.ending, PSDLAB_EXHAUSTED);
+    }
+}
+
 static void assert_product(const psd_shortlist *shortlist, const psd_state *state,
                            const psdlab_observations *data, psd_matrix g) {
     double cost = NAN, gradient[DIM * DIM], product[DIM * DIM] = {0};
@@ -195,6 +217,7 @@ int main(void) {
         cmocka_unit_test(few_pairs_become_their_differences),
         cmocka_unit_test(a_walk_takes_the_polar_steps),
         cmocka_unit_test(frameless_steps_are_the_polar_steps),
+        cmocka_unit_test(frameless_descent_from_a_large_start_does_not_stall),
         cmocka_unit_test(a_shortlist_loses_no_pair),
         cmocka_unit_test(ordering_pairs_changes_no_cost),
     };

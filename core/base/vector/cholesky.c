@@ -74,7 +74,7 @@ bool VARIANT(cholesky)(const psd_matrix *out, const psd_matrix *a, double shift,
            rows = inverse ? 2 * padded : padded;
     size_t stride =
         psd_padded(rows) | PSD_PADDING; /* no power of two, which would crowd the cache */
-    panel p = {*out, *a, {room, rows, padded, stride}, .shift = shift};
+    panel p = {.out = *out, .a = *a, .stack = {room, rows, padded, stride}, .shift = shift};
     for (; p.top < n; p.top += LANES) {
         bool is_sound = true;
         FOR_EACH_BAND(padded - p.top, TILE_VECTORS,
