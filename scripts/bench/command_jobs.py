@@ -25,9 +25,9 @@ def scored_by(scorer: Side, side: Side) -> Side:
     return lambda threads: replace(side(threads), result=scorer(threads).result)
 
 
-def accuracy_on(data: Path, margin: float) -> Quality:
+def accuracy_on(data: Path, margin: float, name: str = "5-NN accuracy (%)") -> Quality:
     truth = np.loadtxt(data, delimiter=",", usecols=-1)
-    return Quality("5-NN accuracy (%)",
+    return Quality(name,
                    lambda printed: 100 * float(np.mean(np.array(printed.split(), float) == truth)),
                    lambda ours, peer: ours >= peer - margin)
 
@@ -50,6 +50,19 @@ def fit_command() -> Iterator[Contest]:
         scored_by(psdlab("predict", ours, test), psdlab("fit", train, "-o", ours, "--rank", RANK)),
         [Peer("sklearn pandas", "script, NCA", by_nca, 30)], accuracy_on(test, margin=0),
         rounds=1, on_all_cores="psdlab shares out each step", most_megabytes=200)
+
+
+def linear_command() -> Iterator[Contest]:
+    train, test = csv_file(150_000), csv_file(50_000, skipped=150_000)
+    ours, theirs = new_folder() / "model", new_folder() / "model"
+    by_script = scored_by(script("predict", theirs, test), script("fit_linear", train, theirs))
+    yield Contest(
+        "psdlab fit --method sgd, 150,000 x 54",
+        scored_by(psdlab("predict", ours, test),
+                  psdlab("fit", train, "-o", ours, "--method", "sgd")),
+        [Peer("sklearn pandas", "script, two epochs", by_script, 2)],
+        accuracy_on(test, margin=0.1, name="accuracy (%)"),
+        rounds=3, on_all_cores="psdlab shares out the lines")
 
 
 def predict_command() -> Iterator[Contest]:
@@ -81,4 +94,4 @@ def run_command() -> Iterator[Contest]:
         rounds=1, on_all_cores="psdlab has a worker for each core")
 
 
-JOBS = [info_command, fit_command, predict_command, run_command]
+JOBS = [info_command, fit_command, linear_command, predict_command, run_command]

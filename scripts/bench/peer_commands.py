@@ -36,6 +36,15 @@ def fit(data: str, model: str, method: str, rank: str) -> None:
     Path(model).write_bytes(pickle.dumps(classifier(method, rank).fit(*read(data))))
 
 
+def fit_linear(data: str, model: str) -> None:
+    from sklearn.linear_model import SGDClassifier
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    sgd = SGDClassifier(loss="log_loss", average=True, max_iter=2, tol=None, random_state=1)
+    Path(model).write_bytes(pickle.dumps(make_pipeline(StandardScaler(), sgd).fit(*read(data))))
+
+
 def predict(model: str, data: str) -> None:
     predicted = pickle.loads(Path(model).read_bytes()).predict(read(data)[0])
     print("\n".join(map(str, predicted.tolist())))
@@ -50,5 +59,5 @@ def run(data: str, repeats: str) -> None:
 
 
 if __name__ == "__main__":
-    commands: list[Callable[..., None]] = [info, fit, predict, run]
+    commands: list[Callable[..., None]] = [info, fit, fit_linear, predict, run]
     {command.__name__: command for command in commands}[sys.argv[1]](*sys.argv[2:])
