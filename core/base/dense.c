@@ -80,7 +80,10 @@ void psd_symmetric_tn(psd_matrix c, psd_matrix a, psd_matrix b) {
 }
 
 void psd_gram(psd_matrix c, psd_matrix a) {
-    psd_symmetric_tn(c, a, a);
+    if (a.cols == 1)
+        *c.at = psd_dot(a.at, a.at, a.rows);
+    else
+        psd_symmetric_tn(c, a, a);
 }
 
 void psd_multiply_upper(psd_matrix c, psd_matrix a, psd_matrix t) {

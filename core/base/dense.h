@@ -25,7 +25,8 @@ static inline __attribute__((always_inline)) void psd_multiply(psd_matrix c, psd
                                                                double scale, psd_matrix a,
                                                                psd_matrix b,
                                                                psd_transposition form) {
-    if (a.rows * a.cols * c.cols < 1 << 18)
+    enum { SMALL = 1 << 18 }; /* multiplications: too few for BLAS, or for threads */
+    if (a.rows * a.cols * c.cols < SMALL)
         psd_multiply_by_kernel(c, update, scale, a, b, form);
     else
         psd_multiply_large(c, update, scale, a, b, form);
@@ -33,10 +34,7 @@ static inline __attribute__((always_inline)) void psd_multiply(psd_matrix c, psd
 
 /* C = AᵀB */
 static inline void psd_multiply_tn(psd_matrix c, psd_matrix a, psd_matrix b) {
-    if (c.rows * c.cols == 1)
-        *c.at = psd_kernels->dot(a.at, b.at, a.rows);
-    else
-        psd_multiply(c, PSD_SET, 1, a, b, PSD_TN);
+    psd_multiply(c, PSD_SET, 1, a, b, PSD_TN);
 }
 
 static inline void psd_multiply_nn(psd_matrix c, psd_update update, double scale, psd_matrix a,

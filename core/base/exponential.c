@@ -67,7 +67,8 @@ bool psd_exp_ratio(psd_matrix out, double scale, psd_matrix a, double *scratch) 
     size_t n = a.rows;
     if (n == 1) {
         double x = scale * *a.at;
-        return isfinite(*out.at = x == 0 ? 1 : expm1(x) / x);
+        *out.at = x == 0 ? 1 : expm1(x) / x;
+        return isfinite(*out.at);
     }
     psd_matrix x = psd_view(scratch, n, n), square = psd_view(scratch + n * n, n, n);
     int halvings = sum_halved(out, scale, a, 1, scratch);

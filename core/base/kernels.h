@@ -11,13 +11,8 @@ typedef struct {
     size_t row_step, col_step;
 } psd_weights;
 
-enum {
-    PSD_TILE = 16,
-    PSD_MOST_PULLS = 32,
-    PSD_TERMS = 4,
-    PSD_FLOAT_MODELS = 16,
-    PSD_FLOAT_ROWS = 6
-};
+enum { PSD_TILE = 16, PSD_MOST_PULLS = 32, PSD_TERMS = 4 };
+enum { PSD_FLOAT_MODELS = 16, PSD_FLOAT_ROWS = 6 };
 
 /* Up to this side, LAPACK spends more on its calls than on arithmetic. */
 enum { PSD_SMALL_SIDE = 96 };
@@ -59,7 +54,7 @@ typedef struct {
     KERNEL(void, measure_terms, (psd_terms *terms, const psd_matrix *a, const psd_matrix *points,  \
                                  const psdlab_pair *pairs))                                        \
     KERNEL(void, add_terms, (const psd_matrix *a, const psd_terms *terms))                         \
-    /* For A + shift · I = TᵀT, of side at most PSD_SMALL_SIDE: out, which may be A, becomes T, */  \
+    /* For A + shift · I = TᵀT, of side up to PSD_SMALL_SIDE: out, which may be A, becomes T, */   \
     /* or T⁻¹ if `inverse`. Reads the lower triangle. False unless that is positive definite. */   \
     KERNEL(bool, cholesky, (const psd_matrix *out, const psd_matrix *a, double shift,              \
                             bool inverse))                                                         \
