@@ -18,7 +18,7 @@ SAME_NUMBERS = Quality("the sum of the features' magnitudes", lambda read: float
 
 def contest(kind: str, path: Path, peers: list[Peer]) -> Contest:
     return Contest(f"reading {kind}, {path.stat().st_size / 1e6:.0f} MB",
-                   Driver("reader", {}).side(1, path), peers, SAME_NUMBERS, rounds=3,
+                   Driver("reader", {}).side(1, path), peers, SAME_NUMBERS, rounds=5,
                    on_all_cores="psdlab shares out the lines")
 
 
