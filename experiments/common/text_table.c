@@ -96,7 +96,9 @@ static void append_row(GString *out, char *const *cells, const Column *columns, 
         append_spaces(out, before);
         append_spaces(g_string_append(out, cells[c]), padding - before + 2);
     }
-    g_string_append_c(g_string_truncate(out, start + strlen(g_strchomp(out->str + start))), '\n');
+    size_t length = strlen(g_strchomp(out->str + start));
+    g_string_truncate(out, start + length);
+    g_string_append_c(out, '\n');
 }
 
 char *text_table_aligned(const TextTable *table) {

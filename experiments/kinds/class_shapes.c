@@ -27,10 +27,7 @@ void add_class_shapes(Outcome *outcome, const Trial *trial, const double *embedd
     g_autofree double *dots = g_new(double, 2 * count);
     for (size_t i = 0; i < count; i++)
         memcpy(chosen + i * rank, embedded + i * spacing * rank, rank * sizeof(double));
-    g_auto(Scaling) centring = scaling_learn(chosen, count, rank, "none");
-    for (size_t i = 0; i < count; i++)
-        for (size_t k = 0; k < rank; k++)
-            chosen[i * rank + k] -= centring.mean[k];
+    centre_rows(chosen, count, rank);
     if (psdlab_pca(chosen, count, rank, axes, plane) != PSDLAB_OK)
         return;
     for (uint32_t class = 0; class < MOST_CLASSES; class ++) {

@@ -169,10 +169,8 @@ static double mean_squared_distance(const Fold *points) {
  */
 static psdlab_status linear_kernel(double *kernel, const Fold *points) {
     size_t n = points->train.rows, dim = points->dim;
-    g_auto(Scaling) scaling = scaling_learn(points->train.features, n, dim, "none");
     g_autofree double *centred = g_memdup2(points->train.features, n * dim * sizeof(double));
-    memcpy(scaling.shift, scaling.mean, dim * sizeof(double));
-    scaling_apply(&scaling, centred, n);
+    centre_rows(centred, n, dim);
     return psdlab_embed(centred, n, dim, n, centred, kernel);
 }
 

@@ -70,27 +70,32 @@ static void score_curves(void *context, Outcome *outcome, const double *factor, 
                             mean_squared_error(&problem->test, problem->rank, factor));
 }
 
+/* What brings the start's predictions to the size of the targets. Owned by the memo. */
+static const double *scale_to_targets(const double *start, const Trial *trial, const Fold *fold,
+                                      const Problem *problem, GError **error) {
+    g_autofree char *key = start_key(trial, fold, problem->rank, "scale");
+    if (memo_find(key))
+        return memo_find(key);
+    const psdlab_observations *train = &problem->train;
+    g_autofree double *predictions = g_new(double, train->count);
+    if (!library_ok(psdlab_predict(train, problem->rank, start, predictions), error))
+        return NULL;
+    double predicted = 0, wanted = 0;
+    for (size_t i = 0; i < train->count; i++) {
+        predicted += predictions[i];
+        wanted += fabs(train->targets[i]);
+    }
+    double scale = predicted > 0 ? sqrt(wanted / predicted) : 1;
+    return memo_keep(key, g_memdup2(&scale, sizeof scale), g_free, 1);
+}
+
 /* A start far too small sits near the saddle at G = 0, where descent stops early. */
 static bool match_scale(double *factor, const Trial *trial, const Fold *fold,
                         const Problem *problem, GError **error) {
-    const psdlab_observations *train = &problem->train;
-    g_autofree char *key = start_key(trial, fold, problem->rank, "scale");
-    const double *scale = memo_find(key);
-    if (!scale) {
-        g_autofree double *predictions = g_new(double, train->count);
-        if (!library_ok(psdlab_predict(train, problem->rank, factor, predictions), error))
-            return false;
-        double predicted = 0, wanted = 0;
-        for (size_t i = 0; i < train->count; i++) {
-            predicted += predictions[i];
-            wanted += fabs(train->targets[i]);
-        }
-        double found = predicted > 0 ? sqrt(wanted / predicted) : 1;
-        scale = memo_keep(key, g_memdup2(&found, sizeof found), g_free, 1);
-    }
-    for (size_t i = 0; i < train->dim * problem->rank; i++)
+    const double *scale = scale_to_targets(factor, trial, fold, problem, error);
+    for (size_t i = 0; scale && i < fold->dim * problem->rank; i++)
         factor[i] *= *scale;
-    return true;
+    return scale != NULL;
 }
 
 static bool run_fold(const Trial *trial, const Fold *fold, Tally *tally, GError **error) {

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <string.h>
 
 /* Sums are of differences from the column's first value. A constant column then gives exactly 0,
  * and a large offset costs no digits. */
@@ -58,4 +59,10 @@ void scaling_clear(Scaling *scaling) {
     g_free(scaling->mean);
     g_free(scaling->shift);
     g_free(scaling->factor);
+}
+
+void centre_rows(double *features, size_t rows, size_t dim) {
+    g_auto(Scaling) scaling = scaling_learn(features, rows, dim, "none");
+    memcpy(scaling.shift, scaling.mean, dim * sizeof(double));
+    scaling_apply(&scaling, features, rows);
 }

@@ -17,3 +17,5 @@ void scaling_apply(const Scaling *scaling, double *features, size_t rows);
 
 void scaling_clear(Scaling *scaling);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scaling, scaling_clear)
+
+void centre_rows(double *features, size_t rows, size_t dim);

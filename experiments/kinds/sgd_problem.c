@@ -86,17 +86,21 @@ static double *origin_of(const SgdProblem *problem) {
 }
 
 static bool solve_in_batch(SgdProblem *problem, GError **error) {
-    double *optimum = problem->optimum = origin_of(problem);
+    const psdlab_loss *loss = &problem->loss;
     psdlab_fit_report report;
-    return library_ok(psdlab_minimise_risk(&problem->loss, &problem->samples, optimum,
-                                           &problem->least, &report),
-                      error) &&
-           (report.ending != PSDLAB_EXHAUSTED ||
-            fail_work(error,
-                      "the batch solver did not find f*; scale the features, or set 'l2'")) &&
-           library_ok(psdlab_sample_constants(&problem->loss, &problem->samples, optimum,
-                                              &problem->constants),
-                      error);
+    double least = NAN;
+    problem->optimum = origin_of(problem);
+    if (!library_ok(
+            psdlab_minimise_risk(loss, &problem->samples, problem->optimum, &least, &report),
+            error))
+        return false;
+    if (report.ending == PSDLAB_EXHAUSTED)
+        return fail_work(error,
+                         "the batch solver did not find f*; scale the features, or set 'l2'");
+    problem->has_minimiser = loss->type != PSDLAB_LOGISTIC || loss->l2 > 0 || least > 1e-9;
+    return library_ok(
+        psdlab_sample_constants(loss, &problem->samples, problem->optimum, &problem->constants),
+        error);
 }
 
 static void problem_free(void *problem) {
@@ -115,6 +119,7 @@ const SgdProblem *sgd_problem(const Trial *trial, GError **error) {
     if (is_one_variable(trial->problem)) {
         problem->start = settings_real(trial->problem, "theta0");
         problem->optimum = origin_of(problem);
+        problem->has_minimiser = true;
         problem->noise = settings_real(trial->problem, "noise");
         problem->constants = psdlab_power_constants(&problem->loss, problem->noise, problem->start);
     } else if (!make_samples(&problem->samples, problem->arrays, trial, error) ||
@@ -129,8 +134,6 @@ const SgdProblem *sgd_problem(const Trial *trial, GError **error) {
     psdlab_risk(&problem->loss, samples, start, 1, &first);
     problem->blown_up = 1e6 * (first + problem->constants.variance /
                                            fmax(problem->constants.mean_smoothness, DBL_MIN));
-    problem->has_minimiser =
-        problem->loss.type != PSDLAB_LOGISTIC || problem->loss.l2 > 0 || problem->least > 1e-9;
     return memo_keep(key, problem, problem_free,
                      samples->row_starts ? 2 * samples->row_starts[samples->count]
                                          : samples->count * samples->dim);

@@ -10,7 +10,7 @@ typedef struct {
     psdlab_loss loss;
     psdlab_samples samples; /* a function of one variable has only their dim */
     double start, noise;    /* of such a function */
-    double least, *optimum; /* f* and θ* */
+    double *optimum;        /* θ* */
     double blown_up;        /* an excess that no sound run ends with */
     bool has_minimiser;     /* not so if a hyperplane parts the classes */
     psdlab_sgd_constants constants;

@@ -81,10 +81,12 @@ static Stream *stream_of(const Group *group, const Trial *trial) {
 static bool start_group(Group *group, const GArray *runs, size_t horizon, GError **error) {
     const SgdProblem *problem = group->problem;
     g_autofree psdlab_sgd_setting *settings = g_new(psdlab_sgd_setting, runs->len);
+    g_autofree guint *steppers = g_new(guint, runs->len);
     size_t count = 0;
     for (guint k = 0; k < runs->len; k++) {
         const SgdRun *run = &g_array_index(runs, SgdRun, k);
-        if (stepper_of(runs, k) != k)
+        steppers[k] = stepper_of(runs, k);
+        if (steppers[k] != k)
             continue;
         const Stream *stream = stream_of(group, run->trial);
         group->picks[count] = stream->picks;
@@ -93,7 +95,7 @@ static bool start_group(Group *group, const GArray *runs, size_t horizon, GError
         group->places[k] = count++;
     }
     for (guint k = 0; k < runs->len; k++)
-        group->places[k] = group->places[stepper_of(runs, k)];
+        group->places[k] = group->places[steppers[k]];
     psdlab_sgd_problem task = {
         problem->loss, problem->samples.dim, problem->samples.row_starts != NULL,
         problem->loss.type == PSDLAB_POWER ? &problem->start : NULL, horizon};

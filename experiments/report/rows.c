@@ -27,7 +27,10 @@ static void append_number(GString *out, double number, RowFormat format) {
 
 static void append_text(GString *out, const char *text, RowFormat format) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    (format == ROWS_CSV ? csv_append_text : json_append_string)(out, valid);
+    if (format == ROWS_CSV)
+        csv_append_text(out, valid);
+    else
+        json_append_string(out, valid);
 }
 
 static void append_value(GString *out, sqlite3_stmt *row, int column, RowFormat format) {
