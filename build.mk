@@ -22,11 +22,11 @@ endif
 system_headers = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1)))
 CORE_FLAGS := -std=gnu11 -D_GNU_SOURCE -fno-math-errno -Icore $(call system_headers,openblas)
 APP_FLAGS := $(CORE_FLAGS) -Iexperiments -I$(OUT)/generated \
-             $(call system_headers,gio-2.0 sqlite3 inih zlib)
+             $(call system_headers,gio-2.0 sqlite3 inih zlib libarchive)
 TEST_FLAGS := $(APP_FLAGS) -Itests
 # OpenBLAS comes first, and not through `pkg-config gsl`: that binds GSL's own slow BLAS.
 CORE_LIBS := $(shell pkg-config --libs openblas) -lgsl -llapacke -lm -pthread
-APP_LIBS := $(shell pkg-config --libs gio-2.0 sqlite3 inih zlib) -lcsv $(CORE_LIBS)
+APP_LIBS := $(shell pkg-config --libs gio-2.0 sqlite3 inih zlib libarchive) -lcsv $(CORE_LIBS)
 COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) $(INSTRUMENT) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS)
 

@@ -9,7 +9,7 @@ packages_of() {
     build)
         echo gcc libc6-dev make pkgconf libgsl-dev libopenblas-pthread-dev liblapacke-dev \
             libsqlite3-dev libinih-dev libcsv-dev zlib1g-dev libglib2.0-dev gnuplot-nox \
-            fonts-dejavu-core
+            fonts-dejavu-core libarchive-dev curl ca-certificates
         ;;
     data) echo python3 gzip ca-certificates ;;
     slurm) echo slurmctld slurmd slurm-client munge ;;

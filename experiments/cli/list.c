@@ -5,6 +5,7 @@
 #include "data/folders.h"
 #include "plan/claim_keys.h"
 #include "plan/configs.h"
+#include "plan/experiment_keys.h"
 #include "plan/figure_keys.h"
 #include "plan/published_keys.h"
 #include "plan/sections.h"

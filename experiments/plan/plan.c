@@ -1,6 +1,7 @@
 #include "plan/plan.h"
 
 #include "plan/claim_keys.h"
+#include "plan/experiment_keys.h"
 #include "plan/figure_keys.h"
 #include "plan/identity.h"
 #include "plan/inputs.h"

@@ -10,7 +10,7 @@ extern const char *const section_types[];
 /* Those whose keys make up a problem. */
 extern const char *const problem_sections[];
 
-extern const Param experiment_params[], use_params[];
+extern const Param use_params[];
 
 /* The kind that [experiment] names. */
 const Kind *config_kind(const IniFile *file, GError **error);

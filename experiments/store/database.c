@@ -1,21 +1,12 @@
 #include "store/database.h"
 
 #include "common/files.h"
+#include "store/format.h"
 
-#include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <stdarg.h>
 
-enum {
-    APPLICATION_ID = 0x5053444c, /* "PSDL" */
-    FORMAT_VERSION = 1,
-    STUDENT_T_ROWS = 1000,
-    LOCK_WAIT_MS = 60000,
-};
-
-static const char schema[] =
-#include "schema.sql.inc"
-    ;
+enum { LOCK_WAIT_MS = 60000 };
 
 struct Database {
     char *path;
@@ -160,15 +151,9 @@ sqlite3_stmt *database_prepare_reading(Database *database, const char *sql, GErr
 }
 
 bool database_would_read(const char *sql, GError **error) {
-    sqlite3 *blank = NULL;
-    sqlite3_stmt *statement = NULL;
-    sqlite3_open(":memory:", &blank);
-    sqlite3_exec(blank, schema, NULL, NULL, NULL);
-    sqlite3_db_config(blank, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
-    bool ok = check_reading(&statement, blank, sql, error);
-    sqlite3_finalize(statement);
-    sqlite3_close(blank);
-    return ok;
+    g_autoptr(Database) blank = database_open_scratch();
+    g_autoptr(sqlite3_stmt) statement = database_prepare_reading(blank, sql, error);
+    return statement != NULL;
 }
 
 bool database_check(Database *database, GError **error) {
@@ -190,42 +175,9 @@ double column_number(sqlite3_stmt *row, int column) {
                                                            : sqlite3_column_double(row, column);
 }
 
-static void run_script(Database *database, const char *script) {
+void database_run_script(Database *database, const char *script) {
     if (!database->failure)
         succeeded(database, sqlite3_exec(database->handle, script, NULL, NULL, NULL));
-}
-
-static bool is_blank(Database *database) {
-    return database_integer(database, "SELECT count(*) FROM sqlite_schema", "") == 0 &&
-           database_integer(database, "PRAGMA application_id", "") == 0;
-}
-
-static void create_schema(Database *database) {
-    run_script(database, "BEGIN IMMEDIATE");
-    /* Another run may have got the lock first. */
-    if (is_blank(database)) {
-        g_autofree char *stamp = g_strdup_printf(
-            "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID, FORMAT_VERSION);
-        run_script(database, schema);
-        run_script(database, stamp);
-        for (int64_t freedom = 1; freedom <= STUDENT_T_ROWS; freedom++)
-            database_execute(database, "INSERT INTO student_t VALUES (?, ?)", "id", freedom,
-                             gsl_cdf_tdist_Pinv(0.975, (double)freedom));
-    }
-    run_script(database, "COMMIT");
-}
-
-static bool check_format(Database *database, GError **error) {
-    int64_t owner = database_integer(database, "PRAGMA application_id", "");
-    int64_t version = database_integer(database, "PRAGMA user_version", "");
-    if (!database_check(database, error))
-        return false;
-    if (owner != APPLICATION_ID)
-        return fail_input(error, "%s: this is not a psdlab results database", database->path);
-    if (version != FORMAT_VERSION)
-        return fail_input(error, "%s: the database has format %d, and this psdlab reads format %d",
-                          database->path, (int)version, FORMAT_VERSION);
-    return true;
 }
 
 /* With a write-ahead log a commit needs no disk flush, and readers never block the run.
@@ -241,7 +193,7 @@ static void enter_wal_mode(Database *database) {
         waited += 1 + (int)((g_get_monotonic_time() - before) / G_TIME_SPAN_MILLISECOND);
     }
     database->in_wal_mode = succeeded(database, code);
-    run_script(
+    database_run_script(
         database,
         "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = 8000");
 }
@@ -268,8 +220,10 @@ static Database *database_new(const char *path) {
 
 Database *database_open_scratch(void) {
     Database *database = database_new("the database in memory");
-    if (succeeded(database, sqlite3_open(":memory:", &database->handle)))
-        create_schema(database);
+    if (succeeded(database, sqlite3_open(":memory:", &database->handle))) {
+        sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+        format_create(database);
+    }
     return database;
 }
 
@@ -287,10 +241,8 @@ Database *database_open(const char *path, DatabaseMode mode, GError **error) {
         /* A mistyped "column" is an error, not a string. */
         sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     }
-    run_script(database, "PRAGMA cache_size = -100000"); /* in KiB */
-    if (mode == DATABASE_WRITE && is_blank(database))
-        create_schema(database);
-    if (!check_format(database, error))
+    database_run_script(database, "PRAGMA cache_size = -100000"); /* in KiB */
+    if (!format_prepare(database, mode, error))
         return NULL;
     if (mode == DATABASE_WRITE)
         enter_wal_mode(database);

@@ -43,6 +43,9 @@ char *database_text(Database *database, const char *sql, const char *types, ...)
  * parameters. */
 int64_t database_copy_row(Database *database, const char *sql, sqlite3_stmt *row);
 
+/* Any number of statements, which are not kept. */
+void database_run_script(Database *database, const char *script);
+
 /* A transaction that writes. Committing is also the check. */
 void database_begin(Database *database);
 bool database_commit(Database *database, GError **error);

@@ -1,4 +1,5 @@
--- Format 1 of the results database. docs/database.md describes it for users.
+-- The tables of format 1. format2.sql adds to them, and views.sql has the views.
+-- docs/database.md describes the database for users.
 
 -- A plan is what a config asks for. Runs that ask for the same trials share one.
 CREATE TABLE plans (
@@ -119,80 +120,3 @@ CREATE TABLE student_t (
     freedom  INTEGER PRIMARY KEY,
     quantile REAL NOT NULL
 ) STRICT;
-
-CREATE VIEW listed_runs AS
-SELECT * FROM runs WHERE part_of IS NULL AND NOT deleted;
-
-CREATE VIEW latest_runs AS
-SELECT * FROM listed_runs AS runs
-WHERE id = (SELECT max(id) FROM listed_runs AS r WHERE r.experiment = runs.experiment);
-
--- CROSS JOIN fixes the order of the loops, and with it the order of every sum.
-CREATE VIEW latest_trials AS
-SELECT trial, experiment, cell, dataset, method, params, repeat, status, message
-FROM latest_runs
-CROSS JOIN cells ON cells.plan = latest_runs.plan
-CROSS JOIN slots ON slots.cell = cells.id
-CROSS JOIN trials ON trials.id = slots.trial;
-
--- Every trial that the latest runs ask for, ended or not.
-CREATE VIEW planned AS
-SELECT trial, experiment, cell, dataset, method, params, repeat,
-       ifnull(status, 'pending') AS status, message
-FROM latest_runs
-CROSS JOIN cells ON cells.plan = latest_runs.plan
-CROSS JOIN slots ON slots.cell = cells.id
-LEFT JOIN trials ON trials.id = slots.trial;
-
-CREATE VIEW results AS
-SELECT trial, experiment, dataset, method, params, repeat, status, metric, value
-FROM latest_trials CROSS JOIN measurements USING (trial);
-
-CREATE VIEW curves AS
-SELECT trial, experiment, dataset, method, params, repeat, step, seconds, metric, value
-FROM latest_trials CROSS JOIN curve_points USING (trial);
-
--- The one-pass variance cancels when the spread is small, and then a second pass is made. A failed
--- trial has rows for its kind's main metrics only, so `failed` is counted among the trials. The +
--- keeps SQLite from looking up every failure for each cell.
-CREATE VIEW cell_summary AS
-WITH spoilt AS (SELECT id FROM trials WHERE status <> 'ok')
-SELECT experiment, cell, metric, n,
-       iif(cell IN (SELECT cell FROM slots WHERE trial IN spoilt),
-           (SELECT count(*) FROM slots WHERE slots.cell = spreads.cell AND +trial IN spoilt),
-           0) AS failed,
-       mean, sd,
-       mean - quantile * sd / sqrt(n) AS ci_low, mean + quantile * sd / sqrt(n) AS ci_high
-FROM (
-    SELECT experiment, cell, metric, n, mean,
-           CASE WHEN n < 2 THEN NULL
-                WHEN is_constant THEN 0.0
-                WHEN mean_square > 1.001 * mean * mean
-                THEN sqrt((mean_square - mean * mean) * n / (n - 1))
-                ELSE (SELECT sqrt(sum((value - mean) * (value - mean)) / (n - 1))
-                      FROM slots CROSS JOIN measurements AS m USING (trial)
-                      WHERE slots.cell = means.cell AND m.metric = means.metric) END AS sd
-    FROM (
-        SELECT experiment, cell, metric, count(value) AS n,
-               min(value) = max(value) AS is_constant, avg(value * value) AS mean_square,
-               iif(min(value) = max(value), min(value), avg(value)) AS mean
-        FROM latest_runs
-        CROSS JOIN cells ON cells.plan = latest_runs.plan
-        CROSS JOIN slots ON slots.cell = cells.id
-        CROSS JOIN measurements USING (trial)
-        GROUP BY experiment, cell, metric
-    ) AS means
-) AS spreads
-LEFT JOIN student_t ON freedom = min(n - 1, 1000);
-
-CREATE VIEW summary AS
-SELECT experiment, dataset, method, params, metric, n, failed, mean, sd, ci_low, ci_high
-FROM cell_summary CROSS JOIN cells ON cells.id = cell;
-
--- A claim has no verdict until its run ends.
-CREATE VIEW claims AS
-SELECT experiment, name || ifnull(' on ' || stand_in, '') AS claim,
-       ifnull(verdict, 'not run') AS verdict, estimate, ci_low, ci_high
-FROM latest_runs
-CROSS JOIN section_keys AS k ON k.run = latest_runs.id AND type = 'claim' AND key = 'text'
-LEFT JOIN verdicts ON verdicts.run = k.run AND verdicts.claim = name;
