@@ -130,9 +130,10 @@ typedef struct {
 typedef enum { PSDLAB_AVERAGE_NONE, PSDLAB_AVERAGE_ALL, PSDLAB_AVERAGE_TAIL } psdlab_average;
 
 typedef enum {
-    PSDLAB_STEP_GIVEN,  /* the schedule, over the mean norm of the gradients at the start */
-    PSDLAB_STEP_SEARCH, /* the same, with c and the delay the best of 7 × 7 on a subset */
-    PSDLAB_STEP_AUTO    /* the schedule's decay, with a size that follows the curvature */
+    PSDLAB_STEP_GIVEN,    /* the schedule, over the mean norm of the gradients at the start */
+    PSDLAB_STEP_SEARCH,   /* the same, with c and the delay the best of 7 × 7 on a subset */
+    PSDLAB_STEP_AUTO,     /* the schedule's decay, with a size that follows the curvature */
+    PSDLAB_STEP_BY_FACTOR /* flat only: the schedule, over max(‖G‖², 1), as in Appendix A */
 } psdlab_step_choice;
 
 /* Is shown the start, as step 0, and the factor after each iteration or epoch. Returning false
@@ -182,6 +183,10 @@ const char *psdlab_ending_name(psdlab_ending ending);
 /* Lowers psdlab_cost(), starting from `factor`, which it overwrites. */
 psdlab_status psdlab_fit(const psdlab_observations *observations, const psdlab_fit_options *options,
                          size_t rank, double *factor, psdlab_fit_report *report);
+
+/* How many observations' gradients this thread's fits have taken so far, a step search included.
+ * Its growth, over the number of observations, counts a fit's passes; a monitor may read it. */
+size_t psdlab_gradient_count(void);
 
 /* The online solver, for observations that come chunk by chunk. They are taken in the order given,
  * so shuffle them first; how they are cut into chunks changes nothing. */

@@ -63,16 +63,15 @@ static uint32_t common_divisor(uint32_t a, uint32_t b) {
 }
 
 /* In a fixed order the errors go round and round, and a few sweeps become hundreds. A new random
- * stride through the list stops that as well as a shuffle does, for far fewer draws. Without slack
- * there may be no solution, and then the order is part of the answer; so it stays as given. */
+ * stride through the list stops that as well as a shuffle does, for far fewer draws. With slack the
+ * solution is unique, so the order changes only the way there. */
 static void choose_order(bregman *b, uint32_t count) {
-    uint32_t at = 0, stride = 1;
-    if (b->softness > 0 && count > 0) {
-        at = psdlab_random_below(&b->random, count);
-        do
-            stride = 1 + psdlab_random_below(&b->random, count);
-        while (common_divisor(count, stride) != 1);
-    }
+    if (count == 0)
+        return;
+    uint32_t at = psdlab_random_below(&b->random, count), stride = 0;
+    do
+        stride = 1 + psdlab_random_below(&b->random, count);
+    while (common_divisor(count, stride) != 1);
     for (uint32_t i = 0; i < count; i++) {
         b->problem.order[i] = b->unsettled[at];
         at += stride;
@@ -105,11 +104,19 @@ static inline double project(void *method, size_t index, double distance) {
 
 static psdlab_ending sweep(void *method) {
     bregman *b = method;
-    psd_copy(b->triangle, b->problem.range.metric);
-    if (!psd_cholesky(b->triangle))
-        return PSDLAB_DIVERGED;
-    size_t count = list_unsettled(b);
-    choose_order(b, (uint32_t)count);
+    size_t count = b->problem.count;
+    if (b->softness > 0) {
+        psd_copy(b->triangle, b->problem.range.metric);
+        if (!psd_cholesky(b->triangle))
+            return PSDLAB_DIVERGED;
+        count = list_unsettled(b);
+        choose_order(b, (uint32_t)count);
+    } else {
+        /* Without slack there may be no solution, and then the order is part of the answer. So it
+         * is the one that defines the method: a cycle through all the pairs. */
+        for (uint32_t i = 0; i < count; i++)
+            b->problem.order[i] = i;
+    }
     b->moved = b->total = 0;
     if (!psd_stretch_listed(&b->problem, count, project, b))
         return PSDLAB_DIVERGED;

@@ -46,6 +46,7 @@ static void evaluate(descent *d) {
 }
 
 static void find_gradient(descent *d) {
+    psd_count_gradients(d->set->data.count);
     psd_zero(d->product.at, d->product.rows * d->product.cols);
     if (d->shortlist)
         psd_shortlist_add_product(d->product, d->shortlist, &d->state);

@@ -47,6 +47,7 @@ typedef struct {
 
 static double evaluate_regression(void *context, psd_matrix product, psd_matrix g) {
     const regression *cost = context;
+    psd_count_gradients(cost->set->data.count);
     return psd_pass(product, &cost->pass, cost->set, g);
 }
 

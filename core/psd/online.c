@@ -31,7 +31,7 @@ static bool choose_schedule(online *o, psdlab_ending *ending) {
     psd_stepper *stepper = &o->stepper;
     psd_selection all = {o->order, stepper->set->data.count};
     psd_selection subset = {o->order, subset_size(stepper, o->options)};
-    if (stepper->follows_curvature) /* it needs only to know that there is a gradient */
+    if (stepper->follows_curvature || stepper->divides_by_factor) /* any gradient will do */
         subset.count = psd_min(stepper->batch_size, all.count);
     psd_stepper_restart(stepper, o->checkpoint, 0);
     stepper->gradient_norm = psd_stepper_gradient_norm(stepper, subset);
@@ -64,7 +64,8 @@ static bool run_epoch(online *o) {
     psd_stepper *stepper = &o->stepper;
     size_t steps_before = stepper->steps_taken, size = stepper->space->point_size;
     for (int halvings = 0; !survives_epoch(o); halvings++) {
-        if (o->options->step_choice == PSDLAB_STEP_GIVEN || halvings == MOST_HALVINGS)
+        if (o->options->step_choice == PSDLAB_STEP_GIVEN || stepper->divides_by_factor ||
+            halvings == MOST_HALVINGS)
             return false;
         stepper->schedule.c /= 2;
         psd_stepper_restart(stepper, o->checkpoint, steps_before);

@@ -15,6 +15,9 @@ typedef struct {
 psdlab_status psd_solve_batch(psd_problem *problem, psdlab_fit_report *report);
 psdlab_status psd_solve_online(psd_problem *problem, psdlab_fit_report *report);
 
+/* Adds to psdlab_gradient_count(). */
+void psd_count_gradients(size_t observations);
+
 /* Whether a step changed the cost, or G, by no more than the given fraction. Meyer et al., (24). */
 bool psd_has_settled(const psd_space *space, double tolerance, const double *point, double cost,
                      const double *next, double next_cost);

@@ -30,6 +30,9 @@ psdlab_status psd_stepper_configure(psd_stepper *stepper, const psdlab_fit_optio
                                     double steps_per_epoch) {
     stepper->schedule = options->schedule;
     stepper->follows_curvature = options->step_choice == PSDLAB_STEP_AUTO;
+    stepper->divides_by_factor = options->step_choice == PSDLAB_STEP_BY_FACTOR;
+    if (stepper->divides_by_factor && options->geometry != PSDLAB_FLAT)
+        return psd_invalid("a step by the factor's norm needs the flat geometry");
     if (stepper->follows_curvature)
         stepper->schedule.c = automatic_share;
     if (options->schedule.delay == 0)
@@ -121,6 +124,12 @@ static double tangent_norm(const psd_stepper *stepper) {
 static bool take_step(psd_stepper *stepper, double size, double cost) {
     const psd_space *space = stepper->space;
     bool follows = stepper->follows_curvature;
+    if (stepper->divides_by_factor) {
+        /* Meyer et al., Appendix A: s = η / max(‖G‖², 1). */
+        double squared_norm = psd_dot(stepper->point, stepper->point, space->dim * space->rank);
+        add_product(psd_factor(space, stepper->point), -2 * size / fmax(squared_norm, 1), stepper);
+        return true;
+    }
     if (space->geometry->is_flat &&
         (follows ? steps_to_touch_all(stepper) > 1 : stepper->gradient_norm > 0)) {
         /* G ← G − 2 s S̄G in place, which touches only the rows that the mini-batch does. */
@@ -156,6 +165,7 @@ static psd_matrix updated_factor(const psd_stepper *stepper) {
 
 static bool advance(psd_stepper *stepper) {
     size_t n = ++stepper->steps_taken;
+    psd_count_gradients(stepper->batch.set.data.count);
     /* A short last mini-batch gives each observation the same weight as the others do. */
     double fill = (double)stepper->batch.set.data.count / (double)stepper->batch_size;
     double size = fill * psd_step_size(stepper->schedule, n);
@@ -195,6 +205,7 @@ double psd_stepper_cost(psd_stepper *stepper, psd_selection selection) {
 
 double psd_stepper_gradient_norm(psd_stepper *stepper, psd_selection selection) {
     double sum = 0, batches = 0;
+    psd_count_gradients(selection.count);
     for (size_t first = 0; first < selection.count; first += stepper->batch_size) {
         load_batch(stepper, selection, first);
         if (evaluate_batch(stepper) != 0) {

@@ -22,8 +22,8 @@ typedef struct {
 
     psdlab_schedule schedule;
     size_t steps_taken;
-    /* The schedule's unit is 1/μ or, if `follows_curvature`, one over the running curvature. */
-    bool follows_curvature;
+    /* The schedule's unit is 1/μ, one over the running curvature, or 1/max(‖G‖², 1). */
+    bool follows_curvature, divides_by_factor;
     double gradient_norm, curvature; /* each is learned from the first gradient if it is 0 */
 
     psd_average *average; /* or NULL */

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/show.h"
 #include "cli/show_merge.h"
+#include "common/cores.h"
 #include "common/files.h"
 #include "run/submission.h"
 
@@ -20,7 +21,7 @@ static bool run(char **arguments, const char *path, GError **error) {
         g_autoptr(Database) database = database_open(path, DATABASE_WRITE, error);
         g_auto(Merge) merge = merge_new();
         return database && submission_merge(folder, database, &merge, error) &&
-               show_merge(database, &merge, error);
+               show_merge(database, &merge, folder, cores_available(), error);
     }
     guint64 task = 0;
     if (!g_ascii_string_to_unsigned(arguments[1], 10, 1, G_MAXINT, &task, NULL) || workers < 1)

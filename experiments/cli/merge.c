@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/show_merge.h"
+#include "common/cores.h"
 
 static bool run(char **arguments, const char *path, GError **error) {
     g_autoptr(GPtrArray) shards = shards_in_order(arguments, path, error);
@@ -10,7 +11,7 @@ static bool run(char **arguments, const char *path, GError **error) {
         g_autoptr(Database) shard = database_open(shards->pdata[i], DATABASE_READ, error);
         ok = shard && store_merge(database, shard, &merge, error);
     }
-    return ok && show_merge(database, &merge, error);
+    return ok && show_merge(database, &merge, NULL, cores_available(), error);
 }
 
 const Command merge_command = {

@@ -2,7 +2,7 @@
 
 #include "common/text.h"
 #include "plan/vocabulary.h"
-#include "report/cells.h"
+#include "store/cells.h"
 #include "store/runs.h"
 
 /* It is enough for one of the plans to know the key and its value. */

@@ -4,14 +4,15 @@
 #include "cli/submit.h"
 #include "common/cores.h"
 #include "common/text_table.h"
+#include "data/folders.h"
 #include "data/pipeline.h"
 #include "plan/configs.h"
 #include "plan/identity.h"
 #include "plan/load.h"
-#include "report/claims.h"
 #include "report/report.h"
 #include "run/execute.h"
 #include "run/pool.h"
+#include "verdicts/claims.h"
 
 #include <glib/gstdio.h>
 
@@ -101,20 +102,35 @@ static bool prepare(const GPtrArray *plans, const GArray *jobs, GHashTable *want
             fprintf(stderr, "%s\n", (char *)plan->notes->pdata[i]);
         fprintf(dry_run ? stdout : stderr, "%s: %zu trials, %zu to run\n", plan->name,
                 plan_trial_count(plan), pending);
+        if (dry_run && plan->repeat_budget > plan->repeats)
+            printf("Undecided claims may then raise the repeats to %zu\n", plan->repeat_budget);
         if (dry_run)
             print_cells(plan, wanted);
     }
     return true;
 }
 
-/* A new database is created only once everything has been checked. */
-static bool drop_finished(GArray *jobs, const char *path, GError **error) {
+/* A new database is created only once everything has been checked. A shard's share must not depend
+ * on any database, so it has no added repeats. */
+static GArray *jobs_to_do(const GPtrArray *plans, GHashTable *wanted, const RunScope *scope,
+                          const char *path, GError **error) {
     GStatBuf file;
-    if (g_stat(path, &file) != 0 || file.st_size == 0)
-        return true;
-    g_autoptr(Database) database =
-        database_open(path, dry_run ? DATABASE_READ : DATABASE_WRITE, error);
-    return database && (force || jobs_drop_finished(jobs, database, error));
+    g_autoptr(Database) database = NULL;
+    if (g_stat(path, &file) == 0 && file.st_size > 0 &&
+        !(database = database_open(path, dry_run ? DATABASE_READ : DATABASE_WRITE, error)))
+        return NULL;
+    g_autoptr(GArray) jobs = database && !scope->shard ? jobs_with_added(plans, wanted, database)
+                                                       : jobs_planned(plans, wanted);
+    if (scope->shard)
+        jobs_keep_share(jobs, scope->shard, scope->shards);
+    return !database || force || jobs_drop_finished(jobs, database, error) ? g_steal_pointer(&jobs)
+                                                                           : NULL;
+}
+
+static bool show_against_record(Database *database, const GPtrArray *names, GError **error) {
+    g_autofree char *folder = configs_folder(error);
+    g_autofree char *record = folder ? g_build_filename(folder, "verdicts.csv", NULL) : NULL;
+    return record && show_changes(database, names, record, error);
 }
 
 static bool run_here(const GPtrArray *plans, const GArray *jobs, const RunScope *scope,
@@ -133,6 +149,7 @@ static bool run_here(const GPtrArray *plans, const GArray *jobs, const RunScope 
         g_ptr_array_add(names, ((Plan *)plans->pdata[p])->name);
     g_autofree char *report_folder = with_report ? g_path_get_dirname(path) : NULL;
     return show_results(database, names, report_folder, error) &&
+           (!with_report || show_against_record(database, names, error)) &&
            check_no_failures(failures, error);
 }
 
@@ -143,10 +160,8 @@ static bool run_plans(const GPtrArray *plans, const RunScope *scope, const char 
     if ((scope->filter && !(wanted = only_cells(plans, scope->filter, error))) ||
         (tasks != UNSET && !dry_run && !(queued = submit_catch_up(path, error))))
         return false;
-    g_autoptr(GArray) jobs = jobs_planned(plans, wanted);
-    if (scope->shard)
-        jobs_keep_share(jobs, scope->shard, scope->shards);
-    if (!drop_finished(jobs, path, error))
+    g_autoptr(GArray) jobs = jobs_to_do(plans, wanted, scope, path, error);
+    if (!jobs)
         return false;
     guint lacking = jobs->len;
     if (queued)
@@ -168,7 +183,7 @@ static bool run_plans(const GPtrArray *plans, const RunScope *scope, const char 
 }
 
 static bool run(char **arguments, const char *path, GError **error) {
-    RunScope scope = {0};
+    RunScope scope = {.redoes = force};
     stop_at_interrupt();
     g_autoptr(GPtrArray) plans =
         check_options(&scope, error) ? plans_read(arguments, overrides, error) : NULL;

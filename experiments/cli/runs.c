@@ -1,8 +1,8 @@
 #include "cli/command.h"
 #include "cli/show.h"
-#include "report/claims.h"
 #include "report/rows.h"
 #include "store/history.h"
+#include "verdicts/claims.h"
 
 static char *doomed;
 

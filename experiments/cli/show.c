@@ -1,10 +1,12 @@
 #include "cli/show.h"
 
 #include "kinds/kind.h"
-#include "report/claims.h"
 #include "report/figures.h"
 #include "report/report.h"
 #include "report/summary_table.h"
+#include "verdicts/claims.h"
+#include "verdicts/record.h"
+#include "verdicts/table.h"
 
 enum { LINES_SHOWN = 10 };
 
@@ -29,16 +31,28 @@ static bool show_summary(Database *database, const char *experiment, GError **er
     return summary_table_print(database, experiment, metrics, stdout, error);
 }
 
-static bool show_claims(Database *database, const GPtrArray *experiments, GError **error) {
+static GPtrArray *judge_all(Database *database, const GPtrArray *experiments, GError **error) {
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)judgement_free);
     for (guint e = 0; e < experiments->len; e++) {
         GPtrArray *judgements = claims_judge(database, experiments->pdata[e], error);
         if (!judgements)
-            return false;
+            return NULL;
         g_ptr_array_extend_and_steal(all, judgements);
     }
-    claims_print(all, stdout);
-    return true;
+    return g_steal_pointer(&all);
+}
+
+static bool show_claims(Database *database, const GPtrArray *experiments, GError **error) {
+    g_autoptr(GPtrArray) judgements = judge_all(database, experiments, error);
+    if (judgements)
+        claims_print(judgements, stdout);
+    return judgements != NULL;
+}
+
+bool show_changes(Database *database, const GPtrArray *experiments, const char *record,
+                  GError **error) {
+    g_autoptr(GPtrArray) judgements = judge_all(database, experiments, error);
+    return judgements && record_compare(judgements, record, stdout, error);
 }
 
 bool show_figures(Database *database, const GPtrArray *experiments, GError **error) {

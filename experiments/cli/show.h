@@ -13,6 +13,10 @@ bool show_figures(Database *database, const GPtrArray *experiments, GError **err
 bool show_results(Database *database, const GPtrArray *experiments, const char *report_folder,
                   GError **error);
 
+/* Says where the experiments' verdicts differ from those in a record. */
+bool show_changes(Database *database, const GPtrArray *experiments, const char *record,
+                  GError **error);
+
 /* The first few lines (of char *), indented, and how many more there are. */
 void show_some(const GPtrArray *lines, FILE *stream);
 

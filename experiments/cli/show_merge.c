@@ -2,7 +2,8 @@
 
 #include "cli/show.h"
 #include "common/text.h"
-#include "report/cells.h"
+#include "run/finish_merge.h"
+#include "store/cells.h"
 
 /* What a merge leaves wanting, as lines. */
 typedef struct {
@@ -64,7 +65,10 @@ static void show_list(const char *heading, const GPtrArray *lines) {
     show_some(lines, stderr);
 }
 
-bool show_merge(Database *database, const Merge *merge, GError **error) {
+bool show_merge(Database *database, const Merge *merge, const char *frozen, size_t workers,
+                GError **error) {
+    g_autoptr(GError) unfinished = NULL;
+    finish_merge(database, merge, frozen, workers, &unfinished);
     g_autoptr(GPtrArray) experiments = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) missing = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) failures = g_ptr_array_new_with_free_func(g_free);
@@ -80,7 +84,7 @@ bool show_merge(Database *database, const Merge *merge, GError **error) {
     show_list("Failed trials; `psdlab status` says why", failures);
     show_list("Conflicting trials; the result that was there first stays", merge->conflicts);
     show_list("Notes", remarks);
-    return shown &&
+    return shown && (!unfinished || fail_work(error, "%s", unfinished->message)) &&
            (missing->len + failures->len + merge->conflicts->len == 0 ||
             fail_work(error, "merged, with %u missing, %u failed and %u conflicting trials",
                       missing->len, failures->len, merge->conflicts->len));

@@ -3,7 +3,7 @@
 #include "cli/show.h"
 #include "common/files.h"
 #include "common/scratch.h"
-#include "report/claims.h"
+#include "verdicts/claims.h"
 
 static bool merge_leftovers(const char *folder, const char *database_path, GError **error) {
     g_autoptr(Database) database = database_open(database_path, DATABASE_WRITE, error);

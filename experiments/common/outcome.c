@@ -39,6 +39,15 @@ void outcome_add_curve_point(Outcome *outcome, const char *metric, size_t step, 
         metric);
 }
 
+void outcome_add_fold_score(Outcome *outcome, const char *metric, size_t fold, double value,
+                            size_t test_rows, size_t train_rows) {
+    add(outcome,
+        (Record){.type = RECORD_FOLD,
+                 .index = (int64_t)fold,
+                 .values = {value, (double)test_rows, (double)train_rows}},
+        metric);
+}
+
 void outcome_add_shape(Outcome *outcome, const char *shape, const double *points, size_t count,
                        size_t dim) {
     for (size_t i = 0; i < count; i++) {

@@ -8,13 +8,13 @@
 /* Diverging is a result. Failing is not: the next run tries such a trial again. */
 typedef enum { TRIAL_OK, TRIAL_DIVERGED, TRIAL_FAILED } TrialStatus;
 
-typedef enum { RECORD_METRIC, RECORD_CURVE, RECORD_SHAPE } RecordType;
+typedef enum { RECORD_METRIC, RECORD_CURVE, RECORD_SHAPE, RECORD_FOLD } RecordType;
 
 typedef struct {
     RecordType type;
     char name[36];
-    int64_t index;    /* a curve's step, or a position in a shape */
-    double values[3]; /* a value, then a curve's seconds; or x, y and z */
+    int64_t index;    /* a curve's step, a position in a shape, or a fold from 1 */
+    double values[3]; /* a value, then a curve's seconds or a fold's rows; or x, y and z */
 } Record;
 
 typedef struct {
@@ -34,6 +34,8 @@ void outcome_add_remark(Outcome *outcome, const char *remark);
 void outcome_add_metric(Outcome *outcome, const char *metric, double value);
 void outcome_add_curve_point(Outcome *outcome, const char *metric, size_t step, double seconds,
                              double value);
+void outcome_add_fold_score(Outcome *outcome, const char *metric, size_t fold, double value,
+                            size_t test_rows, size_t train_rows);
 /* Points of 2 or 3 coordinates. */
 void outcome_add_shape(Outcome *outcome, const char *shape, const double *points, size_t count,
                        size_t dim);

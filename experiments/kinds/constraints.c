@@ -10,10 +10,11 @@ const Param pair_params[] = {
 size_t constraints_wanted(const Trial *trial, size_t rows, size_t classes) {
     enum { PER_ROW = 10, FEWEST = 2000, MOST = 200000 };
     size_t papers = 40 * classes * (classes - 1);
-    if (settings_is(trial->problem, "pairs", "paper"))
+    bool has_own = !trial->script && settings_find(trial->settings, "pairs");
+    const Settings *settings = has_own ? trial->settings : trial->problem;
+    if (settings_is(settings, "pairs", "paper"))
         return papers;
-    return settings_size_or(trial->problem, "pairs",
-                            CLAMP(MAX(papers, PER_ROW * rows), FEWEST, MOST));
+    return settings_size_or(settings, "pairs", CLAMP(MAX(papers, PER_ROW * rows), FEWEST, MOST));
 }
 
 void constraints_clear(Constraints *constraints) {

@@ -160,7 +160,7 @@ const Kind kernel_kind = {
                {"method", .params = method_params, .for_fitting = true},
                {"method", .params = tuning_params}},
     .metrics = {"nmi", "error", "iterations", "seconds"},
-    .extra_metrics = {"converged", "memory", "tuning_seconds"},
+    .extra_metrics = {"converged", "memory", "passes", "tuning_seconds"},
     .check = check,
     .run = run,
 };

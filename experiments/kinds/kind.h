@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     const char *name, *summary;
     LabelType (*label_type)(const Settings *problem); /* NULL if labels are always classes */
-    ParamGroup groups[14];
+    ParamGroup groups[16];
     const char *metrics[6];        /* of every trial, the main one first */
     const char *extra_metrics[10]; /* of some */
     const char *shapes[8];

@@ -4,6 +4,7 @@
 
 #include "kinds/bounds.h"
 #include "kinds/class_shapes.h"
+#include "kinds/controls.h"
 #include "kinds/neighbours.h"
 #include "kinds/scaling.h"
 #include "kinds/sparse_rows.h"
@@ -191,7 +192,7 @@ static Fold *draw_synthetic(const Trial *trial, GError **error) {
 
 static bool run(const Trial *trial, Outcome *outcome, GError **error) {
     Tally tally = {.outcome = outcome};
-    if (!cross_validate(trial, (FoldLearner){draw_synthetic, run_fold}, &tally, error))
+    if (!cross_validate(trial, (FoldLearner){draw_synthetic, run_fold}, "error", &tally, error))
         return false;
     outcome_add_metric(outcome, "error", tally.loss / tally.weight);
     report_effort(&tally);
@@ -275,6 +276,7 @@ const Kind metric_kind = {
                {"data", .params = split_params},
                {"data", .params = synthetic_class_params},
                {"data", .params = data_params},
+               {"data", .params = shuffle_params},
                {"constraints", .params = pair_params},
                {"constraints", .params = constraint_params},
                {"score", .params = score_params},
@@ -283,7 +285,8 @@ const Kind metric_kind = {
                {"method", .params = method_params, .for_fitting = true},
                {"method", .params = tuning_params}},
     .metrics = {"error", "iterations", "seconds"},
-    .extra_metrics = {"converged", "memory", "tuning_seconds", "identical_pairs", "tuned_rank"},
+    .extra_metrics = {"converged", "memory", "passes", "tuning_seconds", "identical_pairs",
+                      "tuned_rank"},
     .shapes = {"class"},
     .check = check,
     .warning = warning,

@@ -1,4 +1,5 @@
 /* Kind `regression`: learn W from targets y ≈ xᵀWx. */
+#include "kinds/controls.h"
 #include "kinds/memo.h"
 #include "kinds/scaling.h"
 #include "kinds/start.h"
@@ -126,7 +127,7 @@ static bool run_fold(const Trial *trial, const Fold *fold, Tally *tally, GError 
 
 static bool run(const Trial *trial, Outcome *outcome, GError **error) {
     Tally tally = {.outcome = outcome};
-    if (!cross_validate(trial, (FoldLearner){draw_regression, run_fold}, &tally, error))
+    if (!cross_validate(trial, (FoldLearner){draw_regression, run_fold}, "test_mse", &tally, error))
         return false;
     outcome_add_metric(outcome, "test_mse", tally.loss / tally.weight);
     report_effort(&tally);
@@ -148,8 +149,9 @@ static bool check(const Trial *trial, GError **error) {
         return fail_input(error, "%s: shapes need a model of rank 2, not %zu",
                           settings_origin(trial->problem, "shapes", ""), rank);
     double rows = (double)shape.rows, dim = (double)shape.dim;
-    return check_memory(trial, rows * (dim + 2 * (double)rank + 12) + 12 * dim * (double)rank,
-                        error);
+    double rotation = settings_is(trial->problem, "rotate", "yes") ? (rows + dim) * dim : 0;
+    return check_memory(
+        trial, rows * (dim + 2 * (double)rank + 12) + 12 * dim * (double)rank + rotation, error);
 }
 
 static LabelType label_type(const Settings *problem) {
@@ -166,13 +168,14 @@ const Kind regression_kind = {
                {"data", .params = split_params},
                {"data", .params = synthetic_regression_params},
                {"data", .params = data_params},
+               {"data", .params = shuffle_params},
                {"score", .params = score_params},
                {"score", .params = memory_params},
                {"method", .params = rank_params},
                {"method", .params = method_params, .for_fitting = true},
                {"method", .params = tuning_params}},
     .metrics = {"test_mse", "train_mse", "iterations", "seconds"},
-    .extra_metrics = {"converged", "memory", "tuning_seconds", "noise_floor"},
+    .extra_metrics = {"converged", "memory", "passes", "tuning_seconds", "noise_floor"},
     .shapes = {"data", "span", "true-span", "projection", "ellipse"},
     .check = check,
     .warning = warning,

@@ -23,6 +23,8 @@ const Param sgd_problem_params[] = {
      .when = "problem=quadratic|power"},
     {"noise", PARAM_REAL, "1", .help = "standard deviation of the gradients' or the targets' noise",
      .min = 0, .max = INFINITY, .when = "source=synthetic & problem!=logistic"},
+    {"assumed_noise", PARAM_REAL, NULL, .help = "what the theorems' bounds take the noise to be",
+     .min = 0, .max = INFINITY, .when = "problem=quadratic|power"},
     {"dim", PARAM_INTEGER, "10", .help = "features", .min = 1, .max = 1e8,
      .when = "source=synthetic & " ON_ROWS},
     {"train", PARAM_INTEGER, "10000", .help = "rows", .min = 1, .max = 1e9,
@@ -121,7 +123,9 @@ const SgdProblem *sgd_problem(const Trial *trial, GError **error) {
         problem->optimum = origin_of(problem);
         problem->has_minimiser = true;
         problem->noise = settings_real(trial->problem, "noise");
-        problem->constants = psdlab_power_constants(&problem->loss, problem->noise, problem->start);
+        problem->constants = psdlab_power_constants(
+            &problem->loss, settings_real_or(trial->problem, "assumed_noise", problem->noise),
+            problem->start);
     } else if (!make_samples(&problem->samples, problem->arrays, trial, error) ||
                !solve_in_batch(problem, error)) {
         problem_free(problem);

@@ -17,6 +17,11 @@ const Param synthetic_regression_params[] = {
     {"spectrum", PARAM_NUMBERS, NULL,
      .help = "eigenvalues of the true W, in place of a Gaussian factor", .min = 0, .max = INFINITY,
      .when = "source=synthetic"},
+    {"rotate", PARAM_WORD, "no", .help = "turns all the rows, and the true W, by a random rotation",
+     .words = "no|yes", .when = "source=synthetic"},
+    {"units", PARAM_REAL, "1",
+     .help = "multiplies each training x x' and y, which leaves W as it is", .min = 1e-100,
+     .max = 1e100, .when = "source=synthetic"},
     {0},
 };
 
@@ -70,6 +75,32 @@ static bool draw_truth(Fold *fold, const Trial *trial, GError **error) {
     return true;
 }
 
+static bool rotate(Fold *fold, const Trial *trial, GError **error) {
+    size_t dim = fold->dim;
+    g_autofree double *rotation = g_new(double, dim *dim);
+    psdlab_random random = trial_stream(trial, "rotation", 0);
+    if (!library_ok(psdlab_random_frame(&random, dim, dim, rotation), error))
+        return false;
+    double *arrays[] = {fold->train.features, fold->test.features, fold->truth};
+    size_t counts[] = {fold->train.rows, fold->test.rows, fold->truth_rank};
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
+        g_autofree double *plain = g_memdup2(arrays[i], counts[i] * dim * sizeof(double));
+        if (!library_ok(psdlab_embed(plain, counts[i], dim, dim, rotation, arrays[i]), error))
+            return false;
+    }
+    return true;
+}
+
+/* The test rows keep their units, so that errors in any units can be compared. */
+static void change_units(const Part *train, size_t dim, double units) {
+    double length = sqrt(units);
+    for (size_t i = 0; units != 1 && i < train->rows; i++) {
+        train->targets[i] *= units;
+        for (size_t j = 0; j < dim; j++)
+            train->features[i * dim + j] *= length;
+    }
+}
+
 Fold *draw_regression(const Trial *trial, GError **error) {
     g_autoptr(Fold) fold = gaussian_fold(trial, settings_size(trial->problem, "train"),
                                          settings_size(trial->problem, "test"), LABEL_NUMBER);
@@ -92,6 +123,9 @@ Fold *draw_regression(const Trial *trial, GError **error) {
         for (size_t i = 0; i < part->rows; i++)
             part->targets[i] *= 1 + noise * draws[i];
     }
+    if (settings_is(trial->problem, "rotate", "yes") && !rotate(fold, trial, error))
+        return NULL;
+    change_units(&fold->train, fold->dim, settings_real(trial->problem, "units"));
     return g_steal_pointer(&fold);
 }
 

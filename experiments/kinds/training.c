@@ -17,6 +17,7 @@ typedef struct {
     size_t next_step;   /* the next to record */
     size_t steps_known; /* one more than the last recorded */
     double resumed_at, seconds;
+    size_t gradients_before, observations; /* the second is 0 if the method counts no gradients */
 } Recorder;
 
 /* Not the wall clock, so that other trials on the same cores do not count. */
@@ -29,6 +30,10 @@ double processor_seconds(void) {
 static void record(Recorder *recorder, size_t step, const double *factor) {
     recorder->scorer.score(recorder->scorer.context, recorder->outcome, factor, step,
                            recorder->seconds);
+    if (recorder->observations)
+        outcome_add_curve_point(recorder->outcome, "passes", step, recorder->seconds,
+                                (double)(psdlab_gradient_count() - recorder->gradients_before) /
+                                    (double)recorder->observations);
     recorder->steps_known = step + 1;
     recorder->next_step = step + (recorder->every_step || step < 20 ? 1 : step / 8);
 }
@@ -73,9 +78,12 @@ bool train(const Trial *trial, Task task, double *factor, CurveScorer scorer, Ta
         return true;
     }
     Outcome *outcome = tally->outcome;
-    Recorder recorder = {.scorer = scorer,
-                         .outcome = outcome,
-                         .every_step = settings_is(trial->problem, "curve", "all")};
+    Recorder recorder = {
+        .scorer = scorer,
+        .outcome = outcome,
+        .every_step = settings_is(trial->problem, "curve", "all"),
+        .gradients_before = psdlab_gradient_count(),
+        .observations = settings_find(trial->settings, "solver") ? task.observations.count : 0};
     bool has_curves =
         tally->fits == 0 && !tally->is_rehearsal && !settings_is(trial->problem, "curve", "none");
     if (has_curves)

@@ -1,5 +1,6 @@
 #include "kinds/tuning.h"
 
+#include "kinds/controls.h"
 #include "kinds/memo.h"
 
 #include <math.h>
@@ -23,8 +24,10 @@ static Trial with_candidate(const Trial *trial, const GArray *candidates, size_t
     return candidate;
 }
 
-/* Infinite if the candidate diverges. */
-static bool rehearse(double *loss, const Trial *candidate, Learner learner, GError **error) {
+/* The loss is infinite if the candidate diverges. An outside command's time is added to `seconds`.
+ */
+static bool rehearse(double *loss, double *seconds, const Trial *candidate, Learner learner,
+                     GError **error) {
     g_auto(Outcome) outcome = outcome_new();
     Tally tally = {.outcome = &outcome, .is_rehearsal = true};
     size_t parts = settings_size(candidate->settings, "tune_folds");
@@ -32,6 +35,7 @@ static bool rehearse(double *loss, const Trial *candidate, Learner learner, GErr
         if (!learner.run(learner.context, candidate, index, parts, &tally, error))
             return false;
     *loss = outcome.status == TRIAL_OK ? tally.loss / tally.weight : INFINITY;
+    *seconds += candidate->script ? tally.seconds : 0;
     return true;
 }
 
@@ -67,7 +71,7 @@ bool run_tuned(const Trial *trial, Learner learner, Tally *tally, GError **error
     for (size_t i = 0; i < candidates->len && candidates->len > 1; i++) {
         Trial candidate = with_candidate(trial, candidates, i);
         double loss = NAN;
-        if (!rehearse(&loss, &candidate, learner, error))
+        if (!rehearse(&loss, &tally->tuning_seconds, &candidate, learner, error))
             return false;
         if (loss < least) {
             least = loss;
@@ -107,16 +111,25 @@ static const Fold *outer_fold(const Trial *trial, FoldLearner learner, size_t in
         return memo_find(key);
     Fold *fold =
         trial->dataset ? fold_of_dataset(trial, index) : learner.draw_synthetic(trial, error);
+    if (fold && settings_is(trial->problem, "shuffle_labels", "yes"))
+        shuffle_labels(&fold->train, trial_stream(trial, "labels", index));
     return fold ? fold_keep(fold, key) : NULL;
 }
 
-bool cross_validate(const Trial *trial, FoldLearner learner, Tally *tally, GError **error) {
+bool cross_validate(const Trial *trial, FoldLearner learner, const char *metric, Tally *tally,
+                    GError **error) {
     size_t folds = fold_shape(trial).folds;
     for (size_t index = 0; index < folds && tally->outcome->status == TRIAL_OK; index++) {
         memo_trim();
         const Fold *fold = outer_fold(trial, learner, index, error);
+        double loss = tally->loss;
         if (!fold || !run_tuned_on_fold(trial, learner, fold, tally, error))
             return false;
+        /* Claims about new data need the spread between folds. Synthetic data is new each time. */
+        double score = (tally->loss - loss) / (double)fold->test.rows;
+        if (trial->dataset && isfinite(score))
+            outcome_add_fold_score(tally->outcome, metric, index + 1, score, fold->test.rows,
+                                   fold->train.rows);
     }
     return true;
 }

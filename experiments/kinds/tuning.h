@@ -27,7 +27,8 @@ bool run_tuned_on_fold(const Trial *trial, FoldLearner learner, const Fold *fold
                        GError **error);
 
 /* Calls run_tuned() on each of the trial's folds, until one diverges. */
-bool cross_validate(const Trial *trial, FoldLearner learner, Tally *tally, GError **error);
+bool cross_validate(const Trial *trial, FoldLearner learner, const char *metric, Tally *tally,
+                    GError **error);
 
 /* The training rows left to a method when it tunes, out of `rows`. */
 size_t rows_when_tuning(const Trial *trial, size_t rows);

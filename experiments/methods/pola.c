@@ -5,6 +5,8 @@
 static const Param params[] = {
     {"gamma", PARAM_REAL, "auto", .help = "damps the steps; auto grows with their number", .min = 0,
      .max = INFINITY, .words = "auto"},
+    {"pairs", PARAM_INTEGER, NULL, .help = "its own, in place of those of [constraints]", .min = 0,
+     .max = 1e9, .words = "auto|paper"},
     {0},
 };
 

@@ -31,6 +31,13 @@ static const Param solver_params[] = {
     {0},
 };
 
+static const Param flat_params[] = {
+    {"divide_by", PARAM_WORD, "gradient",
+     .help = "c is over the first gradients' norm, or over the factor's max(|G|^2, 1) at each step",
+     .words = "gradient|factor", .when = "c!=auto & c!=search"},
+    {0},
+};
+
 static const Param polar_params[] = {
     {"lambda", PARAM_REAL, "0.5", .help = "0 freezes the subspace, 1 moves the subspace alone",
      .min = 0, .max = 1},
@@ -58,7 +65,9 @@ static void read_online_options(psdlab_fit_options *options, const Task *task) {
         options->search_size = settings_size_or(settings, "search_size", 0);
         return;
     }
-    options->step_choice = automatic ? PSDLAB_STEP_AUTO : PSDLAB_STEP_GIVEN;
+    options->step_choice = automatic                                      ? PSDLAB_STEP_AUTO
+                           : settings_is(settings, "divide_by", "factor") ? PSDLAB_STEP_BY_FACTOR
+                                                                          : PSDLAB_STEP_GIVEN;
     options->schedule =
         read_schedule(settings, (double)task->observations.count / (double)options->batch_size);
     if (automatic && !settings_find(settings, "t0"))
@@ -123,7 +132,7 @@ const Method flat_method = {
     .summary = "gradient descent on the factor of W = G G'",
     .colour = "#0072b2",
     .kinds = "regression|metric|kernel",
-    .tables = {solver_params, decay_params},
+    .tables = {solver_params, decay_params, flat_params},
     .fit = fit_flat,
 };
 

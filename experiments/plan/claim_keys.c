@@ -16,6 +16,9 @@ const Param claim_params[] = {
     {"sql", PARAM_TEXT, NULL, .help = "in place of 'this': a query with a number for each repeat"},
     {"slope_over", PARAM_TEXT, NULL,
      .help = "a swept key: the claim is on the metric's log-log slope against it"},
+    {"reach", PARAM_TEXT, NULL,
+     .help = "values of the metric: the claim is on the cost until its curve reaches each"},
+    {"reach_in", PARAM_TEXT, NULL, .help = "that cost: seconds (the default), passes or steps"},
     {"below", PARAM_TEXT, NULL, .help = "other settings, a number, another metric, or 'published'"},
     {"above", PARAM_TEXT, NULL, .help = "the same"},
     {"near", PARAM_TEXT, NULL, .help = "the same; needs a margin"},
@@ -23,7 +26,12 @@ const Param claim_params[] = {
     {"under", PARAM_TEXT, NULL, .help = "a curve that bounds the metric's at every step"},
     {"margin", PARAM_TEXT, NULL, .help = "the gap allowed: a number, or a percentage"},
     {"factor", PARAM_TEXT, NULL, .help = "below or above by at least this factor"},
-    {"note", PARAM_TEXT, NULL, .help = "where the margin comes from, or why the result departs"},
+    {"scope", PARAM_TEXT, NULL,
+     .help = "new-data (the default): it holds on other rows from the source; sample: on these"},
+    {"control", PARAM_TEXT, NULL,
+     .help = "SECTION.KEY=VALUE ...: overrides under which it must not be reproduced"},
+    {"note", PARAM_TEXT, NULL, .help = "a remark, such as where the margin comes from"},
+    {"why_not", PARAM_TEXT, NULL, .help = "a remark that is shown unless it is reproduced"},
     {0},
 };
 
@@ -54,9 +62,42 @@ static char *checked_reference(const Claim *claim, const IniEntry *entry, GError
                    entry->origin);
         return NULL;
     }
-    if (g_str_equal(lowered, "published") || names_include(claim->vocabulary->metrics, lowered))
-        return g_steal_pointer(&lowered);
-    return checked_filter(claim->plan, claim->vocabulary, entry, error);
+    if (!g_str_equal(lowered, "published") && !names_include(claim->vocabulary->metrics, lowered))
+        return checked_filter(claim->plan, claim->vocabulary, entry, error);
+    if (entry_of(claim, "reach")) {
+        fail_input(error, "%s: the cost of 'reach' is compared with a number or other settings",
+                   entry->origin);
+        return NULL;
+    }
+    return g_steal_pointer(&lowered);
+}
+
+static bool check_word(const IniEntry *entry, const char *word, const char *words, GError **error) {
+    g_auto(GStrv) all = g_strsplit(words, "|", 0);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (char **one = all; *one; one++)
+        g_ptr_array_add(names, *one);
+    return names_include(names, word) || refuse_name(entry->origin, entry->key, word, names, error);
+}
+
+static bool check_targets(const IniEntry *entry, GError **error) {
+    g_auto(GStrv) items = split_list(entry->value);
+    bool ok = *items != NULL;
+    for (char **item = items; *item; item++)
+        ok &= is_number(*item, -INFINITY);
+    return ok || fail_input(error, "%s: 'reach' takes numbers, as in 100, 10", entry->origin);
+}
+
+/* Its keys are checked when it is run, as a plan of its own. */
+static bool check_control(const IniEntry *entry, GError **error) {
+    g_auto(GStrv) words = NULL;
+    bool ok = g_shell_parse_argv(entry->value, NULL, &words, NULL);
+    for (char **word = words; ok && *word; word++)
+        ok = g_regex_match_simple("^[^=]+\\.[^=]+=", *word, 0, 0);
+    return ok || fail_input(error,
+                            "%s: a control is SECTION.KEY=VALUE, or several with spaces between "
+                            "them; put quotes around one that has a space in it",
+                            entry->origin);
 }
 
 static char *checked_value(const Claim *claim, const IniEntry *entry, GError **error) {
@@ -75,6 +116,14 @@ static char *checked_value(const Claim *claim, const IniEntry *entry, GError **e
     else if (g_str_equal(key, "slope_over"))
         ok = names_include(claim->vocabulary->numeric_keys, lowered) ||
              refuse_name(entry->origin, "key", lowered, claim->vocabulary->numeric_keys, error);
+    else if (g_str_equal(key, "scope"))
+        ok = check_word(entry, lowered, "new-data|sample", error);
+    else if (g_str_equal(key, "reach_in"))
+        ok = check_word(entry, lowered, "seconds|passes|steps", error);
+    else if (g_str_equal(key, "reach"))
+        ok = check_targets(entry, error);
+    else if (g_str_equal(key, "control"))
+        return check_control(entry, error) ? g_strdup(entry->value) : NULL;
     else if (g_str_equal(key, "between"))
         ok = check_interval(entry, error);
     else if (g_str_equal(key, "margin"))
@@ -112,15 +161,27 @@ static bool check_combination(const Claim *claim, GError **error) {
         return fail_input(error, "%s: 'slope_over' goes with neither 'sql' nor 'under'", origin);
     if (entry_of(claim, "sql") && (entry_of(claim, "this") || entry_of(claim, "under")))
         return fail_input(error, "%s: 'sql' goes with neither 'this' nor 'under'", origin);
+    if (entry_of(claim, "reach") &&
+        (entry_of(claim, "sql") || entry_of(claim, "under") || entry_of(claim, "slope_over")))
+        return fail_input(error, "%s: 'reach' goes with none of 'sql', 'under' and 'slope_over'",
+                          origin);
+    if (entry_of(claim, "reach_in") && !entry_of(claim, "reach"))
+        return fail_input(error, "%s: 'reach_in' needs 'reach'", origin);
     return true;
+}
+
+static void add_default(const Claim *claim, const char *key, const char *value) {
+    if (!entry_of(claim, key))
+        plan_keep_key(claim->plan, "claim", claim->section->name, key, value);
 }
 
 static bool add_claim(const Claim *claim, GError **error) {
     if (!check_combination(claim, error))
         return false;
-    if (!entry_of(claim, "metric"))
-        plan_keep_key(claim->plan, "claim", claim->section->name, "metric",
-                      claim->plan->kind->metrics[0]);
+    add_default(claim, "metric", claim->plan->kind->metrics[0]);
+    add_default(claim, "scope", "new-data");
+    if (entry_of(claim, "reach"))
+        add_default(claim, "reach_in", "seconds");
     for (const Param *param = claim_params; param->name; param++) {
         const IniEntry *entry = entry_of(claim, param->name);
         g_autofree char *value = entry ? checked_value(claim, entry, error) : NULL;

@@ -5,5 +5,5 @@
 
 extern const Param claim_params[];
 
-/* Adds each claim's keys to plan->section_keys, always with `text` and `metric`. */
+/* Adds each claim's keys to plan->section_keys, always with `text`, `metric` and `scope`. */
 bool add_claim_keys(Plan *plan, const Vocabulary *vocabulary, GError **error);

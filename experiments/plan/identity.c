@@ -106,5 +106,15 @@ Digest plan_digest(const Plan *plan) {
         absorb(checksum, params);
         absorb(checksum, number_exact((double)cell->problem->repeats).text);
     }
+    /* With a budget, the claims decide which repeats are added to the plan. */
+    for (guint i = 0; plan->repeat_budget > plan->repeats && i < plan->section_keys->len; i++) {
+        const SectionKey *key = &g_array_index(plan->section_keys, SectionKey, i);
+        if (!words_include("experiment|claim|published|absent", key->type) ||
+            words_include("title|paper|text|note|why_not|control", key->key))
+            continue;
+        absorb(checksum, key->name);
+        absorb(checksum, key->key);
+        absorb(checksum, key->value);
+    }
     return finish(checksum);
 }

@@ -64,5 +64,6 @@ bool plan_load(Plan *plan, GHashTable *cache, GError **error) {
             return false;
         note_warning(plan, &trial);
     }
+    plan->is_loaded = true;
     return true;
 }

@@ -49,6 +49,16 @@ void plan_keep_key(Plan *plan, const char *type, const char *name, const char *k
     g_array_append_val(plan->section_keys, kept);
 }
 
+const char *plan_find_key(const Plan *plan, const char *type, const char *name, const char *key) {
+    for (guint i = 0; i < plan->section_keys->len; i++) {
+        const SectionKey *kept = &g_array_index(plan->section_keys, SectionKey, i);
+        if (g_str_equal(kept->type, type) && g_str_equal(kept->name, name) &&
+            g_str_equal(kept->key, key))
+            return kept->value;
+    }
+    return NULL;
+}
+
 double plan_time_limit(const Plan *plan, const Cell *cell) {
     enum { HOUR = 3600 };
     bool may_hang = cell->variant->script && isinf(plan->time_limit);
@@ -81,6 +91,24 @@ static Sweep *add_sweep(Plan *plan) {
     return sweep;
 }
 
+static bool is_overridden(const Value *value) {
+    return value && value->origin && g_str_has_prefix(value->origin, "--set ");
+}
+
+/* Whoever sets the repeats on the command line means just that many. */
+static bool read_budget(Plan *plan, const Settings *settings, GError **error) {
+    const Value *budget = settings_find(settings, "repeat_budget");
+    plan->repeat_budget = plan->repeats;
+    if (!budget || (is_overridden(settings_find(settings, "repeats")) && !is_overridden(budget)))
+        return true;
+    plan->repeat_budget = (size_t)budget->number;
+    plan_keep_key(plan, "experiment", "", "repeats", settings_text(settings, "repeats"));
+    plan_keep_key(plan, "experiment", "", "repeat_budget", budget->text);
+    return plan->repeat_budget >= plan->repeats ||
+           fail_input(error, "%s: 'repeat_budget' is below the %zu repeats", budget->origin,
+                      plan->repeats);
+}
+
 static bool read_experiment(Plan *plan, GError **error) {
     Sweep *sweep = add_sweep(plan);
     if (!sweep_add_keys(sweep, experiment_params, plan->file, "experiment", "", error))
@@ -92,8 +120,9 @@ static bool read_experiment(Plan *plan, GError **error) {
     plan->seed = settings_size(settings, "seed");
     plan->time_limit = settings_real_or(settings, "time_limit", INFINITY);
     plan->repeats = settings_size(settings, "repeats");
-    if (settings_find(settings, "title"))
-        plan_keep_key(plan, "experiment", "", "title", settings_text(settings, "title"));
+    for (const char *const *key = (const char *[]){"title", "paper", NULL}; *key; key++)
+        if (settings_find(settings, *key))
+            plan_keep_key(plan, "experiment", "", *key, settings_text(settings, *key));
     plan->name = g_strdup(settings_text(settings, "name"));
     if (!plan->name) {
         plan->name = g_filename_display_basename(plan->file->path);
@@ -101,7 +130,7 @@ static bool read_experiment(Plan *plan, GError **error) {
         if (dot && dot != plan->name)
             *dot = '\0';
     }
-    return true;
+    return read_budget(plan, settings, error);
 }
 
 static bool add_data_branches(GArray *branches, Plan *plan, GError **error) {
@@ -157,8 +186,7 @@ static double count_points(const GArray *branches) {
 }
 
 char *plan_folder_of(const Plan *plan, const Value *value) {
-    return g_str_has_prefix(value->origin, "--set ") ? g_strdup(".")
-                                                     : g_path_get_dirname(plan->file->path);
+    return is_overridden(value) ? g_strdup(".") : g_path_get_dirname(plan->file->path);
 }
 
 static char *labels_path(const Plan *plan, const Value *labels) {
@@ -189,6 +217,13 @@ static const DataSource *find_source(Plan *plan, const Settings *settings, GErro
     return source;
 }
 
+/* The claims that are about an absent set cannot be decided without it. */
+static void note_absent(Plan *plan, const char *name, const Problem *problem) {
+    if (!settings_find(problem->settings, "stands_in_for") &&
+        !plan_find_key(plan, "absent", name, "source"))
+        plan_keep_key(plan, "absent", name, "source", problem->source->name);
+}
+
 static bool add_problems(Plan *plan, const Branch *branch, GError **error) {
     const GArray *points = sweep_expand(branch->sweep);
     const Settings *first = &g_array_index(points, Settings, 0);
@@ -202,11 +237,14 @@ static bool add_problems(Plan *plan, const Branch *branch, GError **error) {
         if (!settings_is(settings, "source", "synthetic") &&
             !(problem.source = find_source(plan, settings, error)))
             return false;
-        if (problem.source && problem.source->missing)
+        const char *name = takes_section_name ? branch->name
+                           : problem.source   ? problem.source->name
+                                              : "synthetic";
+        if (problem.source && problem.source->missing) {
+            note_absent(plan, name, &problem);
             continue;
-        problem.dataset_name = g_strdup(takes_section_name ? branch->name
-                                        : problem.source   ? problem.source->name
-                                                           : "synthetic");
+        }
+        problem.dataset_name = g_strdup(name);
         g_array_append_val(plan->problems, problem);
     }
     sweep_note_unused(branch->sweep, plan->notes);
@@ -246,7 +284,7 @@ static bool add_cells(Plan *plan, GError **error) {
     g_autoptr(GArray) methods = g_array_new(false, false, sizeof(Branch));
     if (!add_data_branches(data, plan, error) || !add_method_branches(methods, plan, error))
         return false;
-    if (count_points(data) * count_points(methods) * (double)plan->repeats > MAX_TRIALS)
+    if (count_points(data) * count_points(methods) * (double)plan->repeat_budget > MAX_TRIALS)
         return fail_input(error, "%s: its sweeps and repeats are past the limit of %d trials",
                           plan->file->path, MAX_TRIALS);
     for (guint i = 0; i < data->len; i++)

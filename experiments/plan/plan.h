@@ -44,10 +44,11 @@ typedef struct {
     char *name;
     const Kind *kind;
     uint64_t seed;
-    size_t repeats;
+    size_t repeats, repeat_budget;       /* the second is never below the first */
     double time_limit;                   /* infinite if there is none */
     GArray *problems, *variants, *cells; /* every problem with every variant */
     GArray *section_keys;
+    bool is_loaded;   /* by plan_load() */
     GPtrArray *notes; /* char *: sets that are skipped, keys without effect */
 
     GPtrArray *sweeps; /* these own the settings */
@@ -67,6 +68,8 @@ static inline const Cell *plan_cell(const Plan *plan, size_t index) {
 
 void plan_keep_key(Plan *plan, const char *type, const char *name, const char *key,
                    const char *value);
+/* Its value, or NULL. */
+const char *plan_find_key(const Plan *plan, const char *type, const char *name, const char *key);
 
 /* A path in the config starts from its folder, and one in --set from the working folder. */
 char *plan_folder_of(const Plan *plan, const Value *value);

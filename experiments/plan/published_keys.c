@@ -60,13 +60,9 @@ static bool add_value(const Series *series, const char *position, const char *me
     g_autofree char *filter = checked_filter(series->plan, series->vocabulary, &entry, error);
     if (!filter)
         return false;
-    for (guint i = 0; i < series->plan->section_keys->len; i++) {
-        const SectionKey *kept = &g_array_index(series->plan->section_keys, SectionKey, i);
-        if (g_str_equal(kept->type, "published") && g_str_equal(kept->name, filter) &&
-            g_str_equal(kept->key, metric))
-            return fail_input(error, "%s: a second published value for %s", series->section->origin,
-                              filter);
-    }
+    if (plan_find_key(series->plan, "published", filter, metric))
+        return fail_input(error, "%s: a second published value for %s", series->section->origin,
+                          filter);
     plan_keep_key(series->plan, "published", filter, metric, value);
     return true;
 }

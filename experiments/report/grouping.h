@@ -1,8 +1,8 @@
 /* Sorts a figure's cells into panels and series, and names them. */
 #pragma once
 
-#include "report/cells.h"
 #include "report/figure_spec.h"
+#include "store/cells.h"
 
 typedef struct {
     char *name;

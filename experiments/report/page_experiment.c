@@ -5,17 +5,13 @@
 #include "report/plot_table.h"
 #include "report/rows.h"
 #include "report/summary_table.h"
+#include "store/run_keys.h"
 
 #include <math.h>
 
 char *experiment_title(Database *database, const char *experiment) {
-    static const char sql[] = "SELECT value FROM latest_runs JOIN section_keys ON run = id"
-                              " WHERE experiment = ? AND type = 'experiment' AND key = 'title'";
-    GString *title = g_string_new(NULL);
-    for (sqlite3_stmt *row = database_query(database, sql, "s", experiment);
-         database_next(database, row);)
-        g_string_assign(title, column_text(row, 0));
-    return g_string_free(title, false);
+    char *title = experiment_key(database, experiment, "title");
+    return title ? title : g_strdup("");
 }
 
 char *experiment_anchor(const char *experiment) {
@@ -208,10 +204,12 @@ static void add_heading(Report *report, const char *experiment) {
     }
 }
 
-void page_experiment(Report *report, const char *experiment) {
+void page_experiment(Report *report, const char *experiment, const char *agreement) {
     g_autofree char *anchor = experiment_anchor(experiment);
     html_add(report, "<section class=\"experiment\" id=\"%s\">\n", anchor);
     add_heading(report, experiment);
+    if (agreement)
+        html_add(report, "<p class=\"agreement\">%s</p>\n", agreement);
     add_summary(report, experiment, add_figures(report, experiment) > 0);
     add_failures(report, experiment);
     add_config(report, experiment);

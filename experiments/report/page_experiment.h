@@ -3,7 +3,8 @@
 
 #include "report/html.h"
 
-void page_experiment(Report *report, const char *experiment);
+/* `agreement` is a sentence on its published values, or NULL. */
+void page_experiment(Report *report, const char *experiment, const char *agreement);
 
 /* "" if the config gives none. */
 char *experiment_title(Database *database, const char *experiment);

@@ -1,7 +1,7 @@
 /* Reads the numbers of a figure. database_check() tells whether they are complete. */
 #pragma once
 
-#include "report/published.h"
+#include "store/published.h"
 
 /* A number that is absent is NaN. */
 typedef struct {

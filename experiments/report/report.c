@@ -1,10 +1,11 @@
 #include "report/report.h"
 
 #include "common/files.h"
-#include "report/claims.h"
 #include "report/outputs.h"
 #include "report/page_experiment.h"
 #include "report/page_verdicts.h"
+#include "verdicts/agreement.h"
+#include "verdicts/claims.h"
 
 static const char style_sheet[] =
 #include "report.css.inc"
@@ -82,8 +83,10 @@ bool report_write(Database *database, const char *folder, GError **error) {
     page_verdicts(&report, judgements, experiments);
     if (experiments->len > 1)
         add_contents(&report, experiments, judgements);
+    g_autoptr(GHashTable) agreement = agreement_sentences(database);
     for (guint i = 0; i < experiments->len && !report.failure; i++)
-        page_experiment(&report, experiments->pdata[i]);
+        page_experiment(&report, experiments->pdata[i],
+                        g_hash_table_lookup(agreement, experiments->pdata[i]));
     html_add(&report, "</main>\n</body>\n</html>\n");
 
     g_autoptr(GError) not_drawn = report.not_drawn;

@@ -1,30 +1,11 @@
 #include "run/again.h"
 
-#include "common/files.h"
 #include "plan/identity.h"
 #include "plan/load.h"
-#include "run/execute.h"
+#include "run/replan.h"
+#include "run/trials.h"
 #include "store/history.h"
-
-#include <unistd.h>
-
-static Plan *plan_again(Database *database, const char *trial, const char *folder, GError **error) {
-    int64_t id = database_integer(database, "SELECT run FROM trials WHERE id = ?", "s", trial);
-    g_autoptr(StoredRun) run = store_read_run(database, id, error);
-    if (!run)
-        return NULL;
-    g_autofree char *name = g_path_get_basename(run->config_path);
-    g_autofree char *moved = folder ? g_build_filename(folder, name, NULL) : NULL;
-    g_autofree char *path = path_absolute(moved ? moved : run->config_path);
-    /* Only the paths in overrides need it. */
-    if (!folder && chdir(run->working_folder) != 0)
-        fprintf(stderr, "The run's working folder %s is gone\n", run->working_folder);
-    Plan *plan = stored_run_plan(run, path, error);
-    if (!plan)
-        g_prefix_error(error, "the stored config no longer runs (if its files have moved, "
-                              "give --folder): ");
-    return plan;
-}
+#include "store/runs.h"
 
 /* By the names that the views show, since its digest changes with the program and the data. */
 static const Cell *find_cell(const Plan *plan, Database *database, const char *trial) {
@@ -54,9 +35,14 @@ static const Cell *keep_one_cell(Plan *plan, Cell cell) {
 
 bool trial_run_again(Database *database, const char *trial, const char *folder, Database *scratch,
                      Digest *id, GError **error) {
-    g_autoptr(Plan) plan = plan_again(database, trial, folder, error);
-    if (!plan)
+    int64_t run = database_integer(database, "SELECT run FROM trials WHERE id = ?", "s", trial);
+    g_auto(Replanned) again = {0};
+    if (!replan(&again, database, run, folder, NULL, error)) {
+        g_prefix_error(error, "the stored config no longer runs (if its files have moved, "
+                              "give --folder): ");
         return false;
+    }
+    Plan *plan = again.plan;
     const Cell *cell = find_cell(plan, database, trial);
     size_t repeat = (size_t)database_integer(database, "SELECT repeat" FROM_TRIAL, "s", trial);
     if (!database_check(database, error))
@@ -74,5 +60,6 @@ bool trial_run_again(Database *database, const char *trial, const char *folder, 
     g_array_append_vals(jobs, &(Job){plan, cell, repeat, *id, 0}, 1);
     g_autoptr(GHashTable) datasets = dataset_cache_new();
     return plan_load(plan, datasets, error) &&
-           execute(plans, jobs, &(RunScope){0}, scratch, 1, &(size_t){0}, error);
+           (run = store_begin_run(scratch, plan, &(RunScope){0}, error)) &&
+           run_trials(&(Work){plans, &run, scratch, 1, 0}, jobs, error);
 }

@@ -6,7 +6,6 @@
 #include "store/database.h"
 
 /* Stores the outcome in `scratch`, and gives its id, which is `trial` unless something has changed.
- * The config's files are looked for in `folder` or, with NULL, where they were. Changes the working
- * folder. */
+ * The config's files are looked for in `folder` or, with NULL, where they were. */
 bool trial_run_again(Database *database, const char *trial, const char *folder, Database *scratch,
                      Digest *id, GError **error);

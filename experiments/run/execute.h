@@ -1,9 +1,10 @@
-/* Records a run of each plan, and does the jobs. */
+/* Records a run of each plan, does the jobs, and adds the repeats that undecided claims need. */
 #pragma once
 
 #include "run/jobs.h"
 #include "store/runs.h"
 
-/* A trial that fails does not stop the others; `failures` counts them. */
+/* Afterwards the database's views show these runs, whatever else is writing. A trial that fails
+ * does not stop the others; `failures` counts them. */
 bool execute(const GPtrArray *plans, const GArray *jobs, const RunScope *scope, Database *database,
              size_t workers, size_t *failures, GError **error);

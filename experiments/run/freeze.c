@@ -141,7 +141,7 @@ Plan *plan_thaw(const StoredRun *run, const char *folder, GError **error) {
         fail_work(error, "%s: %s", here, g_strerror(errno));
         return NULL;
     }
-    g_autoptr(Plan) plan = stored_run_plan(run, path, error);
+    g_autoptr(Plan) plan = stored_run_plan(run, path, NULL, error);
     if (!plan)
         return NULL;
     if (!g_str_equal(plan_digest(plan).text, run->plan_digest)) {

@@ -37,7 +37,8 @@ static int compare_jobs(const void *a, const void *b) {
     return first->plan->variants->len > MANY_VARIANTS ? strcmp(first->id.text, second->id.text) : 0;
 }
 
-GArray *jobs_planned(const GPtrArray *plans, GHashTable *wanted) {
+/* With NULL `repeats`, every cell has those of its config. */
+static GArray *jobs_of(const GPtrArray *plans, GHashTable *wanted, GHashTable *repeats) {
     GArray *jobs = g_array_new(false, false, sizeof(Job));
     /* Cells with one digest share their trials; this holds how many repeats are seen to. */
     g_autoptr(GHashTable) covered = g_hash_table_new(g_str_hash, g_str_equal);
@@ -47,17 +48,42 @@ GArray *jobs_planned(const GPtrArray *plans, GHashTable *wanted) {
             const Cell *cell = plan_cell(plan, c);
             if (wanted && !g_hash_table_contains(wanted, cell))
                 continue;
+            size_t last = MAX(cell->problem->repeats,
+                              repeats ? GPOINTER_TO_SIZE(g_hash_table_lookup(repeats, cell)) : 0);
             size_t known = GPOINTER_TO_SIZE(g_hash_table_lookup(covered, cell->digest.text));
-            for (size_t repeat = known + 1; repeat <= cell->problem->repeats; repeat++) {
+            for (size_t repeat = known + 1; repeat <= last; repeat++) {
                 Job job = {plan, cell, repeat, trial_id(cell, repeat), p};
                 g_array_append_val(jobs, job);
             }
             g_hash_table_insert(covered, (char *)cell->digest.text,
-                                GSIZE_TO_POINTER(MAX(known, cell->problem->repeats)));
+                                GSIZE_TO_POINTER(MAX(known, last)));
         }
     }
     g_array_sort(jobs, compare_jobs); /* stable */
     return jobs;
+}
+
+GArray *jobs_planned(const GPtrArray *plans, GHashTable *wanted) {
+    return jobs_of(plans, wanted, NULL);
+}
+
+GArray *jobs_up_to(const GPtrArray *plans, GHashTable *repeats) {
+    return jobs_of(plans, repeats, repeats);
+}
+
+GArray *jobs_with_added(const GPtrArray *plans, GHashTable *wanted, Database *database) {
+    g_autoptr(GHashTable) repeats = g_hash_table_new(NULL, NULL);
+    for (guint p = 0; p < plans->len; p++) {
+        const Plan *plan = plans->pdata[p];
+        if (plan->repeat_budget == plan->repeats)
+            continue;
+        g_autoptr(GArray) stored = database ? store_planned_repeats(database, plan) : NULL;
+        for (guint c = 0; c < (stored ? stored->len : plan->cells->len); c++)
+            g_hash_table_insert(
+                repeats, (Cell *)plan_cell(plan, c),
+                GSIZE_TO_POINTER(stored ? g_array_index(stored, size_t, c) : plan->repeat_budget));
+    }
+    return jobs_of(plans, wanted, repeats);
 }
 
 void jobs_keep(GArray *jobs, GHashTable *ids, bool are_in) {

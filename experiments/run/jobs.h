@@ -17,6 +17,13 @@ typedef struct {
  * interrupted run has something for every setting. */
 GArray *jobs_planned(const GPtrArray *plans, GHashTable *wanted);
 
+/* The same with the repeats that earlier runs of the plans have added for undecided claims or, with
+ * no database, with all that they could. */
+GArray *jobs_with_added(const GPtrArray *plans, GHashTable *wanted, Database *database);
+
+/* Those of the cells in a table, up to the number of repeats that it has for each. */
+GArray *jobs_up_to(const GPtrArray *plans, GHashTable *repeats);
+
 /* Keeps the jobs whose ids are in the set or, unless `are_in`, those that are not. */
 void jobs_keep(GArray *jobs, GHashTable *ids, bool are_in);
 

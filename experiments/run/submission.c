@@ -114,7 +114,7 @@ bool submission_run_task(const char *folder, size_t task, size_t workers, size_t
         return false;
     if (task > run->shards)
         return fail_input(error, "%s has only %zu tasks", folder, run->shards);
-    g_autoptr(GArray) jobs = jobs_planned(plans, NULL);
+    g_autoptr(GArray) jobs = jobs_with_added(plans, NULL, NULL);
     jobs_keep(jobs, ids, true);
     jobs_keep_share(jobs, task, run->shards);
 
@@ -127,7 +127,8 @@ bool submission_run_task(const char *folder, size_t task, size_t workers, size_t
     for (guint p = 0; p < plans->len; p++)
         if (jobs_count_of(jobs, plans->pdata[p]) && !plan_load(plans->pdata[p], datasets, error))
             return false;
-    RunScope scope = {run->filter, task, run->shards, run->submission, run->working_folder};
+    RunScope scope = {run->filter,         task,  run->shards, run->submission,
+                      run->working_folder, false, false};
     return execute(plans, jobs, &scope, shard, workers, failures, error);
 }
 

@@ -3,14 +3,14 @@
 
 #include "store/database.h"
 
-/* From now on the views show this run of its experiment, whatever runs come later. The first call
- * also hides every other experiment, until a call names a run of it. */
+/* From now on the views show this run of its experiment, whatever runs come later. */
 void focus_on_run(Database *database, int64_t run);
 
-/* Back to the latest run of each experiment. */
-void focus_on_latest(Database *database);
-
-/* Until focus_widen(), the views show only the first `repeats` repeats and, unless `fold` is 0,
- * that fold's score in place of the mean over folds. Nothing may be written in between. */
-void focus_narrow(Database *database, size_t repeats, size_t fold);
+/* Until focus_widen(), the views show only the first `repeats` repeats. Nothing may be written in
+ * between. */
+void focus_on_repeats(Database *database, size_t repeats);
+/* After that, one of these may change the values: to the score on one fold, from 1, in place of the
+ * mean over folds; or to one number everywhere. */
+void focus_on_fold(Database *database, size_t fold);
+void focus_on_constant(Database *database, double value);
 void focus_widen(Database *database);

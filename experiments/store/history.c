@@ -45,12 +45,21 @@ StoredRun *store_read_run(Database *database, int64_t run, GError **error) {
     return found ? g_steal_pointer(&stored) : NULL;
 }
 
-Plan *stored_run_plan(const StoredRun *run, const char *path, GError **error) {
-    IniFile *file = ini_file_parse(path, run->config_text, error);
+Plan *stored_run_plan(const StoredRun *run, const char *path, char *const *more, GError **error) {
+    g_autoptr(IniFile) file = ini_file_parse(path, run->config_text, error);
     if (!file)
         return NULL;
     overrides_apply_again(file, run->overrides);
-    return plan_new(file, run->overrides, error);
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    g_ptr_array_add(files, file);
+    if (!overrides_apply(files, more, error))
+        return NULL;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)run->overrides);
+    for (; more && *more; more++)
+        g_strv_builder_add(builder, *more);
+    g_auto(GStrv) overrides = g_strv_builder_end(builder);
+    return plan_new(g_steal_pointer(&file), overrides, error);
 }
 
 bool store_delete_run(Database *database, int64_t run, size_t *trials, GError **error) {

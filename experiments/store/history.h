@@ -20,8 +20,9 @@ StoredRun *store_read_run(Database *database, int64_t run, GError **error);
 void stored_run_free(StoredRun *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoredRun, stored_run_free)
 
-/* From the stored text and overrides, as if the config were at `path`, and with today's data. */
-Plan *stored_run_plan(const StoredRun *run, const char *path, GError **error);
+/* From the stored text and overrides, and any `more`, as if the config were at `path`, and with
+ * today's data. */
+Plan *stored_run_plan(const StoredRun *run, const char *path, char *const *more, GError **error);
 
 /* Deletes a listed run, and the trials that no remaining run asks for; `trials` counts those. */
 bool store_delete_run(Database *database, int64_t run, size_t *trials, GError **error);

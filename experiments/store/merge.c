@@ -85,6 +85,8 @@ static void copy_trial(const Copy *copy, const char *trial, sqlite3_stmt *its_ro
          "INSERT INTO curve_points VALUES (?, ?, ?, ?, ?)"},
         {"SELECT * FROM shape_points WHERE trial = ?",
          "INSERT INTO shape_points VALUES (?, ?, ?, ?, ?, ?)"},
+        {"SELECT * FROM fold_scores WHERE trial = ?",
+         "INSERT INTO fold_scores VALUES (?, ?, ?, ?, ?, ?)"},
     };
     database_execute(copy->to, "DELETE FROM trials WHERE id = ?", "s", trial);
     database_copy_row(copy->to, "INSERT INTO trials VALUES (?, ?, ?, ?)", its_row);

@@ -7,6 +7,13 @@
 
 #define NOW "strftime('%Y-%m-%dT%H:%M:%fZ')"
 
+static void insert_slots(Database *database, int64_t cell_id, const Cell *cell, size_t first,
+                         size_t last) {
+    for (size_t repeat = first; repeat <= last; repeat++)
+        database_execute(database, "INSERT INTO slots VALUES (?, ?, ?)", "iis", cell_id,
+                         (int64_t)repeat, trial_id(cell, repeat).text);
+}
+
 static void insert_cell(Database *database, int64_t plan_id, const Plan *plan, const Cell *cell) {
     g_autofree char *params = cell_params(cell);
     g_autofree char *settings = cell_settings(plan, cell);
@@ -14,10 +21,8 @@ static void insert_cell(Database *database, int64_t plan_id, const Plan *plan, c
     database_execute(database, "INSERT INTO cells VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", "issssss",
                      plan_id, cell->problem->dataset_name, cell->variant->name, params,
                      method->name, method->colour, settings);
-    int64_t cell_id = sqlite3_last_insert_rowid(database_handle(database));
-    for (size_t repeat = 1; repeat <= cell->problem->repeats; repeat++)
-        database_execute(database, "INSERT INTO slots VALUES (?, ?, ?)", "iis", cell_id,
-                         (int64_t)repeat, trial_id(cell, repeat).text);
+    insert_slots(database, sqlite3_last_insert_rowid(database_handle(database)), cell, 1,
+                 cell->problem->repeats);
 }
 
 static int64_t find_or_insert_plan(Database *database, const Plan *plan) {
@@ -58,6 +63,9 @@ int64_t store_begin_run(Database *database, const Plan *plan, const RunScope *sc
         source_version(), compiler_version(), blas_version(), cpu,
         scope->working_folder ? scope->working_folder : here, scope->filter, (int64_t)scope->shard,
         (int64_t)scope->shards, scope->submission, plan_id);
+    /* A deleted run stays out of the views, and is kept as the provenance of its trials. */
+    database_execute(database, "UPDATE runs SET deleted = ? WHERE id = ?", "ii",
+                     (int64_t)scope->is_hidden, run);
     for (guint i = 0; i < plan->section_keys->len; i++) {
         const SectionKey *key = &g_array_index(plan->section_keys, SectionKey, i);
         database_execute(database, "INSERT INTO section_keys VALUES (?, ?, ?, ?, ?)", "issss", run,
@@ -86,6 +94,11 @@ static void insert_record(Database *database, const char *trial, const Record *r
         database_execute(database, "INSERT INTO shape_points VALUES (?, ?, ?, ?, ?, ?)", "ssiddd",
                          trial, record->name, record->index, values[0], values[1], values[2]);
         break;
+    case RECORD_FOLD:
+        database_execute(database, "INSERT INTO fold_scores VALUES (?, ?, ?, ?, ?, ?)", "ssidii",
+                         trial, record->name, record->index, values[0], (int64_t)values[1],
+                         (int64_t)values[2]);
+        break;
     }
 }
 
@@ -103,4 +116,29 @@ bool store_trial(Database *database, int64_t run, const char *trial, const Outco
 bool store_is_finished(Database *database, const char *trial) {
     return database_integer(database, "SELECT status <> 'failed' FROM trials WHERE id = ?", "s",
                             trial);
+}
+
+size_t store_add_repeats(Database *database, int64_t run, const Plan *plan, guint cell,
+                         size_t repeats) {
+    /* A plan's cells are inserted in one transaction, so their ids are consecutive. */
+    int64_t id =
+        cell +
+        database_integer(database,
+                         "SELECT min(cells.id) FROM runs JOIN cells USING (plan) WHERE runs.id = ?",
+                         "i", run);
+    size_t before =
+        (size_t)database_integer(database, "SELECT max(repeat) FROM slots WHERE cell = ?", "i", id);
+    insert_slots(database, id, plan_cell(plan, cell), before + 1, repeats);
+    return before;
+}
+
+GArray *store_planned_repeats(Database *database, const Plan *plan) {
+    static const char sql[] =
+        "SELECT (SELECT max(repeat) FROM slots WHERE cell = cells.id) FROM plans"
+        " JOIN cells ON plan = plans.id WHERE digest = ? ORDER BY cells.id";
+    GArray *repeats = g_array_new(false, false, sizeof(size_t));
+    for (sqlite3_stmt *row = database_query(database, sql, "s", plan_digest(plan).text);
+         database_next(database, row);)
+        g_array_append_vals(repeats, &(size_t){(size_t)sqlite3_column_int64(row, 0)}, 1);
+    return repeats;
 }

@@ -16,6 +16,8 @@ typedef struct {
     size_t shard, shards;
     const char *submission;
     const char *working_folder; /* of the command that asked for it */
+    bool is_hidden;             /* from the views and the list of runs */
+    bool redoes;                /* finished trials too */
 } RunScope;
 
 /* From here on the views show this run of the experiment. Returns its id, or 0. */
@@ -29,3 +31,11 @@ bool store_trial(Database *database, int64_t run, const char *trial, const Outco
 
 /* True if the trial has a result: it ended well, or diverged. The caller checks the database. */
 bool store_is_finished(Database *database, const char *trial);
+
+/* Within the caller's transaction, brings a cell of the run's plan up to `repeats`. Returns how
+ * many it had. */
+size_t store_add_repeats(Database *database, int64_t run, const Plan *plan, guint cell,
+                         size_t repeats);
+
+/* Of size_t: each cell's repeats, the added ones included; empty if the plan has not been run. */
+GArray *store_planned_repeats(Database *database, const Plan *plan);

@@ -1,6 +1,7 @@
-#include "report/cells.h"
+#include "store/cells.h"
 
 #include "common/text.h"
+#include "store/run_keys.h"
 
 #include <math.h>
 #include <string.h>
@@ -38,6 +39,20 @@ static void add_json_values(Database *database, StoredCell *cell, const char *js
         add_value(cell, column_text(row, 0), column_text(row, 1), column_number(row, 2), given);
 }
 
+/* A set with fewer repeats has the same share of the budget. A stand-in gets no more. */
+static void set_budget(StoredCell *cell, double repeats, double budget) {
+    const CellValue *cap = cell_value(cell, "most_repeats");
+    bool has_budget = budget > repeats && !cell_value(cell, "stands_in_for");
+    double first = has_budget ? fmin(repeats, cap ? cap->number : INFINITY) : cell->planned;
+    cell->first_repeats = (size_t)first;
+    cell->repeat_budget = (size_t)(has_budget ? first * budget / repeats : first);
+}
+
+static double experiment_number(Database *database, const char *experiment, const char *key) {
+    g_autofree char *text = experiment_key(database, experiment, key);
+    return text ? g_ascii_strtod(text, NULL) : 0;
+}
+
 GPtrArray *cells_read(Database *database, const char *experiment) {
     static const char sql[] =
         "SELECT dataset, method, algorithm, cells.id, params, settings, colour,"
@@ -46,11 +61,14 @@ GPtrArray *cells_read(Database *database, const char *experiment) {
         " LEFT JOIN slots ON slots.cell = cells.id LEFT JOIN trials ON trials.id = slots.trial"
         " WHERE experiment = ? GROUP BY cells.id ORDER BY cells.id";
     static const char *const name_columns[] = {"dataset", "method", "algorithm"};
+    double repeats = experiment_number(database, experiment, "repeats");
+    double budget = experiment_number(database, experiment, "repeat_budget");
     GPtrArray *cells = g_ptr_array_new_with_free_func(cell_free);
     for (sqlite3_stmt *row = database_query(database, sql, "s", experiment);
          database_next(database, row);) {
         StoredCell *cell = g_new(StoredCell, 1);
         *cell = (StoredCell){.id = sqlite3_column_int64(row, 3),
+                             .index = cells->len,
                              .params = g_strdup(column_text(row, 4)),
                              .colour = g_strdup(column_text(row, 6)),
                              .values = g_ptr_array_new_with_free_func(value_free),
@@ -62,6 +80,7 @@ GPtrArray *cells_read(Database *database, const char *experiment) {
             add_value(cell, name_columns[i], column_text(row, i), NAN, false);
         add_json_values(database, cell, cell->params, true);
         add_json_values(database, cell, column_text(row, 5), false);
+        set_budget(cell, repeats, budget);
         g_ptr_array_add(cells, cell);
     }
     return cells;
@@ -129,4 +148,14 @@ bool cell_has_keys(const StoredCell *cell, char *const *filter) {
         if (!test_condition(cell, *filter, &(bool){0}))
             return false;
     return true;
+}
+
+bool cell_sweeps(const StoredCell *cell, const char *key, const GPtrArray *cells) {
+    for (guint i = 0; i < cells->len; i++) {
+        const StoredCell *other = cells->pdata[i];
+        if (cells_agree(cell, other, "method") && cells_agree(cell, other, "dataset") &&
+            cell_value(other, key) && !cells_agree(cell, other, key))
+            return true;
+    }
+    return false;
 }

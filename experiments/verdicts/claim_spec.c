@@ -1,4 +1,4 @@
-#include "report/claim_spec.h"
+#include "verdicts/claim_spec.h"
 
 #include "common/text.h"
 
@@ -12,11 +12,12 @@ static void spec_free(void *pointer) {
     g_strfreev(spec->only);
     g_strfreev(spec->ours);
     g_strfreev(spec->theirs);
+    g_strfreev(spec->reach);
     g_hash_table_unref(spec->keys);
     g_free(spec);
 }
 
-static const char *key_of(const ClaimSpec *spec, const char *key) {
+const char *claim_key(const ClaimSpec *spec, const char *key) {
     return g_hash_table_lookup(spec->keys, key);
 }
 
@@ -26,7 +27,7 @@ static GStrv filter_of(const char *text) {
 
 static void read_reference(ClaimSpec *spec, const char *text) {
     spec->other = text;
-    if (key_of(spec, "under"))
+    if (claim_key(spec, "under"))
         spec->reference = AGAINST_CURVE;
     else if (!text || number_parse(text, &spec->number))
         spec->reference = AGAINST_NUMBER;
@@ -38,10 +39,10 @@ static void read_reference(ClaimSpec *spec, const char *text) {
 }
 
 static Demand demand_of(const ClaimSpec *spec) {
-    const char *between = key_of(spec, "between"), *margin = key_of(spec, "margin");
-    const char *factor_text = key_of(spec, "factor");
+    const char *between = claim_key(spec, "between"), *margin = claim_key(spec, "margin");
+    const char *factor_text = claim_key(spec, "factor");
     Demand demand = {OF_VALUE, -INFINITY, INFINITY,
-                     .strict = !margin && !between && !key_of(spec, "under")};
+                     .strict = !margin && !between && !claim_key(spec, "under")};
     if (between) {
         interval_parse(between, &demand.low, &demand.high);
         return demand;
@@ -54,13 +55,14 @@ static Demand demand_of(const ClaimSpec *spec) {
         gap *= relative ? fabs(centre) : 1;
     } else if (relative || factor_text || spec->reference == AGAINST_CURVE) {
         demand.measure = OF_RATIO;
+        demand.is_relative = relative;
     } else {
         demand.measure = OF_DIFFERENCE;
         centre = 0;
     }
-    if (key_of(spec, "above") || key_of(spec, "near"))
+    if (claim_key(spec, "above") || claim_key(spec, "near"))
         demand.low = centre * factor - gap;
-    if (!key_of(spec, "above"))
+    if (!claim_key(spec, "above"))
         demand.high = centre / factor + gap;
     return demand;
 }
@@ -69,15 +71,30 @@ static void interpret(ClaimSpec *spec) {
     const char *reference = NULL;
     for (const char *const *key = (const char *[]){"below", "above", "near", "under", NULL};
          *key && !reference; key++)
-        reference = key_of(spec, *key);
-    spec->text = key_of(spec, "text");
-    spec->metric = key_of(spec, "metric");
-    spec->sql = key_of(spec, "sql");
-    spec->slope_over = key_of(spec, "slope_over");
-    spec->only = filter_of(key_of(spec, "only"));
-    spec->ours = filter_of(key_of(spec, "this"));
+        reference = claim_key(spec, *key);
+    spec->text = claim_key(spec, "text");
+    spec->metric = claim_key(spec, "metric");
+    spec->sql = claim_key(spec, "sql");
+    spec->slope_over = claim_key(spec, "slope_over");
+    spec->only = filter_of(claim_key(spec, "only"));
+    spec->ours = filter_of(claim_key(spec, "this"));
+    spec->reach = filter_of(claim_key(spec, "reach"));
+    spec->reach_in = claim_key(spec, "reach_in");
+    /* A run of format 1 has no scope, and no scores of single folds. */
+    spec->scope = g_strcmp0(claim_key(spec, "scope"), "new-data") == 0 ? ON_NEW_DATA : ON_SAMPLE;
     read_reference(spec, reference);
     spec->demand = demand_of(spec);
+}
+
+static bool mentions_time(const char *text) {
+    return text && g_regex_match_simple("seconds", text, G_REGEX_CASELESS, 0);
+}
+
+bool claim_is_timed(const ClaimSpec *spec) {
+    if (spec->sql)
+        return mentions_time(spec->sql);
+    return mentions_time(spec->metric) || mentions_time(spec->reach_in) ||
+           (spec->reference == AGAINST_METRIC && mentions_time(spec->other));
 }
 
 GPtrArray *claim_specs_read(Database *database, const char *experiment) {

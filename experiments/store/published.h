@@ -1,10 +1,10 @@
 /* The values that a paper gives for an experiment's cells. */
 #pragma once
 
-#include "report/cells.h"
+#include "store/cells.h"
 
 typedef struct {
-    char **only; /* "KEY=VALUE": the cells that it is for */
+    int64_t cell;
     char *metric;
     double value, error_bar; /* the second is NaN if the paper has none */
 } Published;

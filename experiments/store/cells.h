@@ -12,10 +12,13 @@ typedef struct {
 
 typedef struct {
     int64_t id;
+    guint index;  /* among its plan's cells */
     char *params; /* JSON */
     char *colour;
-    GPtrArray *values;          /* CellValue */
-    int planned, ended, failed; /* trials */
+    GPtrArray *values;                   /* CellValue */
+    int planned, ended;                  /* trials */
+    int failed;                          /* or diverged */
+    size_t first_repeats, repeat_budget; /* before any are added, and the most that there may be */
 } StoredCell;
 
 /* An array of StoredCell, in the config's order. database_check() tells whether it is complete. */
@@ -38,3 +41,6 @@ bool cells_agree(const StoredCell *first, const StoredCell *second, const char *
 
 /* Whether each key of a filter applies to the cell. */
 bool cell_has_keys(const StoredCell *cell, char *const *filter);
+
+/* Whether the key takes several values within the cell's own method and data set. */
+bool cell_sweeps(const StoredCell *cell, const char *key, const GPtrArray *cells);
