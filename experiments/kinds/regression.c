@@ -19,6 +19,8 @@ static const Param data_params[] = {
 static const Param score_params[] = {
     {"curve", PARAM_WORD, "log", .help = "the steps at which errors are recorded",
      .words = CURVE_WORDS},
+    {"gradient", PARAM_WORD, "no", .help = "record the norm of the training cost's last gradient",
+     .words = "no|yes"},
     {"shapes", PARAM_WORD, "no", .help = "record the learned plane and ellipse; needs rank 2",
      .words = "no|yes"},
     {0},
@@ -60,6 +62,17 @@ static double mean_squared_error(const psdlab_observations *data, size_t rank,
     double cost = NAN;
     psdlab_cost(data, rank, factor, &cost, NULL);
     return 2 * cost;
+}
+
+/* Of the training cost, with respect to G. */
+static double gradient_norm(const Problem *problem, const double *factor) {
+    size_t size = problem->train.dim * problem->rank;
+    g_autofree double *gradient = g_new0(double, size);
+    double cost = NAN, norm = 0;
+    psdlab_cost(&problem->train, problem->rank, factor, &cost, gradient);
+    for (size_t i = 0; i < size; i++)
+        norm = hypot(norm, gradient[i]);
+    return norm;
 }
 
 static void score_curves(void *context, Outcome *outcome, const double *factor, size_t step,
@@ -117,6 +130,8 @@ static bool run_fold(const Trial *trial, const Fold *fold, Tally *tally, GError 
     outcome_add_metric(tally->outcome, "train_mse",
                        mean_squared_error(&problem.train, problem.rank, factor) /
                            (double)fold_shape(trial).folds);
+    if (settings_is(trial->problem, "gradient", "yes"))
+        outcome_add_metric(tally->outcome, "gradient_norm", gradient_norm(&problem, factor) / (double)fold_shape(trial).folds);
     if (fold->truth)
         outcome_add_metric(tally->outcome, "noise_floor",
                            mean_squared_error(&problem.test, fold->truth_rank, fold->truth));
@@ -175,7 +190,7 @@ const Kind regression_kind = {
                {"method", .params = method_params, .for_fitting = true},
                {"method", .params = tuning_params}},
     .metrics = {"test_mse", "train_mse", "iterations", "seconds"},
-    .extra_metrics = {"converged", "memory", "passes", "tuning_seconds", "noise_floor"},
+    .extra_metrics = {"converged", "memory", "passes", "tuning_seconds", "noise_floor", "gradient_norm"},
     .shapes = {"data", "span", "true-span", "projection", "ellipse"},
     .check = check,
     .warning = warning,
