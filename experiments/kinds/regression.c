@@ -131,7 +131,8 @@ static bool run_fold(const Trial *trial, const Fold *fold, Tally *tally, GError 
                        mean_squared_error(&problem.train, problem.rank, factor) /
                            (double)fold_shape(trial).folds);
     if (settings_is(trial->problem, "gradient", "yes"))
-        outcome_add_metric(tally->outcome, "gradient_norm", gradient_norm(&problem, factor) / (double)fold_shape(trial).folds);
+        outcome_add_metric(tally->outcome, "gradient_norm",
+                           gradient_norm(&problem, factor) / (double)fold_shape(trial).folds);
     if (fold->truth)
         outcome_add_metric(tally->outcome, "noise_floor",
                            mean_squared_error(&problem.test, fold->truth_rank, fold->truth));
@@ -190,7 +191,8 @@ const Kind regression_kind = {
                {"method", .params = method_params, .for_fitting = true},
                {"method", .params = tuning_params}},
     .metrics = {"test_mse", "train_mse", "iterations", "seconds"},
-    .extra_metrics = {"converged", "memory", "passes", "tuning_seconds", "noise_floor", "gradient_norm"},
+    .extra_metrics = {"converged", "memory", "passes", "tuning_seconds", "noise_floor",
+                      "gradient_norm"},
     .shapes = {"data", "span", "true-span", "projection", "ellipse"},
     .check = check,
     .warning = warning,

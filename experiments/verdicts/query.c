@@ -33,7 +33,7 @@ static bool has_null(const GArray *samples) {
 
 /* A query that gives more rows when all values are one number picks its rows by their values. */
 static guint most_rows(const Inquiry *inquiry, const Comparison *comparison) {
-    static const double probes[] = {-1e100, 0, 1, 1e100};
+    static const double probes[] = {-1e100, 0, 1e-100, 1, 1e100};
     guint most = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(probes); i++) {
         g_autoptr(GArray) rows = g_array_new(false, false, sizeof(Sample));

@@ -262,6 +262,29 @@ static void too_large_a_step_is_reported_as_divergence(void **state) {
     }
 }
 
+/* With one mini-batch an epoch, G ← G − η_t ∇f / max(‖G‖², 1). */
+static void the_step_of_appendix_a_is_over_the_factors_squared_norm(void **state) {
+    PSD_ARENA(arena);
+    Problem problem = random_problem(&arena, PSDLAB_VECTORS, RANK, false);
+    psdlab_fit_options options = batch_options();
+    options.solver = PSDLAB_ONLINE;
+    options.step_choice = PSDLAB_STEP_BY_FACTOR;
+    options.schedule = (psdlab_schedule){0.01, 0.75, 1};
+    options.average = PSDLAB_AVERAGE_NONE;
+    options.batch_size = problem.data.count;
+    options.epochs = 3;
+    double *expected = copy_of(&arena, problem.start, SIZE), gradient[SIZE], cost = 0;
+    for (int t = 1; t <= 3; t++) {
+        psdlab_cost(&problem.data, RANK, expected, &cost, gradient);
+        double step = 0.01 * pow(t, -0.75) / fmax(psd_dot(expected, expected, SIZE), 1);
+        for (size_t i = 0; i < SIZE; i++)
+            expected[i] -= step * gradient[i];
+    }
+    psdlab_fit_report report;
+    assert_all_near(fitted(&arena, &problem, &options, RANK, &report), expected, SIZE, 1e-12);
+    assert_between(relative_distance(expected, problem.start, SIZE), 1e-3, 1);
+}
+
 static bool keep_factor(void *kept, size_t step, const double *factor) {
     (void)step;
     for (size_t i = 0; i < SIZE; i++)
@@ -398,6 +421,7 @@ int main(void) {
         cmocka_unit_test(the_online_search_picks_the_best_of_the_49),
         cmocka_unit_test(lambda_zero_keeps_the_subspace_and_one_the_spectrum),
         cmocka_unit_test(satisfied_or_absent_constraints_end_normally),
+        cmocka_unit_test(the_step_of_appendix_a_is_over_the_factors_squared_norm),
         cmocka_unit_test(too_large_a_step_is_reported_as_divergence),
         cmocka_unit_test(a_stall_is_reported_and_leaves_the_last_accepted_factor),
         cmocka_unit_test(the_monitor_sees_each_step_and_can_cancel),

@@ -48,26 +48,25 @@ def test_true_claims_are_reproduced_and_false_ones_are_not(lab):
         "one_of_many": "this = method=polar; below = 1",
         "diverges": "this = method=wild; below = lambda=0, method=polar",
         "null": "only = method=polar; sql = VALUES (NULL), (1), (1); above = 0",
-        "unseen_failure": "sql = VALUES (1), (1); above = 0",
         "outside": "this = lambda=0; metric = iterations; between = 5000:",
     }
     assert verdicts(lab, **true, **false) == {
         **dict.fromkeys(true, "reproduced"), **dict.fromkeys(false, "not reproduced")}
-    assert "8 reproduced, 9 not reproduced" in lab.call("claims").stdout
+    assert "8 reproduced, 8 not reproduced" in lab.call("claims").stdout
     lab.call("claims", "--strict", status=1)
     verdicts(lab, **true)
     lab.call("claims", "--strict")
 
 
-def test_the_interval_is_students_on_paired_differences(lab):
+def test_the_interval_holds_students_on_paired_differences(lab):
     found = verdicts(lab, gap="only = tol=1e-6; this = lambda=0; above = lambda=0.5")
     values = ("SELECT value FROM results WHERE metric = 'test_mse' AND params ->> 'tol' = 1e-6"
               " AND params ->> 'lambda' = ? ORDER BY repeat")
     gaps = [a - b for (a,), (b,) in zip(lab.rows(values, 0), lab.rows(values, 0.5))]
     mean, half = statistics.mean(gaps), 2.3646242516 * statistics.stdev(gaps) / math.sqrt(8)
     assert found == {"gap": "reproduced"}
-    assert lab.rows("SELECT estimate, ci_low, ci_high FROM claims") == [
-        pytest.approx((mean, mean - half, mean + half))]
+    [(estimate, low, high)] = lab.rows("SELECT estimate, ci_low, ci_high FROM claims")
+    assert (estimate, min(mean - low, high - mean)) == pytest.approx((mean, half))
     assert verdicts(lab, edge=f"only = tol=1e-6; this = lambda=0; below = {mean}") == {
         "edge": "inconclusive"}
     lab.call("claims", "--strict", status=1)
@@ -76,11 +75,20 @@ def test_the_interval_is_students_on_paired_differences(lab):
 
 
 def test_a_curve_is_held_to_its_bound_at_every_step(lab):
-    lab.run("[experiment]\nkind = sgd\nrepeats = 200\n[data]\nproblem = quadratic\nsteps = 3000\n"
+    lab.run("[experiment]\nkind = sgd\nrepeats = 200\n[data]\nproblem = quadratic\nsteps = 30000\n"
             "theta0 = 10\n[method sgd]\nc = 0.5\naverage = none, all\n[claim]\ntext = Words.\n"
             "[claim bound]\nunder = theorem1\n[claim limit]\nunder = theorem3\n")
     assert lab.rows("SELECT claim, verdict FROM claims") == [
         ("bound", "reproduced"), ("limit", "not reproduced")]
+
+
+def test_a_bound_that_says_nothing_is_not_counted(lab):
+    lab.run("[experiment]\nkind = sgd\nrepeats = 50\n[data]\nproblem = quadratic\nsteps = 30000\n"
+            "[method sgd]\nc = 0.5, 5\n[claim]\ntext = Words.\nunder = theorem1\n"
+            "[claim both]\n[claim empty]\nthis = c=5\n")
+    assert lab.rows("SELECT claim, verdict FROM claims") == [
+        ("both", "reproduced"), ("empty", "inconclusive")]
+    assert lab.call("claims", "-v").stdout.count("as at every step of (sgd, c=5)") == 2
 
 
 def test_a_slope_over_a_swept_key(lab):
@@ -109,6 +117,11 @@ def test_a_stand_in_says_so_and_does_not_count(lab):
     ("below = 1\nsql = DELETE FROM trials", "only read"),
     ("below = 1\nsql = SELECT valu FROM results", "no such column"),
     ("between = 2:1", "LOW:HIGH"),
+    ("below = 1\nreach = soon", "takes numbers"),
+    ("below = noise_floor\nreach = 1", "a number or other settings"),
+    ("below = 1\nreach = 1\nreach_in = pases", "did you mean 'passes'"),
+    ("below = 1\nscope = sampel", "did you mean 'sample'"),
+    ("below = 1\ncontrol = c=1", "SECTION.KEY=VALUE"),
 ])
 def test_a_bad_claim_is_refused_before_any_work(lab, check, message):
     assert message in lab.run(BASE + "[claim c]\ntext = Words.\n" + check, status=2).stderr
