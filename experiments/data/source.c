@@ -1,7 +1,7 @@
 #include "data/source.h"
 
 #include "common/text.h"
-#include "data/catalogue.h"
+#include "data/catalogue/catalogue.h"
 #include "data/input_limits.h"
 #include "data/reader.h"
 

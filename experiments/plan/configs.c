@@ -2,7 +2,7 @@
 
 #include "common/files.h"
 #include "common/text.h"
-#include "data/folders.h"
+#include "data/catalogue/folders.h"
 #include "plan/overrides.h"
 
 #include <string.h>

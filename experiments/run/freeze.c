@@ -1,7 +1,7 @@
 #include "run/freeze.h"
 
 #include "common/files.h"
-#include "data/catalogue.h"
+#include "data/catalogue/catalogue.h"
 #include "plan/identity.h"
 
 #include <errno.h>

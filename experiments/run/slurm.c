@@ -1,7 +1,7 @@
 #include "run/slurm.h"
 
 #include "common/files.h"
-#include "data/folders.h"
+#include "data/catalogue/folders.h"
 
 #include <stdio.h>
 #include <string.h>

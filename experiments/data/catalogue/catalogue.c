@@ -1,7 +1,7 @@
-#include "data/catalogue.h"
+#include "data/catalogue/catalogue.h"
 
 #include "common/ini_file.h"
-#include "data/folders.h"
+#include "data/catalogue/folders.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "data/folders.h"
+#include "data/catalogue/folders.h"
 
 #include <string.h>
 
