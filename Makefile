@@ -27,9 +27,8 @@ all:
 reproduce: all
 	build/psdlab reproduce
 
-data:
-	@scripts/deps.sh data
-	@scripts/fetch_data.py
+data: all
+	build/psdlab data
 
 test:
 	@scripts/deps.sh build test

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the Debian packages that the named groups lack, and says which.
-# Usage: scripts/deps.sh [--list] GROUP...      Groups: build data test slurm lint bench fuzz
+# Usage: scripts/deps.sh [--list] GROUP...      Groups: build test slurm lint bench fuzz
 # PSDLAB_NO_INSTALL=1 turns it off, for libraries that were installed some other way.
 set -eu
 
@@ -11,14 +11,13 @@ packages_of() {
             libsqlite3-dev libinih-dev libcsv-dev zlib1g-dev libglib2.0-dev gnuplot-nox \
             fonts-dejavu-core libarchive-dev curl ca-certificates
         ;;
-    data) echo python3 gzip ca-certificates ;;
     slurm) echo slurmctld slurmd slurm-client munge ;;
     test) echo libcmocka-dev python3-pytest python3-numpy python3-sklearn sqlite3 locales ;;
     fuzz) echo clang libclang-rt-dev ;;
     lint) echo clang-format clang-tidy shellcheck flake8 mypy ;;
     bench) echo python3-numpy python3-scipy python3-sklearn python3-pandas time ;;
     *)
-        echo "deps.sh: unknown group '$1'; the groups are build, data, test, slurm, lint, bench and fuzz" >&2
+        echo "deps.sh: unknown group '$1'; the groups are build, test, slurm, lint, bench and fuzz" >&2
         exit 2
         ;;
     esac

@@ -21,7 +21,6 @@ for_each_file() {
     find configs -type f ! -name '*.pyc' | while read -r file; do
         "$1" 644 "$file" "share/psdlab/$file"
     done
-    "$1" 755 scripts/fetch_data.py share/psdlab/scripts/fetch_data.py
     for file in README.md CHANGELOG.md LICENSE docs/*.md docs/*.c docs/figures/*; do
         "$1" 644 "$file" "share/doc/psdlab/$file"
     done

@@ -1,21 +1,32 @@
 #!/bin/sh
 # Runs the unit and end-to-end tests that `make test` built, and ends with their totals.
 set -u
+export PSDLAB_OFFLINE=1
 
 logs=$(mktemp -d)
 trap 'rm -rf "$logs"' EXIT
 pytest=$(command -v pytest-3 || echo pytest)
 
-# Counts a suite's log. A suite that dies before it reports a failure counts as one.
-tally() { # NAME EXIT-STATUS PASS-PATTERN FAIL-PATTERN
-    good=$(grep -c "$3" "$log")
-    bad=$(grep -c "$4" "$log")
-    if [ "$2" -ne 0 ] || [ "$good" -eq 0 ]; then
+# A suite that dies before it reports a failure, or that has no tests, counts as one failure.
+tally() { # NAME EXIT-STATUS PASSED FAILED SKIPPED
+    bad=$4
+    if [ "$2" -ne 0 ] || [ $(($3 + $5)) -eq 0 ]; then
         [ "$bad" -gt 0 ] || bad=1
-        grep -v "$3" "$log"
+        grep -v '^ok ' "$log"
     fi
-    printf '%-60s %4d ok %4d bad\n' "$1" "$good" "$bad"
-    echo "$good $bad" >>"$logs/counts"
+    printf '%-60s %4d ok %4d bad %4d skipped\n' "$1" "$3" "$bad" "$5"
+    echo "$3 $bad $5" >>"$logs/counts"
+}
+
+# A skipped test is "ok" or "not ok", depending on the version of cmocka.
+tap_count() { # PATTERN
+    grep -v '# SKIP' "$log" | grep -c "$1"
+}
+
+# Adds up the counts of some outcomes in pytest's closing line, such as "3 passed, 1 error in 2s".
+pytest_count() { # PATTERN
+    grep -E '^[0-9]+ [a-z]+.* in [0-9.]+s' "$log" | tail -n 1 | grep -oE "[0-9]+ ($1)" |
+        awk '{ count += $1 } END { print count + 0 }'
 }
 
 run_flavour() { # FLAVOUR PROGRAM
@@ -23,15 +34,18 @@ run_flavour() { # FLAVOUR PROGRAM
     for source in tests/*/test_*.c; do
         program=build/$1/${source%.c}
         CMOCKA_MESSAGE_OUTPUT=TAP "$program" >"$log" 2>&1
-        tally "$program" $? '^ok ' '^not ok '
+        tally "$program" $? "$(tap_count '^ok ')" "$(tap_count '^not ok ')" \
+            "$(grep -c 'ok .*# SKIP' "$log")"
     done
-    PSDLAB=$2 "$pytest" -q -rpfE --basetemp="$logs/$1.tmp" >"$log" 2>&1
-    tally "tests/e2e with $2" $? '^PASSED ' '^FAILED \|^ERROR '
+    PSDLAB=$2 "$pytest" -q -rfE --color=no --basetemp="$logs/$1.tmp" >"$log" 2>&1
+    tally "tests/e2e with $2" $? "$(pytest_count 'passed|xpassed')" \
+        "$(pytest_count 'failed|error')" "$(pytest_count 'skipped|xfailed')"
 }
 
 # A background job would ignore Ctrl-C, and its tests would inherit that; a pipeline's parts do not.
 exec 3>&1
 run_flavour plain build/psdlab >&3 | run_flavour sanitized build/psdlab-sanitized
 
-awk '{ passed += $1; failed += $2 } END { print passed " passed, " failed " failed"; exit failed > 0 }' \
+awk '{ passed += $1; failed += $2; skipped += $3 }
+    END { print passed " passed, " failed " failed, " skipped " skipped"; exit failed > 0 }' \
     "$logs/counts"

@@ -22,6 +22,7 @@
     COMMAND(fit)                                                                                   \
     COMMAND(transform)                                                                             \
     COMMAND(predict)                                                                               \
+    COMMAND(data)                                                                                  \
     COMMAND(info)                                                                                  \
     COMMAND(list)
 #define DECLARE(name) extern const Command name##_command;

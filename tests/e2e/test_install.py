@@ -14,7 +14,8 @@ pytestmark = [full_size, pytest.mark.skipif(not (ROOT / ".git").exists(), reason
 
 def shell(command, folder, **variables):
     clean = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
-    return subprocess.run(["bash", "-ec", command], cwd=folder, env={**clean, **variables},
+    env = {**clean, "PSDLAB_OFFLINE": "1", **variables}
+    return subprocess.run(["bash", "-ec", command], cwd=folder, env=env,
                           check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
@@ -41,6 +42,17 @@ def test_it_reproduces_from_any_folder(prefix, tmp_path):
     assert re.search(r"meyer2011-fig3 +subspace +reproduced", out) and "iris" in out
     assert (tmp_path / "results/figures/meyer2011-fig8-error.pdf").exists()
     assert "unknown" not in shell(f"{prefix}/bin/psdlab --version", tmp_path)
+
+
+def test_it_keeps_a_set_in_the_users_own_folder(prefix, tmp_path):
+    (tmp_path / "a9a.t").write_text("-1 3:1 \n" * 12435 + "+1 5:1 \n" * 3846)
+    out = shell(f"unset XDG_CACHE_HOME; {prefix}/bin/psdlab data a9a-test --from a9a.t"
+                f" && {prefix}/bin/psdlab info a9a-test", tmp_path, HOME=tmp_path, PSDLAB_DATA="")
+    assert "16281" in out and (tmp_path / ".cache/psdlab/a9a-test.libsvm.gz").exists()
+
+
+def test_the_shipped_sets_come_with_their_licence(prefix):
+    assert "CC BY 4.0" in (prefix / "share/psdlab/configs/datasets/NOTICE").read_text()
 
 
 @pytest.mark.parametrize("linking", [

@@ -30,10 +30,24 @@ static void an_unknown_name_gets_the_nearest(void **state) {
 static void an_absent_set_says_how_to_get_it(void **state) {
     g_unsetenv("PSDLAB_DATA");
     g_autoptr(DataSource) usps = data_source_find("USPS", ".", NULL, true, NULL);
-    assert_contains(usps->missing, "run `make data`, or put usps-train.csv.gz in /nowhere/psdlab");
+    assert_contains(usps->missing, "run `psdlab data usps`");
+    assert_contains(usps->missing, "or put usps-train.csv.gz in /nowhere/psdlab");
     g_autoptr(DataSource) gyrb = data_source_find("gyrb", ".", NULL, true, NULL);
     assert_contains(gyrb->missing, "no download; if you have it, put gyrb.csv");
     assert_null(data_source_read(gyrb, &BY_CLASS, NULL));
+}
+
+static void the_notice_covers_every_shipped_set(void **state) {
+    const Catalogue *catalogue = catalogue_get(NULL);
+    g_autofree char *path = g_build_filename(catalogue->folder, "NOTICE", NULL), *notice = NULL;
+    assert_true(g_file_get_contents(path, &notice, NULL, NULL));
+    for (guint i = 0; i < catalogue->entries->len; i++) {
+        const CatalogueEntry *entry = catalogue->entries->pdata[i];
+        if (entry->shipped) {
+            assert_contains(notice, entry->file);
+            assert_contains(notice, entry->credit);
+        }
+    }
 }
 
 /* Installs a made-up file that has `extra` more rows in its first class than the part should. */
@@ -118,11 +132,13 @@ int main(void) {
         cmocka_unit_test(shipped_sets_match_their_entries),
         cmocka_unit_test(an_unknown_name_gets_the_nearest),
         cmocka_unit_test(an_absent_set_says_how_to_get_it),
+        cmocka_unit_test(the_notice_covers_every_shipped_set),
         cmocka_unit_test(a_split_set_joins_its_parts),
         cmocka_unit_test(dense_parts_join_by_class_name),
         cmocka_unit_test(a_file_that_is_not_the_set_is_refused),
         cmocka_unit_test(a_file_is_known_by_its_content),
     };
+    g_setenv("PSDLAB_OFFLINE", "1", true);
     g_setenv("XDG_CACHE_HOME", "/nowhere", true);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

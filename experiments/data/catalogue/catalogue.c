@@ -31,6 +31,64 @@ static bool parse_class_counts(const char *text, GArray *counts) {
     return true;
 }
 
+/* "WORDS:CLASS, WORDS:CLASS, ..." */
+static bool parse_class_folders(const char *text, GArray *folders) {
+    g_auto(GStrv) items = g_strsplit(text ? text : "", ",", -1);
+    for (char **item = items; *item; item++) {
+        g_auto(GStrv) sides = g_strsplit(g_strstrip(*item), ":", -1);
+        if (g_strv_length(sides) != 2)
+            return false;
+        ClassFolder folder = {g_intern_string(sides[0]), g_intern_string(sides[1])};
+        g_array_append_val(folders, folder);
+    }
+    return folders->len > 0;
+}
+
+static Layout parse_layout(const char *text) {
+    static const char *const names[] = {[LAYOUT_LABEL_FIRST] = "label-first",
+                                        [LAYOUT_LABEL_LAST] = "label-last",
+                                        [LAYOUT_LABELS_APART] = "labels-apart",
+                                        [LAYOUT_LIBSVM] = "libsvm",
+                                        [LAYOUT_SPECTRA] = "spectra"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (!g_strcmp0(text, names[i]))
+            return (Layout)i;
+    return LAYOUT_NONE;
+}
+
+static bool describe_originals(CatalogueEntry *entry, const IniSection *section, GError **error) {
+    const char *listed = text_of(section, entry->downloadable ? "download" : "originals");
+    const char *layout = text_of(section, "layout");
+    entry->originals = g_regex_split_simple("\\s+", listed ? listed : "", 0, 0);
+    entry->archive = text_of(section, "archive");
+    entry->publisher = text_of(section, "publisher");
+    entry->first_rows = !g_strcmp0(text_of(section, "first_rows"), "yes");
+    entry->layout = parse_layout(layout);
+    guint count = g_strv_length(entry->originals);
+    if (!listed && !layout && !entry->publisher)
+        return true;
+    if (entry->layout == LAYOUT_NONE)
+        return fail_input(error,
+                          "%s: `layout` must be label-first, label-last, labels-apart, libsvm or "
+                          "spectra",
+                          section->origin);
+    if (entry->layout == LAYOUT_SPECTRA)
+        return (!listed &&
+                parse_class_folders(text_of(section, "class_folders"), entry->class_folders)) ||
+               fail_input(error,
+                          "%s: spectra need `class_folders`, which lists WORDS:CLASS, and "
+                          "take no `download` or `originals`",
+                          section->origin);
+    if (!count || (entry->layout == LAYOUT_LABELS_APART && count % 2))
+        return fail_input(error,
+                          "%s: `download` or `originals` must list the files, in pairs for "
+                          "labels-apart",
+                          section->origin);
+    return !entry->downloadable || entry->class_counts->len ||
+           fail_input(error, "%s: `download` needs `class_counts`, to check what arrives",
+                      section->origin);
+}
+
 static bool describe_file(CatalogueEntry *entry, const IniSection *section) {
     const char *classes = text_of(section, "classes");
     g_ptr_array_add(entry->parts, entry);
@@ -49,10 +107,11 @@ static bool describe_file(CatalogueEntry *entry, const IniSection *section) {
 static bool describe_split(CatalogueEntry *entry, const char *parts, const Catalogue *catalogue) {
     g_auto(GStrv) names = g_strsplit(parts, ",", -1);
     for (char **name = names; *name; name++) {
-        const CatalogueEntry *part = catalogue_find(catalogue, g_strstrip(*name));
+        CatalogueEntry *part = (CatalogueEntry *)catalogue_find(catalogue, g_strstrip(*name));
         if (!part || !part->file)
             return false;
-        g_ptr_array_add(entry->parts, (gpointer)part);
+        g_ptr_array_add(entry->parts, part);
+        part->whole = entry->name;
         entry->credit = part->credit;
         entry->source = part->source;
         entry->rows += part->rows;
@@ -67,21 +126,24 @@ static void entry_free(void *pointer) {
     for (guint i = 0; i < entry->class_counts->len; i++)
         g_free(g_array_index(entry->class_counts, ClassCount, i).name);
     g_array_unref(entry->class_counts);
+    g_array_unref(entry->class_folders);
+    g_strfreev(entry->originals);
     g_ptr_array_unref(entry->parts);
     g_free(entry);
 }
 
 static bool add_entry(Catalogue *catalogue, const IniSection *section, GError **error) {
     CatalogueEntry *entry = g_new0(CatalogueEntry, 1);
-    entry->name = g_intern_string(section->name);
+    entry->name = entry->whole = g_intern_string(section->name);
     entry->about = text_of(section, "about");
     entry->parts = g_ptr_array_new();
     entry->class_counts = g_array_new(false, false, sizeof(ClassCount));
+    entry->class_folders = g_array_new(false, false, sizeof(ClassFolder));
     const char *parts = text_of(section, "parts");
     bool valid = parts ? describe_split(entry, parts, catalogue) : describe_file(entry, section);
     g_ptr_array_add(catalogue->entries, entry);
     if (valid && entry->about)
-        return true;
+        return parts || describe_originals(entry, section, error);
     return fail_input(error,
                       "%s: a set needs `about`, and either `parts` (two sets above it) or `file`, "
                       "`credit`, `source`, `rows` and `features`; `class_counts` lists NAME:ROWS",
@@ -150,11 +212,14 @@ char *catalogue_how_to_get(const CatalogueEntry *part) {
     if (part->shipped)
         return g_strdup_printf("%s is missing from configs/datasets/; reinstall psdlab",
                                part->file);
-    g_auto(GStrv) folders = data_folders();
-    const char *cache = folders[g_strv_length(folders) - 1];
+    g_autofree char *cache = cache_folder();
     if (part->downloadable)
-        return g_strdup_printf("run `make data`, or put %s in %s or in a folder on PSDLAB_DATA",
-                               part->file, cache);
+        return g_strdup_printf("run `psdlab data %s` or `make data`, or put %s in %s or in a "
+                               "folder on PSDLAB_DATA",
+                               part->whole, part->file, cache);
+    if (part->publisher)
+        return g_strdup_printf("get it from %s and run `psdlab data %s --from PATH`",
+                               part->publisher, part->name);
     return g_strdup_printf("it has no download; if you have it, put %s (%zu rows of %zu numbers, "
                            "then the class) in %s or in a folder on PSDLAB_DATA",
                            part->file, part->rows, part->dim, cache);
@@ -170,7 +235,7 @@ static size_t rows_of_class(const Dataset *dataset, const char *name) {
     return rows;
 }
 
-static char *first_difference(const CatalogueEntry *part, const Dataset *dataset) {
+char *catalogue_difference(const CatalogueEntry *part, const Dataset *dataset) {
     if (dataset->rows != part->rows || dataset->dim != part->dim)
         return g_strdup_printf("%zu rows of %zu features, not %zu of %zu", dataset->rows,
                                dataset->dim, part->rows, part->dim);
@@ -188,10 +253,10 @@ static char *first_difference(const CatalogueEntry *part, const Dataset *dataset
 
 bool catalogue_check(const CatalogueEntry *part, const Dataset *dataset, const char *path,
                      GError **error) {
-    g_autofree char *difference = first_difference(part, dataset);
+    g_autofree char *difference = catalogue_difference(part, dataset);
     if (!difference)
         return true;
     return fail_input(error, "%s: this is not the catalogue's set '%s': it has %s. Replace it%s",
                       path, part->name, difference,
-                      part->downloadable ? ", or delete it and run `make data`" : "");
+                      part->downloadable ? ", or delete it and run `psdlab data`" : "");
 }

@@ -8,6 +8,21 @@ typedef struct {
     size_t rows;
 } ClassCount;
 
+/* How a publisher's files hold the rows. */
+typedef enum {
+    LAYOUT_NONE,
+    LAYOUT_LABEL_FIRST,
+    LAYOUT_LABEL_LAST,
+    LAYOUT_LABELS_APART, /* each file of features is followed by a file of their labels */
+    LAYOUT_LIBSVM,
+    LAYOUT_SPECTRA
+} Layout;
+
+/* The rows in a folder whose name has these words are of this class. */
+typedef struct {
+    const char *words, *class_name;
+} ClassFolder;
+
 typedef struct CatalogueEntry {
     const char *name, *about, *credit, *source;
     size_t rows, dim;
@@ -19,6 +34,15 @@ typedef struct CatalogueEntry {
     const char *file;
     bool shipped, downloadable;
     GArray *class_counts; /* ClassCount; empty if unknown */
+    const char *whole;    /* the name of the split set that it is a part of, or else its own */
+
+    /* How that file is made from the publisher's. */
+    Layout layout;
+    GStrv originals;       /* their addresses if it is downloadable, or else their names */
+    const char *archive;   /* a second address, of an archive that has them all; or NULL */
+    const char *publisher; /* where a user can get them by hand; or NULL */
+    bool first_rows;       /* they have more rows than the set, which takes the first */
+    GArray *class_folders; /* ClassFolder, for LAYOUT_SPECTRA */
 } CatalogueEntry;
 
 typedef struct {
@@ -38,6 +62,9 @@ char *catalogue_locate(const Catalogue *catalogue, const CatalogueEntry *part);
 /* One line that says how to install a part. */
 char *catalogue_how_to_get(const CatalogueEntry *part);
 
-/* Checks what was read from `path` against the part's shape and class counts. */
+/* Such as "9 classes, not 10"; NULL if the data has the part's shape and class counts. */
+char *catalogue_difference(const CatalogueEntry *part, const Dataset *dataset);
+
+/* The same as an error about what was read from `path`. */
 bool catalogue_check(const CatalogueEntry *part, const Dataset *dataset, const char *path,
                      GError **error);

@@ -19,6 +19,10 @@ char *configs_folder(GError **error) {
     return NULL;
 }
 
+char *cache_folder(void) {
+    return g_build_filename(g_get_user_cache_dir(), "psdlab", NULL);
+}
+
 GStrv data_folders(void) {
     const char *setting = g_getenv("PSDLAB_DATA");
     g_auto(GStrv) listed = g_strsplit(setting ? setting : "", ":", -1);
@@ -26,7 +30,7 @@ GStrv data_folders(void) {
     for (char **folder = listed; *folder; folder++)
         if (**folder)
             g_strv_builder_add(folders, *folder);
-    g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "psdlab", NULL);
+    g_autofree char *cache = cache_folder();
     g_strv_builder_add(folders, cache);
     return g_strv_builder_end(folders);
 }

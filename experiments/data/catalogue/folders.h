@@ -6,5 +6,8 @@
 /* The configs/ or share/psdlab/configs/ in the nearest folder above the running program. */
 char *configs_folder(GError **error);
 
-/* The folders in PSDLAB_DATA, then the user's cache folder, which `make data` fills. */
+/* The user's own folder, which `psdlab data` fills. */
+char *cache_folder(void);
+
+/* The folders in PSDLAB_DATA, then the cache folder. */
 GStrv data_folders(void);
