@@ -327,6 +327,14 @@ def test_a_set_can_come_from_files_that_the_user_has(lab, path):
     assert lab.saved() == {"a.gz": DENSE}
 
 
+def test_one_file_of_a_split_set_finds_the_other(lab):
+    lab.put({"z.train.gz": gzip.compress(PEN), "z.test": PEN.replace(b"0.25", b"7")})
+    lab.write("configs/datasets/catalogue.ini", lab.entry("a", "label-last", "z.train.gz")
+              + lab.entry("b", "label-last", "z.test.gz") + "[set z]\nabout = x\nparts = a, b\n")
+    lab.data("z", "--from", "z.train.gz")
+    assert lab.saved() == {"a.gz": DENSE, "b.gz": DENSE.replace("0.25", "7")}
+
+
 def test_importing_keeps_a_good_file_and_names_one_that_hides_it(lab):
     lab.put({"renamed": PEN, "bad": PEN[:20], "mine/a": DENSE.encode()})
     lab.env["PSDLAB_DATA"] = "mine"

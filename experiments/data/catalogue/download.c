@@ -112,7 +112,8 @@ static char *server_of(const char *url) {
     return g_strndup(url, (size_t)(strchrnul(scheme_end ? scheme_end + 3 : url, '/') - url));
 }
 
-static GBytes *transfer(const char *url, size_t most_bytes, bool *reached, GError **error) {
+static GBytes *transfer(Downloader *downloader, const char *url, size_t most_bytes,
+                        GError **error) {
     const char *options[] = {"--fail",
                              "--location",
                              "--connect-timeout",
@@ -136,8 +137,9 @@ static GBytes *transfer(const char *url, size_t most_bytes, bool *reached, GErro
         return g_steal_pointer(&file);
     g_autofree char *cause =
         too_long ? g_strdup("the answer is far too long for this set") : first_cause(messages);
-    *reached = too_long || !g_str_has_suffix(messages, NOTHING_SENT);
-    fail_work(error, "%s", cause);
+    if (!too_long && g_str_has_suffix(messages, NOTHING_SENT))
+        g_hash_table_insert(downloader->unreachable, server_of(url), g_strdup(cause));
+    fail_work(error, "%s: %s", url, cause);
     return NULL;
 }
 
@@ -147,16 +149,13 @@ GBytes *download(Downloader *downloader, const char *url, size_t most_bytes, GEr
         return g_bytes_ref(kept);
     g_autofree char *server = server_of(url);
     const char *known = g_hash_table_lookup(downloader->unreachable, server);
-    bool reached = true;
-    g_autoptr(GError) cause = NULL;
-    GBytes *file = known ? NULL : transfer(url, most_bytes, &reached, &cause);
-    if (!file) {
-        fail_work(error, "%s: %s", url, known ? known : cause->message);
-        if (!reached)
-            g_hash_table_insert(downloader->unreachable, g_steal_pointer(&server),
-                                g_strdup(cause->message));
+    if (known) {
+        fail_work(error, "%s: %s", url, known);
         return NULL;
     }
+    GBytes *file = transfer(downloader, url, most_bytes, error);
+    if (!file)
+        return NULL;
     g_hash_table_insert(downloader->files, g_strdup(url), g_bytes_ref(file));
     return file;
 }

@@ -133,9 +133,9 @@ void fetch_missing_sets(const GPtrArray *names) {
         fprintf(stderr, "Going on with the sets at hand: %s\n", error->message);
 }
 
-static bool import_part(const Catalogue *catalogue, const CatalogueEntry *part, const char *from,
-                        GError **error) {
-    g_autoptr(GPtrArray) files = originals_at(part, from, error);
+static bool import_part(const Catalogue *catalogue, const CatalogueEntry *set,
+                        const CatalogueEntry *part, const char *from, GError **error) {
+    g_autoptr(GPtrArray) files = originals_at(set, part, from, error);
     g_autofree char *path = files ? install_path(part, error) : NULL;
     if (!path || !install_part(part, files, path, error))
         return false;
@@ -155,7 +155,7 @@ bool fetch_set_from(const Catalogue *catalogue, const CatalogueEntry *set, const
         g_autofree char *advice = catalogue_how_to_get(part);
         if (part->layout == LAYOUT_NONE)
             return fail_input(error, "%s takes no --from: %s", part->name, advice);
-        if (!import_part(catalogue, part, path, error))
+        if (!import_part(catalogue, set, part, path, error))
             return false;
     }
     return true;

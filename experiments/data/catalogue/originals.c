@@ -165,7 +165,17 @@ static GPtrArray *originals_in_folder(const CatalogueEntry *part, const char *fo
                                                          : NULL;
 }
 
-GPtrArray *originals_at(const CatalogueEntry *part, const char *path, GError **error) {
+static bool is_named_by(const CatalogueEntry *set, const char *path) {
+    for (guint i = 0; i < set->parts->len; i++) {
+        const CatalogueEntry *part = set->parts->pdata[i];
+        if (part->layout != LAYOUT_SPECTRA && is_wanted(part, path))
+            return true;
+    }
+    return false;
+}
+
+GPtrArray *originals_at(const CatalogueEntry *set, const CatalogueEntry *part, const char *path,
+                        GError **error) {
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return originals_in_folder(part, path, MOST_FOLDER_DEPTH, error);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
@@ -177,9 +187,10 @@ GPtrArray *originals_at(const CatalogueEntry *part, const char *path, GError **e
         return NULL;
     GBytes *bytes = ((Original *)given->pdata[0])->bytes;
     g_autoptr(Archive) archive = unpack_archive(bytes);
-    if (!archive && g_strv_length(part->originals) == 1)
+    /* A set that is one file needs no name to tell its files apart. */
+    if (!archive && set == part && g_strv_length(part->originals) == 1)
         return g_steal_pointer(&given);
-    if (archive || part->layout == LAYOUT_SPECTRA || !is_wanted(part, path))
+    if (archive || !is_named_by(set, path))
         return originals_in_archive(part, path, bytes, error);
     g_autofree char *folder = g_path_get_dirname(path);
     return originals_in_folder(part, folder, 0, error);

@@ -16,7 +16,8 @@ void originals_add(GPtrArray *originals, const char *name, GBytes *bytes);
 size_t originals_most_bytes(const CatalogueEntry *part);
 
 /* Both give the part's files in the order that its layout reads them. The archive is zip or tar.
- * The path is of an archive, a folder, or one of the files. */
-GPtrArray *originals_in_archive(const CatalogueEntry *part, const char *name, GBytes *archive,
+ * The path is of an archive, a folder, or any file of the set that has the part. */
+GPtrArray *originals_in_archive(const CatalogueEntry *part, const char *name, GBytes *bytes,
                                 GError **error);
-GPtrArray *originals_at(const CatalogueEntry *part, const char *path, GError **error);
+GPtrArray *originals_at(const CatalogueEntry *set, const CatalogueEntry *part, const char *path,
+                        GError **error);
