@@ -66,7 +66,7 @@ static bool list_datasets(GError **error) {
             const CatalogueEntry *part = entry->parts->pdata[p];
             g_autofree char *path = catalogue_locate(catalogue, part);
             if (!path)
-                installed = part->downloadable ? "no: make data" : "no";
+                installed = part->downloadable ? "no: psdlab data" : "no";
         }
         text_table_put(table, entry->name);
         text_table_add(table, "%zu", entry->rows);

@@ -4,7 +4,8 @@
 #include "cli/submit.h"
 #include "common/cores.h"
 #include "common/text_table.h"
-#include "data/folders.h"
+#include "data/catalogue/fetch.h"
+#include "data/catalogue/folders.h"
 #include "data/pipeline.h"
 #include "plan/configs.h"
 #include "plan/identity.h"
@@ -20,7 +21,7 @@ enum { MAX_WORKERS = 1000, MAX_SHARDS = 100000, UNSET = G_MININT };
 
 static char **overrides, **filters, *shard, *partition, *wall_time, *memory;
 static int workers = UNSET, tasks = UNSET;
-static gboolean dry_run, force, with_report;
+static gboolean dry_run, force, is_reproducing;
 
 static const GOptionEntry options[] = {
     {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &overrides,
@@ -147,9 +148,9 @@ static bool run_here(const GPtrArray *plans, const GArray *jobs, const RunScope 
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint p = 0; p < plans->len; p++)
         g_ptr_array_add(names, ((Plan *)plans->pdata[p])->name);
-    g_autofree char *report_folder = with_report ? g_path_get_dirname(path) : NULL;
+    g_autofree char *report_folder = is_reproducing ? g_path_get_dirname(path) : NULL;
     return show_results(database, names, report_folder, error) &&
-           (!with_report || show_against_record(database, names, error)) &&
+           (!is_reproducing || show_against_record(database, names, error)) &&
            check_no_failures(failures, error);
 }
 
@@ -182,11 +183,27 @@ static bool run_plans(const GPtrArray *plans, const RunScope *scope, const char 
     return run_here(plans, jobs, scope, path, error);
 }
 
+/* Returns whether a missing set may have arrived. */
+static bool fetch_for(const GPtrArray *plans) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint p = 0; p < plans->len; p++) {
+        g_autoptr(GList) sources = g_hash_table_get_values(((Plan *)plans->pdata[p])->sources);
+        for (const GList *item = sources; item; item = item->next)
+            if (((DataSource *)item->data)->missing)
+                g_ptr_array_add(names, ((DataSource *)item->data)->name);
+    }
+    return fetch_missing_sets(names);
+}
+
 static bool run(char **arguments, const char *path, GError **error) {
     RunScope scope = {.redoes = force};
     stop_at_interrupt();
     g_autoptr(GPtrArray) plans =
         check_options(&scope, error) ? plans_read(arguments, overrides, error) : NULL;
+    if (plans && is_reproducing && !dry_run && fetch_for(plans)) {
+        g_ptr_array_unref(plans);
+        plans = plans_read(arguments, overrides, error);
+    }
     if (!plans)
         return false;
     g_autofree char *given = filters ? g_strjoinv(",", filters) : NULL, *filter = NULL;
@@ -212,7 +229,7 @@ const Command run_command = {
 static bool reproduce(char **arguments, const char *path, GError **error) {
     g_auto(GStrv) configs = shipped_configs(arguments, error);
     g_autofree char *folder = g_path_get_dirname(path);
-    with_report = true;
+    is_reproducing = true;
     return configs && report_check_folder(folder, error) && run(configs, path, error);
 }
 

@@ -9,6 +9,7 @@ void judgement_free(Judgement *judgement) {
     g_free(judgement->why_not);
     g_free(judgement->control);
     g_free(judgement->lack);
+    g_free(judgement->caveat);
     g_array_unref(judgement->needs);
     g_free(judgement->stand_in);
     g_free(judgement->wanted);

@@ -32,6 +32,7 @@ typedef struct {
     const char *other_scope; /* or NULL */
     size_t repeats;          /* behind the estimate */
     char *wanted;            /* what the estimate is and should be: "difference < 0" */
+    char *caveat;            /* what the estimate leaves out, such as diverged repeats; or NULL */
     char *detail;            /* which comparison that is, after any lack */
 
     char *lack;      /* why it cannot be decided, or NULL */

@@ -102,9 +102,21 @@ static void take_looks(Test *test) {
     }
 }
 
-static void describe_weakest(GString *detail, const Test *test, const Sequence *deciding) {
-    const ClaimSpec *spec = test->inquiry->spec;
+/* What the interval alone does not tell, or NULL. */
+static char *caveat_of(const Sequence *deciding, const ClaimSpec *spec) {
     const Finding *finding = &deciding->finding;
+    const char *fate = *spec->reach ? "never get there" : spec->sql ? "are NULL" : "diverged";
+    if (finding->lost || finding->won)
+        return g_strdup_printf("%zu of %zu repeats %s%s",
+                               finding->lost ? finding->lost : finding->won, deciding->repeats,
+                               fate, finding->lost ? "" : ", which speaks for the claim");
+    if (!isnan(finding->interval.low))
+        return NULL;
+    return g_strdup(deciding->repeats < 2 ? "one repeat gives no interval"
+                                          : "these values give no interval");
+}
+
+static void describe_weakest(GString *detail, const Test *test, const Sequence *deciding) {
     guint held = 0, known = 0;
     for (const Sequence *p = test->all; p < test->all + test->count; p++) {
         known += p->repeats > 0;
@@ -115,15 +127,6 @@ static void describe_weakest(GString *detail, const Test *test, const Sequence *
                                known);
     g_autofree char *label = comparison_label(test->inquiry, deciding->comparison);
     g_string_append(detail, label);
-    const char *fate = *spec->reach ? "never get there" : spec->sql ? "are NULL" : "diverged";
-    if (finding->lost || finding->won)
-        g_string_append_printf(detail, "; %zu of %zu repeats %s%s",
-                               finding->lost ? finding->lost : finding->won, deciding->repeats,
-                               fate, finding->lost ? "" : ", which speaks for the claim");
-    else if (deciding->repeats < 2)
-        g_string_append(detail, "; one repeat gives no interval");
-    else if (isnan(finding->interval.low))
-        g_string_append(detail, "; these values give no interval");
     if (deciding->repeats > deciding->first)
         g_string_append_printf(detail, ", after %zu repeats", deciding->repeats);
 }
@@ -206,6 +209,8 @@ void decide(Judgement *judgement, const Inquiry *inquiry, const char *absent, bo
             g_string_append_printf(detail,
                                    "; so far it is %s: ", verdict_name(deciding->finding.verdict));
         describe_weakest(detail, &test, deciding);
+        if ((judgement->caveat = caveat_of(deciding, spec)))
+            g_string_append_printf(detail, "; %s", judgement->caveat);
         name_scopes(judgement, &test);
     }
     describe_empty_bounds(detail, inquiry, &selection);

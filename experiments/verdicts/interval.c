@@ -141,8 +141,10 @@ Interval interval_of(const Samples *samples, Measure measure, Scope scope, doubl
         return interval;
     Reach reach = over_repeats(m, repeats, tail);
     bool corrects = scope == ON_NEW_DATA && samples->folds > 0;
-    if (corrects)
+    if (corrects) {
         reach = on_new_data(samples, m, reach, tail);
+        m.has_one_sign &= moments_of(samples->fold_values, 0).has_one_sign;
+    }
     double unit = measure == OF_RATIO ? m.theirs : 1;
     /* A ratio is unbounded if its denominator may be 0. */
     bool is_bounded =

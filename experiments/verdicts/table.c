@@ -58,12 +58,14 @@ char *judgement_other_reading(const Judgement *judgement) {
 /* The estimate; or else what stands in its way, and what is known in spite of that. */
 static char *finding_text(const Judgement *judgement) {
     g_autofree char *estimate = reading_estimate(judgement->found);
-    if (!judgement->lack)
-        return g_strdup(*estimate ? estimate : judgement->detail);
-    if (judgement->so_far == NOT_RUN)
-        return g_strdup(judgement->lack);
-    return g_strdup_printf("%s; so far %s %s", judgement->lack, verdict_name(judgement->so_far),
-                           estimate);
+    GString *text = g_string_new(judgement->lack);
+    if (judgement->lack && judgement->so_far != NOT_RUN)
+        g_string_append_printf(text, "; so far %s%s", verdict_name(judgement->so_far),
+                               *estimate ? " " : "");
+    g_string_append(text, estimate);
+    if (judgement->caveat)
+        g_string_append_printf(text, "%s%s", text->len ? "; " : "", judgement->caveat);
+    return g_string_free(text, false);
 }
 
 static char *subject_text(const Judgement *judgement) {

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+os.environ["PSDLAB_OFFLINE"] = "1"
+
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = str(ROOT / os.environ.get("PSDLAB", "build/psdlab"))
 

@@ -114,7 +114,7 @@ bool fetch_sets(const Catalogue *catalogue, const GPtrArray *sets, GError **erro
            (!without_address->len || fail_work(error, "could not fetch %s", names));
 }
 
-void fetch_missing_sets(const GPtrArray *names) {
+bool fetch_missing_sets(const GPtrArray *names) {
     const Catalogue *catalogue = catalogue_get(NULL);
     g_autoptr(GPtrArray) parts = g_ptr_array_new(), absent = g_ptr_array_new();
     for (guint i = 0; catalogue && i < names->len; i++) {
@@ -131,6 +131,7 @@ void fetch_missing_sets(const GPtrArray *names) {
     g_autoptr(GError) error = NULL;
     if (!fetch_parts(absent, RUN_PROBE_SECONDS, &error))
         fprintf(stderr, "Going on with the sets at hand: %s\n", error->message);
+    return absent->len > 0;
 }
 
 static bool import_part(const Catalogue *catalogue, const CatalogueEntry *set,

@@ -9,8 +9,9 @@ bool fetch_sets(const Catalogue *catalogue, const GPtrArray *sets, GError **erro
 
 /* The same for a run, which goes on without whatever cannot be had. With no network it returns
  * within 5 seconds. Names (of char *) may repeat, and are passed over in silence unless they are
- * of absent sets that have an address. It leaves no thread or process behind. */
-void fetch_missing_sets(const GPtrArray *names);
+ * of absent sets that have an address. It leaves no thread or process behind. Returns whether any
+ * was wanted. */
+bool fetch_missing_sets(const GPtrArray *names);
 
 /* Installs a set from the publisher's files, which the user has at `path`. */
 bool fetch_set_from(const Catalogue *catalogue, const CatalogueEntry *set, const char *path,
