@@ -2,6 +2,8 @@
 # make reproduce  run the papers' experiments into results/
 # make data       download the large data sets
 # make test       unit and end-to-end tests, plain and under ASan and UBSan
+# make test-controls  that no shipped claim is reproduced under its control; it takes minutes
+# make verdicts   record a full run's verdicts in configs/verdicts.csv and the docs
 # make test-slurm the cluster commands, on a private one-node Slurm
 # make lint       formatting and static checks
 # make bench      speed beside the peers; JOBS_WANTED="kmeans lmnn" picks jobs, PYTHON= the Python
@@ -18,7 +20,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 BUILD = $(MAKE) --no-print-directory -f build.mk $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 
 .NOTPARALLEL:
-.PHONY: fuzz install uninstall dist all reproduce data test test-slurm lint format bench clean
+.PHONY: fuzz install uninstall dist all reproduce data test test-controls verdicts test-slurm lint format bench clean
 
 all:
 	@scripts/deps.sh build
@@ -35,6 +37,15 @@ test:
 	@+$(BUILD) program libraries unit-tests
 	@+$(BUILD) program unit-tests SANITIZE=1
 	@scripts/run_tests.sh
+
+test-controls: all
+	build/psdlab reproduce --db build/controls/results.db >/dev/null
+	build/psdlab claims --controls --strict --db build/controls/results.db
+
+verdicts: all
+	build/psdlab reproduce --db build/verdicts/results.db >/dev/null
+	build/psdlab claims --record configs/verdicts.csv --db build/verdicts/results.db
+	scripts/verdict_tables.py
 
 test-slurm:
 	@scripts/deps.sh build test slurm

@@ -18,7 +18,7 @@
 extern "C" {
 #endif
 
-#define PSDLAB_VERSION "0.2.0"
+#define PSDLAB_VERSION "0.3.0"
 
 /* The library is built with all else hidden. */
 #ifdef __GNUC__

@@ -392,3 +392,18 @@ def test_alpha_is_the_first_rows_of_its_files(lab, suffix, pack):
     import_alpha(60000)
     assert (lab.cache / "alpha.csv").read_bytes() == b"0.5,-1.25,1\n3.5,2,-1\n" * 25000
     assert "rows      50000" in lab.call("info", "alpha").stdout
+
+
+def test_reproduce_fetches_what_its_experiments_lack(lab):
+    lab.go_online(lab.entry("a", "label-last", "pen.tra") + lab.entry("b", "label-last", "pen.tra"))
+    lab.write("configs/verdicts.csv", "")
+    lab.write("configs/paper/one.ini", "[experiment]\nkind = sgd\n[data]\nsource = a\nl2 = 1\n"
+              "[method sgd]\n")
+    lab.call("reproduce", "paper", "--dry-run")
+    lab.env["PSDLAB_OFFLINE"] = "1"
+    assert "PSDLAB_OFFLINE" in lab.call("reproduce", "paper").stderr
+    assert not lab.cache.exists() and not lab.rows("SELECT * FROM results")
+    del lab.env["PSDLAB_OFFLINE"]
+    assert lab.call("reproduce", "paper").stderr.startswith("Fetching a into")
+    assert lab.saved() == {"a.gz": DENSE}
+    assert lab.rows("SELECT DISTINCT dataset, status FROM results") == [("a", "ok")]

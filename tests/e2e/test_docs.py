@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import subprocess
 
 import pytest
 
@@ -56,3 +57,7 @@ def test_links_lead_to_files_and_headings(page):
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
     assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text()
+
+
+def test_the_verdicts_in_the_docs_are_the_recorded_ones():
+    assert subprocess.run([ROOT / "scripts/verdict_tables.py", "--check"]).returncode == 0
