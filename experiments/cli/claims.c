@@ -1,5 +1,6 @@
 #include "verdicts/claims.h"
 #include "cli/command.h"
+#include "cli/run_option.h"
 #include "common/cores.h"
 #include "run/controls.h"
 #include "run/pool.h"
@@ -82,11 +83,8 @@ static bool show_verdicts(const GPtrArray *judgements, GError **error) {
 static bool run(char **arguments, const char *path, GError **error) {
     if (controls && (record || verbose))
         return fail_input(error, "--controls goes with neither --record nor --verbose");
-    g_autoptr(Database) database = database_open(path, DATABASE_READ, error);
-    if (database && controls) { /* only now, since writing would create a missing file */
-        database_close(database);
-        database = database_open(path, DATABASE_WRITE, error);
-    }
+    g_autoptr(Database) database =
+        open_chosen_run(path, controls ? DATABASE_WRITE : DATABASE_READ, error);
     g_autoptr(GPtrArray) judgements = database ? claims_judge(database, arguments[0], error) : NULL;
     if (!judgements)
         return false;
@@ -104,6 +102,7 @@ const Command claims_command = {
     .summary = "Print the verdict on each claim, or run the claims' controls",
     .most_arguments = 1,
     .options = options,
+    .shared_options = run_option_entries,
     .takes_database = true,
     .run = run,
 };

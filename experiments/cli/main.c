@@ -14,6 +14,7 @@
     COMMAND(report)                                                                                \
     COMMAND(status)                                                                                \
     COMMAND(runs)                                                                                  \
+    COMMAND(diff)                                                                                  \
     COMMAND(rerun)                                                                                 \
     COMMAND(merge)                                                                                 \
     COMMAND(job)                                                                                   \

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/run_option.h"
 #include "report/rows.h"
 
 static char *format_name;
@@ -13,7 +14,7 @@ static bool run(char **arguments, const char *database_path, GError **error) {
     RowFormat format = ROWS_TABLE;
     if (format_name && !row_format_parse(format_name, &format, error))
         return false;
-    g_autoptr(Database) database = database_open(database_path, DATABASE_READ, error);
+    g_autoptr(Database) database = open_chosen_run(database_path, DATABASE_READ, error);
     return database && rows_print(database, arguments[0], format, stdout, error);
 }
 
@@ -24,6 +25,7 @@ const Command query_command = {
     .least_arguments = 1,
     .most_arguments = 1,
     .options = options,
+    .shared_options = run_option_entries,
     .takes_database = true,
     .run = run,
 };

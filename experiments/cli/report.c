@@ -1,5 +1,6 @@
 #include "report/report.h"
 #include "cli/command.h"
+#include "cli/run_option.h"
 
 #include <stdio.h>
 
@@ -16,7 +17,7 @@ static bool run(char **arguments, const char *database_path, GError **error) {
     if (out && !*out)
         return fail_input(error, "--out needs the name of a folder");
     g_autofree char *folder = out ? g_strdup(out) : g_path_get_dirname(database_path);
-    g_autoptr(Database) database = database_open(database_path, DATABASE_READ, error);
+    g_autoptr(Database) database = open_chosen_run(database_path, DATABASE_READ, error);
     if (!database || !report_write(database, folder, error))
         return false;
     g_autofree char *page = g_build_filename(folder, "index.html", NULL);
@@ -29,6 +30,7 @@ const Command report_command = {
     .usage = "",
     .summary = "Write the verdicts, figures and tables as one HTML page",
     .options = options,
+    .shared_options = run_option_entries,
     .takes_database = true,
     .run = run,
 };

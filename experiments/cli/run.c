@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/only.h"
 #include "cli/show.h"
+#include "cli/show_replaced.h"
 #include "cli/submit.h"
 #include "common/cores.h"
 #include "common/text_table.h"
@@ -13,13 +14,14 @@
 #include "report/report.h"
 #include "run/execute.h"
 #include "run/pool.h"
+#include "store/absent_data.h"
 #include "verdicts/claims.h"
 
 #include <glib/gstdio.h>
 
 enum { MAX_WORKERS = 1000, MAX_SHARDS = 100000, UNSET = G_MININT };
 
-static char **overrides, **filters, *shard, *partition, *wall_time, *memory;
+static char **overrides, **filters, *tag, *shard, *partition, *wall_time, *memory;
 static int workers = UNSET, tasks = UNSET;
 static gboolean dry_run, force, is_reproducing;
 
@@ -28,6 +30,7 @@ static const GOptionEntry options[] = {
      "Override a key, as in data.dim=20 or polar.tol=1e-3,1e-5", "SECTION.KEY=VALUE"},
     {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &filters,
      "Run just the settings that match, as in method=polar,rank=5", "KEY=VALUE,..."},
+    {"tag", 0, 0, G_OPTION_ARG_FILENAME, &tag, "Name the run, for --run and diff", "NAME"},
     {"jobs", 'j', 0, G_OPTION_ARG_INT, &workers,
      "Trials at a time (default: all cores, or 1 in each Slurm task)", "N"},
     {"dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run, "Check and list the trials; write nothing",
@@ -56,6 +59,10 @@ static bool read_shard(RunScope *scope, GError **error) {
 }
 
 static bool check_options(RunScope *scope, GError **error) {
+    if (tag && !(g_utf8_validate(tag, -1, NULL) &&
+                 g_regex_match_simple("^(?!\\d+$)\\w[\\w.+=-]{0,99}\\z", tag, 0, 0)))
+        return fail_input(error, "--tag: a name has up to 100 letters, digits and . + = _ -, "
+                                 "starts with a letter or digit, and is no number");
     if (workers == UNSET)
         workers = tasks == UNSET ? (int)MIN(cores_available(), MAX_WORKERS) : 1;
     if (workers < 1 || workers > MAX_WORKERS)
@@ -149,8 +156,9 @@ static bool run_here(const GPtrArray *plans, const GArray *jobs, const RunScope 
     for (guint p = 0; p < plans->len; p++)
         g_ptr_array_add(names, ((Plan *)plans->pdata[p])->name);
     g_autofree char *report_folder = is_reproducing ? g_path_get_dirname(path) : NULL;
-    return show_results(database, names, report_folder, error) &&
-           (!is_reproducing || show_against_record(database, names, error)) &&
+    bool shown = show_results(database, names, report_folder, error);
+    show_replaced_runs(database, names);
+    return shown && (!is_reproducing || show_against_record(database, names, error)) &&
            check_no_failures(failures, error);
 }
 
@@ -196,7 +204,7 @@ static bool fetch_for(const GPtrArray *plans) {
 }
 
 static bool run(char **arguments, const char *path, GError **error) {
-    RunScope scope = {.redoes = force};
+    RunScope scope = {.tag = tag, .redoes = force};
     stop_at_interrupt();
     g_autoptr(GPtrArray) plans =
         check_options(&scope, error) ? plans_read(arguments, overrides, error) : NULL;
@@ -205,6 +213,9 @@ static bool run(char **arguments, const char *path, GError **error) {
         plans = plans_read(arguments, overrides, error);
     }
     if (!plans)
+        return false;
+    /* A shard's plan must not depend on any database. */
+    if (!shard && !recall_absent_data(plans, path, error))
         return false;
     g_autofree char *given = filters ? g_strjoinv(",", filters) : NULL, *filter = NULL;
     if (given && !(scope.filter = filter = only_checked(plans, given, error)))

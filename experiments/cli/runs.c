@@ -4,11 +4,13 @@
 #include "store/history.h"
 #include "verdicts/claims.h"
 
-static char *doomed;
+static char *doomed, *restored;
 
 static const GOptionEntry options[] = {
     {"delete", 0, 0, G_OPTION_ARG_FILENAME, &doomed,
      "Delete a run, with the trials that no other run needs", "RUN"},
+    {"restore", 0, 0, G_OPTION_ARG_FILENAME, &restored,
+     "Bring an earlier run back into the views and figures", "RUN"},
     {0},
 };
 
@@ -21,50 +23,61 @@ static const char listing[] =
     "  AS computed,"
     " (SELECT substr(digest, 1, 8) FROM plans WHERE plans.id = plan) AS plan,"
     " trim(ifnull((SELECT group_concat('--set ' || value, ' ') FROM json_each(overrides)), '')"
-    "  || ifnull(' --only ' || filter, '')"
+    "  || ifnull(' --only ' || filter, '') || ifnull(' --tag ' || (SELECT tag FROM tags WHERE run "
+    "= r.id), '')"
     "  || ifnull(iif(submission NOT NULL, ' --slurm ', ' --shard ' || (SELECT"
     "   group_concat(DISTINCT shard) FROM (SELECT shard FROM runs WHERE r.id IN (id, part_of)"
     "   ORDER BY shard)) || '/') || shards, '')) AS options"
     " FROM listed_runs AS r ORDER BY id";
 
-static bool delete_run(int64_t run, const char *experiment, const char *path, GError **error) {
-    g_autoptr(Database) database = database_open(path, DATABASE_WRITE, error);
-    size_t trials = 0;
-    if (!database || !store_delete_run(database, run, &trials, error) ||
-        !claims_refresh(database, error))
+static bool show_latest(Database *database, char *experiment, GError **error) {
+    if (!claims_refresh(database, error))
         return false;
-    fprintf(stderr, "Deleted run %s of %s, and %zu trials\n", doomed, experiment, trials);
     int64_t latest = database_integer(database, "SELECT id FROM latest_runs WHERE experiment = ?",
                                       "s", experiment);
-    if (!latest)
-        return database_check(database, error);
-    fprintf(stderr, "The views show run %" G_GINT64_FORMAT "\n", latest);
+    if (latest)
+        fprintf(stderr, "The views show run %" G_GINT64_FORMAT "\n", latest);
     g_autoptr(GPtrArray) experiments = g_ptr_array_new();
-    g_ptr_array_add(experiments, (char *)experiment);
-    return show_figures(database, experiments, error);
+    g_ptr_array_add(experiments, experiment);
+    return latest ? show_figures(database, experiments, error) : database_check(database, error);
+}
+
+static bool change_run(Database *database, int64_t run, GError **error) {
+    g_autofree char *experiment =
+        database_text(database, "SELECT experiment FROM runs WHERE id = ?", "i", run);
+    size_t trials = 0;
+    if (doomed ? !store_delete_run(database, run, &trials, error)
+               : !store_restore_run(database, run, error))
+        return false;
+    if (doomed)
+        fprintf(stderr, "Deleted run %" G_GINT64_FORMAT " of %s, and %zu trials\n", run, experiment,
+                trials);
+    else
+        fprintf(stderr, "Copied run %" G_GINT64_FORMAT " of %s to the end of the list\n", run,
+                experiment);
+    return show_latest(database, experiment, error);
 }
 
 static bool run(char **arguments, const char *path, GError **error) {
     (void)arguments;
+    if (doomed && restored)
+        return fail_input(error, "give --delete or --restore, not both");
+    const char *name = doomed ? doomed : restored;
     g_autoptr(Database) database = database_open(path, DATABASE_READ, error);
-    if (!database || !doomed)
+    if (!database || !name)
         return database && rows_print(database, listing, ROWS_TABLE, stdout, error);
-    gint64 id = 0;
-    g_ascii_string_to_signed(doomed, 10, 1, G_MAXINT64, &id, NULL);
-    g_autofree char *experiment =
-        database_text(database, "SELECT experiment FROM listed_runs WHERE id = ?", "i", id);
-    if (!database_check(database, error))
-        return false;
+    g_autoptr(GArray) runs = runs_named(database, name, error);
     g_clear_pointer(&database, database_close);
-    return experiment
-               ? delete_run(id, experiment, path, error)
-               : fail_input(error, "%s has no run '%s'; `psdlab runs` lists them", path, doomed);
+    bool ok = runs && (database = database_open(path, DATABASE_WRITE, error));
+    for (guint i = 0; ok && i < runs->len; i++)
+        ok = change_run(database, g_array_index(runs, int64_t, i), error);
+    return ok;
 }
 
 const Command runs_command = {
     .name = "runs",
     .usage = "",
-    .summary = "List the runs in a database, or delete one",
+    .summary = "List the runs in a database, or delete or restore one",
     .options = options,
     .takes_database = true,
     .run = run,

@@ -55,10 +55,13 @@ static void note_warning(Plan *plan, const Trial *trial) {
 bool plan_load(Plan *plan, GHashTable *cache, GError **error) {
     for (guint i = 0; i < plan->problems->len; i++) {
         Problem *problem = &g_array_index(plan->problems, Problem, i);
-        if (problem->source && !load_problem(problem, plan, cache, error))
+        if (problem->source && !problem_is_absent(problem) &&
+            !load_problem(problem, plan, cache, error))
             return false;
     }
     for (guint i = 0; i < plan->cells->len; i++) {
+        if (problem_is_absent(plan_cell(plan, i)->problem))
+            continue;
         Trial trial = plan_trial(plan, plan_cell(plan, i), 1);
         if (!kind_check(plan->kind, &trial, error))
             return false;

@@ -35,7 +35,7 @@ void plan_free(Plan *plan) {
     g_ptr_array_unref(plan->scripts);
     g_hash_table_unref(plan->sources);
     g_string_chunk_free(plan->chunks);
-    ini_file_free(plan->file);
+    g_clear_pointer(&plan->file, ini_file_free);
     g_strfreev(plan->overrides);
     g_free(plan->name);
     g_free(plan);
@@ -197,6 +197,23 @@ static char *labels_path(const Plan *plan, const Value *labels) {
                                             : g_build_filename(folder, labels->text, NULL);
 }
 
+/* A run keeps each set's digest, by which a later one finds its trials without the set. */
+static void note_catalogue_set(Plan *plan, DataSource *source) {
+    const char *key = source->missing ? "recalled" : "digest";
+    if (source->missing) {
+        g_free(source->digest);
+        source->digest =
+            plan->digests ? g_strdup(g_hash_table_lookup(plan->digests, source->name)) : NULL;
+        g_ptr_array_add(
+            plan->notes,
+            g_strdup_printf("%s: %s: %s", plan->name,
+                            source->digest ? "only its finished trials are shown" : "skipped",
+                            source->missing));
+    }
+    if (source->digest && !plan_find_key(plan, "data", source->name, key))
+        plan_keep_key(plan, "data", source->name, key, source->digest);
+}
+
 static const DataSource *find_source(Plan *plan, const Settings *settings, GError **error) {
     const Value *value = settings_find(settings, "source");
     g_autofree char *labels = labels_path(plan, settings_find(settings, "labels"));
@@ -211,9 +228,8 @@ static const DataSource *find_source(Plan *plan, const Settings *settings, GErro
         return NULL;
     }
     g_hash_table_insert(plan->sources, (char *)g_intern_string(key), source);
-    if (source->missing)
-        g_ptr_array_add(plan->notes,
-                        g_strdup_printf("%s: skipped: %s", plan->name, source->missing));
+    if (source->entry)
+        note_catalogue_set(plan, source);
     return source;
 }
 
@@ -240,7 +256,7 @@ static bool add_problems(Plan *plan, const Branch *branch, GError **error) {
         const char *name = takes_section_name ? branch->name
                            : problem.source   ? problem.source->name
                                               : "synthetic";
-        if (problem.source && problem.source->missing) {
+        if (problem_is_absent(&problem) && !problem.source->digest) {
             note_absent(plan, name, &problem);
             continue;
         }
@@ -310,6 +326,11 @@ static bool add_report_keys(Plan *plan, GError **error) {
 }
 
 Plan *plan_new(IniFile *file, char *const *overrides, GError **error) {
+    return plan_with_digests(file, overrides, NULL, error);
+}
+
+Plan *plan_with_digests(IniFile *file, char *const *overrides, GHashTable *digests,
+                        GError **error) {
     g_autoptr(Plan) plan = g_new(Plan, 1);
     *plan = (Plan){
         .file = file,
@@ -323,6 +344,7 @@ Plan *plan_new(IniFile *file, char *const *overrides, GError **error) {
         .scripts = g_ptr_array_new_with_free_func((GDestroyNotify)script_free),
         .sources =
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)data_source_free),
+        .digests = digests,
         .chunks = g_string_chunk_new(1024),
     };
     g_array_set_clear_func(plan->problems, problem_clear);

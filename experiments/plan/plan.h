@@ -54,13 +54,21 @@ typedef struct {
     GPtrArray *sweeps; /* these own the settings */
     GPtrArray *scripts;
     GHashTable *sources;  /* by the config's text for them */
+    GHashTable *digests;  /* borrowed while the plan is made, or NULL */
     GStringChunk *chunks; /* these own other text */
 } Plan;
 
 /* Takes over `file`, which has the overrides in it already. Data files are hashed, not parsed. */
 Plan *plan_new(IniFile *file, char *const *overrides, GError **error);
+/* The same, where `digests` has, by name, what some absent sets' digests were. Those sets get their
+ * cells, whose trials can be looked up and not run. */
+Plan *plan_with_digests(IniFile *file, char *const *overrides, GHashTable *digests, GError **error);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+static inline bool problem_is_absent(const Problem *problem) {
+    return problem->source && problem->source->missing;
+}
 
 static inline const Cell *plan_cell(const Plan *plan, size_t index) {
     return &g_array_index(plan->cells, Cell, index);

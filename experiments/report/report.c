@@ -30,8 +30,8 @@ bool report_check_folder(const char *folder, GError **error) {
 
 /* In the order of their first runs, so that running one again does not move it. */
 static GPtrArray *experiments_of(Database *database) {
-    static const char sql[] =
-        "SELECT experiment FROM listed_runs GROUP BY experiment ORDER BY min(id)";
+    static const char sql[] = "SELECT experiment FROM listed_runs JOIN latest_runs USING "
+                              "(experiment) GROUP BY experiment ORDER BY min(listed_runs.id)";
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (sqlite3_stmt *row = database_query(database, sql, ""); database_next(database, row);)
         g_ptr_array_add(names, g_strdup(column_text(row, 0)));

@@ -46,7 +46,8 @@ static GArray *jobs_of(const GPtrArray *plans, GHashTable *wanted, GHashTable *r
         const Plan *plan = plans->pdata[p];
         for (guint c = 0; c < plan->cells->len; c++) {
             const Cell *cell = plan_cell(plan, c);
-            if (wanted && !g_hash_table_contains(wanted, cell))
+            if ((wanted && !g_hash_table_contains(wanted, cell)) ||
+                problem_is_absent(cell->problem))
                 continue;
             size_t last = MAX(cell->problem->repeats,
                               repeats ? GPOINTER_TO_SIZE(g_hash_table_lookup(repeats, cell)) : 0);

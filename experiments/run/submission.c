@@ -127,8 +127,11 @@ bool submission_run_task(const char *folder, size_t task, size_t workers, size_t
     for (guint p = 0; p < plans->len; p++)
         if (jobs_count_of(jobs, plans->pdata[p]) && !plan_load(plans->pdata[p], datasets, error))
             return false;
-    RunScope scope = {run->filter,         task,  run->shards, run->submission,
-                      run->working_folder, false, false};
+    RunScope scope = {.filter = run->filter,
+                      .shard = task,
+                      .shards = run->shards,
+                      .submission = run->submission,
+                      .working_folder = run->working_folder};
     return execute(plans, jobs, &scope, shard, workers, failures, error);
 }
 

@@ -24,6 +24,12 @@ void focus_on_run(Database *database, int64_t run) {
                      "i", run);
 }
 
+void focus_on_only(Database *database, const GArray *runs) {
+    for (guint i = 0; i < runs->len; i++)
+        focus_on_run(database, g_array_index(runs, int64_t, i));
+    database_execute(database, "INSERT OR IGNORE INTO focus SELECT experiment, NULL FROM runs", "");
+}
+
 static void hide(Database *database, const char *table, const char *columns, const char *rest) {
     g_autofree char *sql = g_strdup_printf(
         "DROP VIEW IF EXISTS temp.%s; CREATE TEMP VIEW %s AS SELECT %s FROM main.%s AS stored %s",

@@ -6,6 +6,9 @@
 /* From now on the views show this run of its experiment, whatever runs come later. */
 void focus_on_run(Database *database, int64_t run);
 
+/* The views show these runs (of int64_t), and no other experiment. */
+void focus_on_only(Database *database, const GArray *runs);
+
 /* Until focus_widen(), the views show only the first `repeats` repeats. Nothing may be written in
  * between. */
 void focus_on_repeats(Database *database, size_t repeats);

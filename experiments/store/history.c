@@ -1,6 +1,8 @@
 #include "store/history.h"
 
 #include "plan/overrides.h"
+#include "store/runs.h"
+#include "store/verdicts.h"
 
 void stored_run_free(StoredRun *run) {
     g_free(run->config_path);
@@ -10,6 +12,7 @@ void stored_run_free(StoredRun *run) {
     g_free(run->filter);
     g_free(run->submission);
     g_strfreev(run->overrides);
+    g_clear_pointer(&run->recalled, g_hash_table_unref);
     g_free(run);
 }
 
@@ -39,6 +42,13 @@ StoredRun *store_read_run(Database *database, int64_t run, GError **error) {
                               .filter = copy_column(row, 5),
                               .submission = copy_column(row, 6),
                               .shards = (size_t)sqlite3_column_int64(row, 7)};
+    stored->recalled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (sqlite3_stmt *row = database_query(database,
+                                            "SELECT name, value FROM section_keys WHERE (run, "
+                                            "type, key) = (?, 'data', 'recalled')",
+                                            "i", run);
+         database_next(database, row);)
+        g_hash_table_insert(stored->recalled, copy_column(row, 0), copy_column(row, 1));
     bool found = database_check(database, error) &&
                  (stored->config_path || fail_input(error, "%s has no run %" G_GINT64_FORMAT,
                                                     database_path(database), run));
@@ -56,16 +66,19 @@ Plan *stored_run_plan(const StoredRun *run, const char *path, char *const *more,
         return NULL;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)run->overrides);
-    for (; more && *more; more++)
-        g_strv_builder_add(builder, *more);
+    bool given = more && *more;
+    if (given)
+        g_strv_builder_addv(builder, (const char **)more);
     g_auto(GStrv) overrides = g_strv_builder_end(builder);
-    return plan_new(g_steal_pointer(&file), overrides, error);
+    /* With other settings, an absent set has no finished trials to show. */
+    return plan_with_digests(g_steal_pointer(&file), overrides, given ? NULL : run->recalled,
+                             error);
 }
 
 bool store_delete_run(Database *database, int64_t run, size_t *trials, GError **error) {
     database_begin(database);
     database_execute(database, "UPDATE runs SET deleted = 1 WHERE ? IN (id, part_of)", "i", run);
-    database_execute(database, "DELETE FROM verdicts WHERE run = ?", "i", run);
+    store_forget_verdicts(database, run);
     database_execute(database,
                      "DELETE FROM trials WHERE id NOT IN (SELECT trial FROM cells JOIN slots"
                      " ON cell = cells.id WHERE plan IN (SELECT plan FROM listed_runs))",
@@ -78,4 +91,34 @@ bool store_delete_run(Database *database, int64_t run, size_t *trials, GError **
                      "");
     database_execute(database, "DELETE FROM plans WHERE id NOT IN (SELECT plan FROM runs)", "");
     return database_commit(database, error);
+}
+
+GArray *runs_named(Database *database, const char *name, GError **error) {
+    static const char sql[] = "SELECT max(id) FROM listed_runs LEFT JOIN tags ON run = id"
+                              " WHERE ?1 IN (tag, CAST(id AS TEXT)) GROUP BY experiment ORDER BY 1";
+    g_autoptr(GArray) runs = g_array_new(false, false, sizeof(int64_t));
+    for (sqlite3_stmt *row = database_query(database, sql, "s", name);
+         database_next(database, row);)
+        g_array_append_vals(runs, &(int64_t){sqlite3_column_int64(row, 0)}, 1);
+    bool found = database_check(database, error) &&
+                 (runs->len || fail_input(error, "%s has no run '%s'; `psdlab runs` lists them",
+                                          database_path(database), name));
+    return found ? g_steal_pointer(&runs) : NULL;
+}
+
+int64_t store_restore_run(Database *database, int64_t run, GError **error) {
+    database_begin(database);
+    int64_t copy =
+        database_integer(database,
+                         "INSERT INTO runs (" RUN_COLUMNS ", plan, finished) SELECT " RUN_COLUMNS
+                         ", plan, finished FROM runs WHERE id = ? RETURNING id",
+                         "i", run);
+    database_execute(database,
+                     "UPDATE runs SET shard = NULL, shards = NULL, submission = NULL WHERE id = ?",
+                     "i", copy);
+    database_execute(database,
+                     "INSERT INTO section_keys SELECT ?2, type, name, key, value FROM section_keys "
+                     "WHERE run = ?1 ORDER BY rowid",
+                     "ii", run, copy);
+    return database_commit(database, error) ? copy : 0;
 }

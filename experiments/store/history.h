@@ -14,6 +14,7 @@ typedef struct {
     char **overrides;
     char *filter, *submission; /* or NULL */
     size_t shards;
+    GHashTable *recalled; /* the digests of the sets that were absent, by name */
 } StoredRun;
 
 StoredRun *store_read_run(Database *database, int64_t run, GError **error);
@@ -26,3 +27,9 @@ Plan *stored_run_plan(const StoredRun *run, const char *path, char *const *more,
 
 /* Deletes a listed run, and the trials that no remaining run asks for; `trials` counts those. */
 bool store_delete_run(Database *database, int64_t run, size_t *trials, GError **error);
+
+/* Of int64_t: the listed run with that number, or each experiment's last one with that tag. */
+GArray *runs_named(Database *database, const char *name, GError **error);
+
+/* Brings an earlier run back into the views, as a copy with a new number. Returns that, or 0. */
+int64_t store_restore_run(Database *database, int64_t run, GError **error);

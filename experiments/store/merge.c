@@ -3,6 +3,7 @@
 #include "common/files.h"
 #include "store/compare.h"
 #include "store/runs.h"
+#include "store/verdicts.h"
 
 #include <string.h>
 
@@ -160,7 +161,12 @@ static void merge_runs(const Copy *copy) {
                              here, listed);
         if (sqlite3_column_int(row, 6))
             add_once(copy->merge->runs, listed);
+        size_t added_before = copy->merge->added;
         merge_trials(copy, there, here);
+        if (copy->merge->added > added_before)
+            store_forget_verdicts(to, listed);
+        copy_children(copy, "SELECT ?2, tag FROM tags WHERE run = ?1",
+                      "INSERT OR IGNORE INTO tags VALUES (?, ?)", there, listed);
     }
 }
 

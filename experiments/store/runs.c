@@ -4,6 +4,7 @@
 #include "common/provenance.h"
 #include "common/text.h"
 #include "plan/identity.h"
+#include "store/verdicts.h"
 
 #define NOW "strftime('%Y-%m-%dT%H:%M:%fZ')"
 
@@ -63,6 +64,8 @@ int64_t store_begin_run(Database *database, const Plan *plan, const RunScope *sc
         source_version(), compiler_version(), blas_version(), cpu,
         scope->working_folder ? scope->working_folder : here, scope->filter, (int64_t)scope->shard,
         (int64_t)scope->shards, scope->submission, plan_id);
+    if (scope->tag)
+        database_execute(database, "INSERT INTO tags VALUES (?, ?)", "is", run, scope->tag);
     /* A deleted run stays out of the views, and is kept as the provenance of its trials. */
     database_execute(database, "UPDATE runs SET deleted = ? WHERE id = ?", "ii",
                      (int64_t)scope->is_hidden, run);
@@ -75,6 +78,7 @@ int64_t store_begin_run(Database *database, const Plan *plan, const RunScope *sc
 }
 
 bool store_finish_run(Database *database, int64_t run, GError **error) {
+    store_forget_verdicts(database, run); /* another command may have judged it midway */
     database_execute(database, "UPDATE runs SET finished = " NOW " WHERE id = ?", "i", run);
     return database_check(database, error);
 }

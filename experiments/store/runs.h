@@ -16,8 +16,9 @@ typedef struct {
     size_t shard, shards;
     const char *submission;
     const char *working_folder; /* of the command that asked for it */
-    bool is_hidden;             /* from the views and the list of runs */
-    bool redoes;                /* finished trials too */
+    const char *tag;
+    bool is_hidden; /* from the views and the list of runs */
+    bool redoes;    /* finished trials too */
 } RunScope;
 
 /* From here on the views show this run of the experiment. Returns its id, or 0. */

@@ -27,10 +27,25 @@ const char *verdict_name(Verdict verdict) {
     return names[verdict];
 }
 
-bool store_verdicts(Database *database, const GPtrArray *judgements, GError **error) {
+GPtrArray *experiments_to_judge(Database *database) {
+    static const char sql[] = "SELECT experiment FROM latest_runs WHERE (SELECT"
+                              " ifnull(max(verdict = 'not run'), 1) FROM verdicts WHERE run = id)";
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (sqlite3_stmt *row = database_query(database, sql, ""); database_next(database, row);)
+        g_ptr_array_add(names, g_strdup(column_text(row, 0)));
+    return names;
+}
+
+void store_forget_verdicts(Database *database, int64_t run) {
+    database_execute(database, "DELETE FROM verdicts WHERE run = ?", "i", run);
+}
+
+bool store_verdicts(Database *database, const char *experiment, const GPtrArray *judgements,
+                    GError **error) {
     database_execute(database, "BEGIN IMMEDIATE", "");
-    database_execute(database, "DELETE FROM verdicts WHERE run IN (SELECT id FROM latest_runs)",
-                     "");
+    store_forget_verdicts(
+        database, database_integer(database, "SELECT id FROM latest_runs WHERE experiment = ?", "s",
+                                   experiment));
     for (guint i = 0; i < judgements->len; i++) {
         const Judgement *j = judgements->pdata[i];
         database_execute(database,

@@ -49,8 +49,15 @@ const char *judgement_why_not(const Judgement *judgement);
 
 const char *verdict_name(Verdict verdict);
 
-/* Replaces the verdicts of the latest runs by these Judgements. */
-bool store_verdicts(Database *database, const GPtrArray *judgements, GError **error);
+/* Those (of char *) whose shown runs have no stored verdicts, or one that waits for trials. */
+GPtrArray *experiments_to_judge(Database *database);
+
+/* For a run whose trials have changed. The caller checks the database. */
+void store_forget_verdicts(Database *database, int64_t run);
+
+/* Replaces the verdicts of the experiment's shown run by these Judgements. */
+bool store_verdicts(Database *database, const char *experiment, const GPtrArray *judgements,
+                    GError **error);
 
 /* Keeps, with the claim's own run, its verdict under its control. */
 bool store_control(Database *database, int64_t run, const Judgement *control, GError **error);

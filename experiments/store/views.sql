@@ -112,3 +112,11 @@ SELECT experiment, dataset, method, params, metric, published, mean AS ours, ci_
 FROM published_values LEFT JOIN cell_summary USING (experiment, cell, metric)
 CROSS JOIN cells ON cells.id = cell
 ORDER BY position, cell;
+
+CREATE VIEW all_results AS
+SELECT runs.id AS run, tag, trial, experiment, dataset, method, params, repeat, status, metric, value
+FROM listed_runs AS runs LEFT JOIN tags ON tags.run = runs.id
+CROSS JOIN cells ON cells.plan = runs.plan
+CROSS JOIN slots ON slots.cell = cells.id
+CROSS JOIN trials ON trials.id = slots.trial
+CROSS JOIN measurements USING (trial);

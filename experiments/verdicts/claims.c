@@ -153,6 +153,11 @@ GPtrArray *claims_judge(Database *database, const char *experiment, GError **err
 }
 
 bool claims_refresh(Database *database, GError **error) {
-    g_autoptr(GPtrArray) judgements = claims_judge(database, NULL, error);
-    return judgements && store_verdicts(database, judgements, error);
+    g_autoptr(GPtrArray) experiments = experiments_to_judge(database);
+    for (guint i = 0; i < experiments->len; i++) {
+        g_autoptr(GPtrArray) judgements = claims_judge(database, experiments->pdata[i], error);
+        if (!judgements || !store_verdicts(database, experiments->pdata[i], judgements, error))
+            return false;
+    }
+    return database_check(database, error);
 }

@@ -11,6 +11,6 @@ GPtrArray *claims_judge(Database *database, const char *experiment, GError **err
 GPtrArray *claims_judge_one(Database *database, const char *experiment, const char *claim,
                             GError **error);
 
-/* Judges every experiment again and stores that for the view `claims`. Whatever adds or removes
- * trials calls this. */
+/* Stores, for the view `claims`, the verdicts that are new or may have changed. Whatever adds or
+ * removes trials calls this. */
 bool claims_refresh(Database *database, GError **error);

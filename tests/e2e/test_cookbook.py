@@ -95,7 +95,7 @@ def places(rows, study):
 
 @checks("Steps to reach a target")
 def steps(rows, study):
-    points = study.lab.rows("SELECT trial, step, value FROM curves")
+    points = study.lab.rows("SELECT trial, step, value FROM curves WHERE metric = 'error'")
     assert len(rows) == 24 and any(row["step"] for row in rows)
     for row in rows:
         assert row["step"] == min((step for trial, step, value in points

@@ -69,7 +69,7 @@ def test_a_run_records_what_made_it(lab):
     assert text == BOTH.lstrip("\n") and json.loads(overrides) == ["data.noise=0.1"]
     assert "OpenBLAS" in blas and compiler and cpu and finished
     assert lab.one("SELECT DISTINCT settings ->> 'source_digest' FROM cells") in source
-    assert lab.one("PRAGMA user_version") == 1
+    assert lab.one("PRAGMA user_version") == 2
 
 
 def test_divergence_is_a_status_and_stays_in_the_summary(lab):
