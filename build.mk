@@ -52,6 +52,7 @@ ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
 CORE_OBJECTS += $(patsubst %.c,$(OUT)/%.avx2.o,$(VECTOR_SOURCES))
 endif
 VECTOR_FLAGS = $(if $(INSTRUMENT),,-O3) -ffp-contract=fast
+AVX2_FLAGS = -mavx2 -mfma
 LIBRARY_FLAGS = -fPIC -fvisibility=hidden
 $(call objects,$(VECTOR_SOURCES)): EXTRA_FLAGS = $(VECTOR_FLAGS)
 
@@ -69,14 +70,14 @@ bench-programs: $(patsubst %.c,$(OUT)/%,$(BENCH_SOURCES))
 
 say = @mkdir -p $(@D); echo '  $(1) $@';
 
-$(OUT)/core/%.o: core/%.c build.mk
+$(OUT)/core/%.o: core/%.c build.mk $(OUT)/flags
 	$(call say,CC) $(COMPILE) $(CORE_FLAGS) $(LIBRARY_FLAGS) $(WARNINGS) $(EXTRA_FLAGS) -c $< -o $@
-$(OUT)/core/%.avx2.o: core/%.c build.mk
-	$(call say,CC) $(COMPILE) $(CORE_FLAGS) $(LIBRARY_FLAGS) $(WARNINGS) $(VECTOR_FLAGS) -mavx2 -mfma \
+$(OUT)/core/%.avx2.o: core/%.c build.mk $(OUT)/flags
+	$(call say,CC) $(COMPILE) $(CORE_FLAGS) $(LIBRARY_FLAGS) $(WARNINGS) $(VECTOR_FLAGS) $(AVX2_FLAGS) \
 	    -DPSD_VARIANT=avx2 -c $< -o $@
 $(OUT)/tests/%.o: tests/%.c build.mk
 	$(call say,CC) $(COMPILE) $(TEST_FLAGS) $(TEST_WARNINGS) -c $< -o $@
-$(OUT)/%.o: %.c build.mk | $(GENERATED) $(OUT)/generated/source.inc
+$(OUT)/%.o: %.c build.mk $(OUT)/flags | $(GENERATED) $(OUT)/generated/source.inc
 	$(call say,CC) $(COMPILE) $(APP_FLAGS) $(WARNINGS) -c $< -o $@
 
 $(OUT)/libpsdlab.a: $(CORE_OBJECTS)
@@ -107,11 +108,18 @@ vpath %.css $(sort $(dir $(EMBEDDED)))
 $(OUT)/generated/%.inc: %
 	$(call say,GEN) sed -e 's/[\\"]/\\&/g' -e 's/.*/"&\\n"/' $< >$@
 
-# Rewritten only when it changes, so that an unchanged source relinks nothing.
-$(OUT)/generated/source.inc: always
+# These two are rewritten only when they change, so that an unchanged source rebuilds nothing.
+keep_if_changed = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+# The flags that can change a number. Paths are left out, since they differ between machines.
+NUMERIC_FLAGS = $(filter-out -g% -W% -I% -isystem /% -ffile-prefix-map=% -fdebug-prefix-map=%, \
+    $(CPPFLAGS) $(CFLAGS) $(INSTRUMENT) $(APP_FLAGS) $(LIBRARY_FLAGS) $(VECTOR_FLAGS) $(AVX2_FLAGS))
+$(OUT)/flags: always
 	@mkdir -p $(@D)
-	@scripts/source_version.sh build.mk $(CORE_SOURCES) $(APP_SOURCES) $(EMBEDDED) $(HEADERS) >$@.new
-	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+	@printf '%s\n' $(NUMERIC_FLAGS) >$@.new; $(keep_if_changed)
+$(OUT)/generated/source.inc: $(OUT)/flags always
+	@mkdir -p $(@D)
+	@scripts/source_version.sh $< $(CORE_SOURCES) $(APP_SOURCES) $(EMBEDDED) $(HEADERS) >$@.new
+	@$(keep_if_changed)
 
 C_SOURCES := $(CORE_SOURCES) $(APP_SOURCES) $(BENCH_SOURCES) $(TEST_SOURCES) $(call find,docs,*.c)
 ALL_HEADERS := $(HEADERS) $(call find,tests scripts,*.h)

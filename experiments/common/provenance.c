@@ -8,11 +8,12 @@
 #include <sys/utsname.h>
 
 const char *source_digest(void) {
-    return SOURCE_DIGEST;
+    return TRIAL_DIGEST;
 }
 
 const char *source_version(void) {
-    return PSDLAB_VERSION " (commit " SOURCE_COMMIT ", source " SOURCE_DIGEST ")";
+    return PSDLAB_VERSION " (commit " SOURCE_COMMIT ", source " SOURCE_DIGEST
+                          ", trials " TRIAL_DIGEST ")";
 }
 
 const char *compiler_version(void) {
