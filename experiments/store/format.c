@@ -3,7 +3,6 @@
 #include <gsl/gsl_cdf.h>
 
 enum {
-    APPLICATION_ID = 0x5053444c, /* "PSDL" */
     FORMAT_VERSION = 2,
     STUDENT_T_ROWS = 1000,
 };

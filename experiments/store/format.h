@@ -3,6 +3,8 @@
 
 #include "store/database.h"
 
+enum { APPLICATION_ID = 0x5053444c }; /* "PSDL" */
+
 /* Creates the tables and views in a blank database. */
 void format_create(Database *database);
 
