@@ -2,11 +2,11 @@
 
 #include "common/files.h"
 #include "store/format.h"
+#include "store/journal.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdarg.h>
-
-enum { LOCK_WAIT_MS = 60000 };
 
 struct Database {
     char *path;
@@ -24,13 +24,27 @@ sqlite3 *database_handle(const Database *database) {
     return database->handle;
 }
 
+/* SQLite's message does not say why a system call failed. Nor does sqlite3_system_errno() after a
+ * commit, so the file is asked too. */
+static int system_cause(sqlite3 *handle, int code) {
+    if (code == SQLITE_BUSY && errno == ENOLCK)
+        return ENOLCK;
+    int cause = 0;
+    if (code != SQLITE_IOERR && code != SQLITE_CANTOPEN)
+        return 0;
+    sqlite3_file_control(handle, "main", SQLITE_FCNTL_LAST_ERRNO, &cause);
+    return sqlite3_system_errno(handle) ? sqlite3_system_errno(handle) : cause;
+}
+
 static bool succeeded(Database *database, int code) {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
         return true;
+    int cause = system_cause(database->handle, code);
     if (!database->failure)
         g_set_error(&database->failure, PSDLAB_ERROR,
-                    code == SQLITE_NOTADB ? ERROR_INPUT : ERROR_WORK, "%s: %s", database->path,
-                    sqlite3_errmsg(database->handle));
+                    code == SQLITE_NOTADB ? ERROR_INPUT : ERROR_WORK, "%s: %s%s%s", database->path,
+                    sqlite3_errmsg(database->handle), cause ? ": " : "",
+                    cause ? g_strerror(cause) : "");
     return false;
 }
 
@@ -180,24 +194,6 @@ void database_run_script(Database *database, const char *script) {
         succeeded(database, sqlite3_exec(database->handle, script, NULL, NULL, NULL));
 }
 
-/* With a write-ahead log a commit needs no disk flush, and readers never block the run.
- * Changing the mode does not honour the busy timeout, hence the loop. */
-static void enter_wal_mode(Database *database) {
-    enum { PAUSE_MS = 10 };
-    int code = SQLITE_BUSY;
-    for (int waited = 0; code == SQLITE_BUSY && waited < 2 * LOCK_WAIT_MS;) {
-        int64_t before = g_get_monotonic_time();
-        if (waited)
-            g_usleep(PAUSE_MS * G_TIME_SPAN_MILLISECOND);
-        code = sqlite3_exec(database->handle, "PRAGMA journal_mode = WAL", NULL, NULL, NULL);
-        waited += 1 + (int)((g_get_monotonic_time() - before) / G_TIME_SPAN_MILLISECOND);
-    }
-    database->in_wal_mode = succeeded(database, code);
-    database_run_script(
-        database,
-        "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = 8000");
-}
-
 static bool check_path(const char *path, DatabaseMode mode, GError **error) {
     if (g_file_test(path, G_FILE_TEST_IS_DIR) || !*path)
         return fail_input(error, "'%s' is a folder, not a database file", path);
@@ -233,30 +229,30 @@ Database *database_open(const char *path, DatabaseMode mode, GError **error) {
     g_autoptr(Database) database = database_new(path);
     /* An absolute name is never taken for ":memory:" or a URI. */
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    bool uses_wal = mode == DATABASE_WRITE && journal_can_use_wal(absolute);
+    journal_recover(absolute, APPLICATION_ID);
     int flags =
         mode == DATABASE_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
     if (succeeded(database, sqlite3_open_v2(absolute, &database->handle,
                                             flags | SQLITE_OPEN_NOMUTEX, NULL))) {
-        sqlite3_busy_timeout(database->handle, LOCK_WAIT_MS);
+        journal_wait_for_locks(database->handle, mode == DATABASE_WRITE && !uses_wal);
         /* A mistyped "column" is an error, not a string. */
         sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     }
     database_run_script(database, "PRAGMA cache_size = -100000"); /* in KiB */
     if (!format_prepare(database, mode, error))
         return NULL;
+    if (uses_wal)
+        database->in_wal_mode = succeeded(database, journal_enter_wal(database->handle));
     if (mode == DATABASE_WRITE)
-        enter_wal_mode(database);
+        database_run_script(database, "PRAGMA foreign_keys = ON");
     return database_check(database, error) ? g_steal_pointer(&database) : NULL;
 }
 
 void database_close(Database *database) {
     g_hash_table_unref(database->statements);
-    /* At rest the database is one file, readable from a read-only folder. If others have it open
-     * this fails, and the next run does it. */
-    if (database->in_wal_mode) {
-        sqlite3_busy_timeout(database->handle, 0);
-        sqlite3_exec(database->handle, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
-    }
+    if (database->in_wal_mode)
+        journal_leave_wal(database->handle);
     sqlite3_close(database->handle);
     g_clear_error(&database->failure);
     g_free(database->path);
