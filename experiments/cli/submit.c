@@ -42,7 +42,12 @@ static bool announce(const char *folder, const char *database_path, GError **err
 
 bool submit(const GPtrArray *plans, const GArray *jobs, RunScope scope, SlurmRequest request,
             const char *database_path, GError **error) {
-    scope.shards = request.tasks = MIN(request.tasks, jobs->len);
+    size_t wanted = MIN(request.tasks, jobs->len), most = slurm_most_tasks();
+    if (wanted > most)
+        fprintf(stderr,
+                "An array has at most %zu tasks on this cluster, so those share the trials\n",
+                most);
+    scope.shards = request.tasks = MIN(wanted, most);
     g_autofree char *folder = submission_create(database_path, plans, jobs, &scope, error);
     if (!folder)
         return false;

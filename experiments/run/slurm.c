@@ -1,6 +1,7 @@
 #include "run/slurm.h"
 
 #include "common/files.h"
+#include "common/text.h"
 #include "data/folders.h"
 
 #include <stdio.h>
@@ -12,12 +13,32 @@ bool slurm_is_installed(GError **error) {
                                        "scheduler, use --shard and `psdlab merge`");
 }
 
+/* Without the variables that would hide a job from squeue, turn a command to another cluster than
+ * the job's, or make the merge job an array. */
+static char **environment_of_commands(void) {
+    char **environment = g_get_environ();
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name; name++)
+        if (g_str_has_prefix(*name, "SQUEUE_") ||
+            words_include("SLURM_CLUSTERS|SBATCH_CLUSTERS|SBATCH_ARRAY_INX", *name))
+            environment = g_environ_unsetenv(environment, *name);
+    return environment;
+}
+
+/* As sbatch would read them; NULL for the local one. */
+static const char *clusters_wanted(void) {
+    const char *names =
+        g_getenv("SBATCH_CLUSTERS") ? g_getenv("SBATCH_CLUSTERS") : g_getenv("SLURM_CLUSTERS");
+    return names && *names ? names : NULL;
+}
+
 /* Returns what the command prints. No shell is involved. */
 static char *output_of(const char *folder, char **command, GError **error) {
     g_autofree char *out = NULL, *err = NULL;
+    g_auto(GStrv) environment = environment_of_commands();
     int status = 0;
-    if (!g_spawn_sync(folder, command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &err, &status,
-                      error))
+    if (!g_spawn_sync(folder, command, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &err,
+                      &status, error))
         return NULL;
     if (status != 0) {
         fail_work(error, "%s failed: %s", command[0], g_strstrip(err));
@@ -38,9 +59,10 @@ static void add_count(GStrvBuilder *command, const char *name, const char *prefi
     add_option(command, name, value);
 }
 
-static GStrvBuilder *sbatch_command(const SlurmRequest *request) {
+static GStrvBuilder *sbatch_command(const SlurmRequest *request, const char *clusters) {
     GStrvBuilder *command = g_strv_builder_new();
     g_strv_builder_add_many(command, "sbatch", "--parsable", "--nodes=1", "--ntasks=1", NULL);
+    add_option(command, "clusters", clusters);
     add_option(command, "partition", request->partition);
     add_option(command, "time", request->time);
     add_option(command, "mem", request->memory);
@@ -63,12 +85,10 @@ static char *submit(const char *folder, GStrvBuilder *command, const char *name,
                               : NULL;
     if (!id)
         return NULL;
-    size_t digits = strspn(id, "0123456789"); /* ";CLUSTER" may follow */
-    if (digits == 0) {
-        fail_work(error, "sbatch gave no job id, but '%s'", g_strstrip(id));
+    if (!g_regex_match_simple("^[0-9]+(;[^;\\s]+)?$", g_strstrip(id), 0, 0)) {
+        fail_work(error, "sbatch gave no job id, but '%s'", id);
         return NULL;
     }
-    id[digits] = '\0';
     g_autofree char *record = g_strdup_printf("%s/%s.job", folder, name);
     return file_write(record, id, error) ? g_steal_pointer(&id) : NULL;
 }
@@ -85,7 +105,7 @@ static char *quoted_data_path(void) {
 }
 
 char *slurm_submit_tasks(const char *folder, const SlurmRequest *request, GError **error) {
-    g_autoptr(GStrvBuilder) command = sbatch_command(request);
+    g_autoptr(GStrvBuilder) command = sbatch_command(request, clusters_wanted());
     add_option(command, "job-name", "psdlab");
     add_count(command, "array", "1-", request->tasks);
     add_count(command, "cpus-per-task", "", request->workers);
@@ -101,25 +121,64 @@ char *slurm_submit_merge(const char *folder, const SlurmRequest *request, const 
     g_autofree char *absolute = path_absolute(database_path), *quoted = g_shell_quote(absolute);
     /* `singleton` and a name for each database keep two machines from writing it at once. */
     g_autofree char *name = g_strdup_printf("psdlab-merge-%08x", g_str_hash(absolute));
-    g_autofree char *after = g_strdup_printf("afterany:%s,singleton", tasks_job);
-    g_autoptr(GStrvBuilder) command = sbatch_command(request);
+    g_auto(GStrv) tasks = g_strsplit(tasks_job, ";", 2);
+    g_autofree char *after = g_strdup_printf("afterany:%s,singleton", tasks[0]);
+    g_autoptr(GStrvBuilder) command = sbatch_command(request, tasks[1]);
     add_option(command, "job-name", name);
     add_option(command, "dependency", after);
     g_autofree char *body = g_strdup_printf("exec ./psdlab job . merge --db %s\n", quoted);
     return submit(folder, command, "merge", "merge", body, error);
 }
 
-bool slurm_is_queued(const char *folder, bool *queued, GError **error) {
-    char *command[] = {"squeue", "--me", "--all", "--noheader", "--format=%F", NULL};
+/* The listing is not narrowed to one user, since a colleague may have made the submission. */
+static bool job_is_queued(const char *job, bool *queued, GError **error) {
+    g_auto(GStrv) parts = g_strsplit(job, ";", 2);
+    g_autofree char *cluster = parts[1] ? g_strconcat("--clusters=", parts[1], NULL) : NULL;
+    char *command[] = {"squeue", "--all", "--noheader", "--format=%F", cluster, NULL};
     g_autofree char *listing = output_of(NULL, command, error);
     if (!listing)
         return false;
-    g_auto(GStrv) ids = g_strsplit(listing, "\n", 0);
+    g_auto(GStrv) ids = g_strsplit_set(listing, " \n", 0);
+    *queued = g_strv_contains((const char *const *)ids, parts[0]);
+    return true;
+}
+
+bool slurm_is_queued(const char *folder, bool *queued, GError **error) {
     *queued = false;
-    for (const char *const *name = (const char *[]){"tasks", "merge", NULL}; *name; name++) {
-        g_autofree char *record = g_strdup_printf("%s/%s.job", folder, *name), *id = NULL;
-        *queued |= g_file_get_contents(record, &id, NULL, NULL) &&
-                   g_strv_contains((const char *const *)ids, id);
+    for (const char *const *name = (const char *[]){"tasks", "merge", NULL}; *name && !*queued;
+         name++) {
+        g_autofree char *record = g_strdup_printf("%s/%s.job", folder, *name), *job = NULL;
+        if (g_file_get_contents(record, &job, NULL, NULL) && *job &&
+            !job_is_queued(job, queued, error))
+            return false;
     }
     return true;
+}
+
+static size_t number_after(const char *pattern, const char *text, size_t otherwise) {
+    g_auto(GStrv) parts = g_regex_split_simple(pattern, text ? text : "", G_REGEX_RAW, 0);
+    return parts[0] && parts[1] ? g_ascii_strtoull(parts[1], NULL, 10) : otherwise;
+}
+
+/* Indices must be below MaxArraySize, and ours start at 1. */
+static size_t most_tasks_on(const char *cluster) {
+    enum { USUAL_ARRAY_SIZE = 1001 };
+    g_autofree char *option = cluster ? g_strconcat("--clusters=", cluster, NULL) : NULL;
+    char *command[] = {"scontrol", "show", "config", option, NULL};
+    g_autofree char *config = output_of(NULL, command, NULL);
+    size_t size = number_after("\\bMaxArraySize\\s*=\\s*([0-9]+)", config, USUAL_ARRAY_SIZE);
+    size_t tasks = number_after("\\bmax_array_tasks=([0-9]+)", config, size);
+    return MAX(MIN(MAX(size, 1) - 1, tasks), 1);
+}
+
+size_t slurm_most_tasks(void) {
+    if (!clusters_wanted())
+        return most_tasks_on(NULL);
+    g_auto(GStrv) clusters = g_strsplit(clusters_wanted(), ",", 0);
+    size_t most = G_MAXSIZE;
+    for (char **cluster = clusters; *cluster; cluster++) {
+        size_t allowed = most_tasks_on(*cluster);
+        most = MIN(most, allowed);
+    }
+    return most;
 }

@@ -10,7 +10,11 @@ typedef struct {
 
 bool slurm_is_installed(GError **error);
 
-/* Both return the job's id. The merge job starts once every task has ended, in any way. */
+/* How many an array may have. */
+size_t slurm_most_tasks(void);
+
+/* Both return the job as sbatch names it, ID or ID;CLUSTER. The merge job starts once every task
+ * has ended, in any way. */
 char *slurm_submit_tasks(const char *folder, const SlurmRequest *request, GError **error);
 char *slurm_submit_merge(const char *folder, const SlurmRequest *request, const char *tasks_job,
                          const char *database_path, GError **error);

@@ -156,6 +156,19 @@ def test_a_late_merge_does_not_hide_a_newer_run(lab, cluster):
     assert lab.rows("SELECT DISTINCT method FROM results") == [("polar",)] and pending(lab) == 6
 
 
+def test_squeue_s_variables_do_not_hide_a_submission(lab):
+    lab.run(SWEEP, "--slurm", 2, *HELD)
+    lab.env.update(SQUEUE_STATES="RUNNING", SQUEUE_PARTITION="usual", SQUEUE_NAMES="other")
+    assert "Nothing is submitted" in lab.run(SWEEP, "--slurm", 2).stderr
+
+
+def test_more_tasks_than_an_array_may_have_are_cut_to_that(lab, cluster):
+    done = lab.run(SWEEP, "--set", "experiment.repeats=300", "--slurm", 1100, *HELD)
+    assert "1200 trials in 20 tasks" in done.stdout
+    release(cluster)
+    assert lab.one("SELECT count(*) FROM planned WHERE status = 'ok'") == 1200
+
+
 def test_a_refused_submission_leaves_nothing(lab):
     said = lab.run(SWEEP, "--slurm", 2, "--partition", "none; touch x", status=1).stderr
     assert "sbatch failed" in said and "partition" in said

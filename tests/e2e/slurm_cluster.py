@@ -35,6 +35,7 @@ SelectTypeParameters=CR_CPU
 SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0
 SlurmdParameters=config_overrides
 KillWait=2
+MaxArraySize=21
 NodeName={host} NodeAddr={address} CPUs=4 RealMemory=2000
 PartitionName=usual Nodes=ALL Default=YES
 PartitionName=held Nodes=ALL State=DOWN
