@@ -4,7 +4,7 @@
 #include <ftw.h>
 #include <stdio.h>
 
-enum { MOST_WORDS = 4000, OPEN_FOLDERS = 16 };
+enum { OPEN_FOLDERS = 16 };
 
 static char *assigned;
 
@@ -38,9 +38,8 @@ char *scratch_last_words(const char *path) {
     FILE *log = fopen(name, "rb");
     if (!log)
         return g_strdup("");
-    char words[MOST_WORDS];
-    fseek(log, -MOST_WORDS, SEEK_END); /* a shorter log stays at its start */
-    size_t length = fread(words, 1, MOST_WORDS, log);
+    char words[SCRATCH_LOG_SIZE];
+    size_t length = fread(words, 1, sizeof words, log);
     fclose(log);
     g_autofree char *valid = g_strchomp(g_utf8_make_valid(words, (gssize)length));
     return g_strconcat(*valid ? ":\n" : "", valid, NULL);

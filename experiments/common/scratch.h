@@ -4,8 +4,9 @@
 
 #include "common/error.h"
 
-/* The file in it that gets the command's output. */
+/* The file in it that gets the command's output, and how many of the last bytes it keeps. */
 #define SCRATCH_LOG "log"
+enum { SCRATCH_LOG_SIZE = 4000 };
 
 void scratch_assign(const char *path);
 

@@ -3,6 +3,7 @@
 #include "common/scratch.h"
 #include "common/text.h"
 #include "methods/method.h"
+#include "methods/script_run.h"
 
 #include <errno.h>
 #include <math.h>
@@ -12,7 +13,8 @@
 static const Param params[] = {
     {"command", PARAM_TEXT, NULL,
      .help = "runs in the config's folder, with a job's folder as its last argument"},
-    {"depends", PARAM_TEXT, NULL, .help = "more files whose editing reruns it"},
+    {"depends", PARAM_TEXT, NULL,
+     .help = "files whose editing reruns it, besides those that it is seen to use"},
     {"time_limit", PARAM_REAL, NULL,
      .help = "seconds for a trial; by default the experiment's, or an hour", .min = 1e-3,
      .max = 1e9, .cosmetic = true},
@@ -146,6 +148,8 @@ static bool read_answers(const char *job, const Task *task, double *factor, Answ
     if (!read_answer(&found, job, "seconds.txt", rows_of(&answer->seconds, 1, 1), error) ||
         !read_answer(&found, job, "factor.csv", as_factor, error))
         return false;
+    if (answer->seconds < 0)
+        return fail_work(error, "seconds.txt: %s is negative", number_exact(answer->seconds).text);
     if (!found && data->form == PSDLAB_INDEX_PAIRS &&
         !read_answer(&found, job, "embedding.csv", as_factor, error))
         return false;

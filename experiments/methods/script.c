@@ -1,35 +1,51 @@
 #include "methods/script.h"
 
-#include "common/scratch.h"
+#include "common/files.h"
 #include "common/text.h"
+#include "methods/file_state.h"
 
-#include <gio/gio.h>
-#include <sys/resource.h>
+#include <math.h>
+
+static Script *script_in(const char *folder) {
+    Script *script = g_new(Script, 1);
+    *script = (Script){.folder = folder_absolute(folder),
+                       .files = script_files_new(),
+                       .also_read = script_files_new(),
+                       .uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    return script;
+}
 
 void script_free(Script *script) {
     g_free(script->folder);
+    g_free(script->mirror);
     g_strfreev(script->words);
-    g_ptr_array_unref(script->files);
+    g_free(script->label);
     g_free(script->digest);
+    g_ptr_array_unref(script->files);
+    g_ptr_array_unref(script->also_read);
+    g_hash_table_unref(script->uses);
     g_free(script);
 }
 
-static char *digest_of_files(const Script *script, GError **error) {
-    g_autoptr(GString) digests = g_string_new(NULL);
+static char *digest_of_pair(const char *first, const char *second) {
+    g_autofree char *both = g_strconcat(first, "\n", second, NULL);
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, both, -1);
+}
+
+void script_extend_digest(Script *script, const char *text) {
+    g_autofree char *earlier = script->digest;
+    script->digest = digest_of_pair(earlier, text);
+}
+
+/* Folders are left out, since they differ between machines. */
+void script_update_digest(Script *script) {
+    g_free(script->digest);
+    script->digest = g_strdup(script->label);
     for (guint i = 0; i < script->files->len; i++) {
-        g_autofree char *path = g_canonicalize_filename(script->files->pdata[i], script->folder);
-        g_autofree char *bytes = NULL;
-        gsize length = 0;
-        g_autoptr(GError) cause = NULL;
-        if (!g_file_get_contents(path, &bytes, &length, &cause)) {
-            fail_input(error, "%s", cause->message);
-            return NULL;
-        }
-        g_autofree char *digest =
-            g_compute_checksum_for_data(G_CHECKSUM_SHA256, (guchar *)bytes, length);
-        g_string_append(digests, digest);
+        const ScriptFile *file = script->files->pdata[i];
+        script_extend_digest(script, strrchr(file->path, '/'));
+        script_extend_digest(script, file->digest);
     }
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, digests->str, -1);
 }
 
 static bool find_program(const Script *script, const char *origin, GError **error) {
@@ -43,9 +59,7 @@ static bool find_program(const Script *script, const char *origin, GError **erro
 
 Script *script_new(const IniEntry *command, const IniEntry *depends, const char *folder,
                    GError **error) {
-    g_autoptr(Script) script = g_new(Script, 1);
-    *script = (Script){.folder = g_canonicalize_filename(folder, NULL),
-                       .files = g_ptr_array_new_with_free_func(g_free)};
+    g_autoptr(Script) script = script_in(folder);
     g_autoptr(GError) cause = NULL;
     if (!g_shell_parse_argv(command->value, NULL, &script->words, &cause)) {
         fail_input(error, "%s: bad command: %s", command->origin, cause->message);
@@ -53,61 +67,75 @@ Script *script_new(const IniEntry *command, const IniEntry *depends, const char 
     }
     if (!find_program(script, command->origin, error))
         return NULL;
-    for (char **word = script->words; *word; word++) {
-        g_autofree char *path = g_canonicalize_filename(*word, script->folder);
-        /* An interpreter named by its full path is no more a part of the method than one on the
-         * PATH. */
-        bool is_interpreter = word == script->words && word[1] && g_path_is_absolute(*word);
-        if (!is_interpreter && g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            g_ptr_array_add(script->files, g_strdup(*word));
-    }
     g_auto(GStrv) listed = depends ? split_list(depends->value) : NULL;
-    for (char **file = listed; file && *file; file++)
-        g_ptr_array_add(script->files, g_strdup(*file));
-    script->digest = digest_of_files(script, error);
-    if (!script->digest)
+    if (!discover_command(script->files, script->folder, script->words, listed, error)) {
         g_prefix_error(error, "%s: ", (depends ? depends : command)->origin);
-    return script->digest ? g_steal_pointer(&script) : NULL;
-}
-
-/* The result would be stored under the identity of the files as they were. */
-static bool is_unchanged(const Script *script, GError **error) {
-    g_autofree char *digest = digest_of_files(script, NULL);
-    return g_strcmp0(digest, script->digest) == 0 ||
-           fail_work(error, "its files changed during the run");
-}
-
-static double children_seconds(void) {
-    struct rusage usage;
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
-}
-
-bool script_run(const Script *script, const char *job, double *seconds, GError **error) {
-    g_autoptr(GSubprocessLauncher) launcher =
-        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDERR_MERGE);
-    g_autofree char *log = g_build_filename(job, SCRATCH_LOG, NULL);
-    g_subprocess_launcher_set_stdout_file_path(launcher, log);
-    g_subprocess_launcher_set_cwd(launcher, script->folder);
-    /* One thread, as our own methods have; and output that is in the log by the time of a kill. */
-    for (const char *const *name = (const char *[]){"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS",
-                                                    "MKL_NUM_THREADS", "PYTHONUNBUFFERED", NULL};
-         *name; name++)
-        g_subprocess_launcher_setenv(launcher, *name, "1", false);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_addv(builder, (const char **)script->words);
-    g_strv_builder_add(builder, job);
-    g_auto(GStrv) words = g_strv_builder_end(builder);
-
-    double before = children_seconds();
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(GSubprocess) process =
-        g_subprocess_launcher_spawnv(launcher, (const char *const *)words, &cause);
-    if (!process || !g_subprocess_wait_check(process, NULL, &cause)) {
-        g_autofree char *last_words = scratch_last_words(job);
-        return fail_work(error, "%s%s", cause->message, last_words);
+        return NULL;
     }
-    *seconds = children_seconds() - before;
-    return is_unchanged(script, error);
+    script->has_depends = depends != NULL;
+    script->label = digest_of_pair(command->value, depends ? depends->value : "");
+    script_update_digest(script);
+    return g_steal_pointer(&script);
+}
+
+static int compare_keys(const void *a, const void *b) {
+    const Value *first = *(const Value *const *)a, *second = *(const Value *const *)b;
+    return strcmp(first->param->name, second->param->name);
+}
+
+/* The values (of Value) that reach the command as text, tuned ones too, in the order of the keys.
+ */
+static GPtrArray *text_values(const Settings *settings) {
+    GPtrArray *values = g_ptr_array_new();
+    for (size_t i = 0; i < settings->count; i++) {
+        const GPtrArray *candidates = settings->values[i]->candidates;
+        for (guint c = 0; c < (candidates ? candidates->len : 1); c++) {
+            const Value *value = candidates ? candidates->pdata[c] : settings->values[i];
+            if (value->param->type == PARAM_ANY && isnan(value->number))
+                g_ptr_array_add(values, (Value *)value);
+        }
+    }
+    g_ptr_array_sort(values, compare_keys);
+    return values;
+}
+
+const Script *script_for_settings(GPtrArray *scripts, const Script *base,
+                                  const Settings *settings) {
+    g_autoptr(GPtrArray) values = base ? text_values(settings) : NULL;
+    if (!values || values->len == 0)
+        return base;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < values->len; i++) {
+        const Value *value = values->pdata[i];
+        g_string_append_printf(text, "%s=%s\n", value->param->name, value->text);
+    }
+    g_autofree char *label = digest_of_pair(base->label, text->str);
+    for (guint i = scripts->len; i-- > 0;)
+        if (g_str_equal(((Script *)scripts->pdata[i])->label, label))
+            return scripts->pdata[i];
+
+    Script *script = script_in(base->folder);
+    script->words = g_strdupv(base->words);
+    script->has_depends = base->has_depends;
+    script->label = g_steal_pointer(&label);
+    for (guint i = 0; i < base->files->len; i++)
+        script_files_add(script->files, *(ScriptFile *)base->files->pdata[i]);
+    for (guint i = 0; i < values->len; i++) {
+        const Value *value = values->pdata[i];
+        discover_parameter(script->files, script->folder, value->param->name, value->text);
+    }
+    script_update_digest(script);
+    g_ptr_array_add(scripts, script);
+    return script;
+}
+
+static const char *original_of(const Script *script, const char *path) {
+    if (!script->mirror || !path_is_within(path, script->mirror))
+        return path;
+    const char *rest = path + strlen(script->mirror);
+    return *rest ? rest : "/";
+}
+
+char *script_name_of(const Script *script, const char *path) {
+    return path_relative(original_of(script, path), original_of(script, script->folder));
 }

@@ -10,7 +10,7 @@ static void add_source(GHashTable *paths, const DataSource *source) {
 
 static void add_script(GHashTable *paths, const Script *script) {
     for (guint i = 0; i < script->files->len; i++)
-        g_hash_table_add(paths, g_canonicalize_filename(script->files->pdata[i], script->folder));
+        g_hash_table_add(paths, g_strdup(((ScriptFile *)script->files->pdata[i])->path));
 }
 
 void add_input_keys(Plan *plan) {

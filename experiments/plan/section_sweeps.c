@@ -15,7 +15,7 @@ bool add_problem_keys(Sweep *sweep, const IniFile *file, const Kind *kind, const
 bool add_variant_keys(Sweep *sweep, const IniFile *file, const Kind *kind,
                       const IniSection *section, GError **error) {
     const Method *method = section_method(section, kind, NULL);
-    g_autoptr(GPtrArray) tables = method_tables(section, kind, method);
+    g_autoptr(GPtrArray) tables = method_tables(file, section, kind, method);
     for (guint t = 0; t < tables->len; t++)
         if (!sweep_add_keys(sweep, tables->pdata[t], file, "method", section->name, error))
             return false;

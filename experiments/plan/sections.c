@@ -71,8 +71,22 @@ static bool can_be_own_key(const char *key) {
                           key);
 }
 
-GPtrArray *method_tables(const IniSection *section, const Kind *kind, const Method *method) {
-    enum { MOST_OWN_KEYS = 40 };
+/* A key past the limit is left out, and then refused as unknown. */
+static void add_own_keys(GPtrArray *tables, const IniSection *section) {
+    enum { MOST_KEYS = 60 };
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    add_key_names(names, tables);
+    for (guint i = 0; section && i < section->entries->len && names->len < MOST_KEYS; i++) {
+        char *key = ((IniEntry *)section->entries->pdata[i])->key;
+        if (!names_include(names, key) && can_be_own_key(key)) {
+            g_ptr_array_add(tables, own_key(key));
+            g_ptr_array_add(names, key);
+        }
+    }
+}
+
+GPtrArray *method_tables(const IniFile *file, const IniSection *section, const Kind *kind,
+                         const Method *method) {
     GPtrArray *tables = g_ptr_array_new();
     bool learns = method->fit || method->delegate;
     for (const ParamGroup *group = kind->groups; group->section; group++)
@@ -81,12 +95,9 @@ GPtrArray *method_tables(const IniSection *section, const Kind *kind, const Meth
             g_ptr_array_add(tables, (Param *)group->params);
     for (size_t i = 0; method->tables[i]; i++)
         g_ptr_array_add(tables, (Param *)method->tables[i]);
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    add_key_names(names, tables);
-    for (guint i = 0; method->delegate && i < MIN(section->entries->len, MOST_OWN_KEYS); i++) {
-        const char *key = ((IniEntry *)section->entries->pdata[i])->key;
-        if (!names_include(names, key) && can_be_own_key(key))
-            g_ptr_array_add(tables, own_key(key));
+    if (method->delegate) {
+        add_own_keys(tables, section);
+        add_own_keys(tables, ini_file_find(file, "method", ""));
     }
     return tables;
 }
@@ -137,7 +148,7 @@ static bool add_method_keys(GPtrArray *names, const IniFile *file, const IniSect
         const Method *method = section_method(sections->pdata[i], kind, error);
         if (!method)
             return false;
-        g_autoptr(GPtrArray) tables = method_tables(sections->pdata[i], kind, method);
+        g_autoptr(GPtrArray) tables = method_tables(file, sections->pdata[i], kind, method);
         if (*section->name)
             g_ptr_array_add(tables, (Param *)use_params);
         add_key_names(names, tables);

@@ -18,8 +18,10 @@ const Kind *config_kind(const IniFile *file, GError **error);
 /* The method that a named [method] section runs. */
 const Method *section_method(const IniSection *section, const Kind *kind, GError **error);
 
-/* The tables (of Param) for a named [method] section, with an outside method's own keys. */
-GPtrArray *method_tables(const IniSection *section, const Kind *kind, const Method *method);
+/* The tables (of Param) for a named [method] section, with an outside method's own keys, which
+ * include those of the unnamed section. */
+GPtrArray *method_tables(const IniFile *file, const IniSection *section, const Kind *kind,
+                         const Method *method);
 
 /* The named sections (of IniSection) of a type, in the file's order. */
 GPtrArray *named_sections(const IniFile *file, const char *type);

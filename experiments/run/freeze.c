@@ -2,7 +2,9 @@
 
 #include "common/files.h"
 #include "data/catalogue.h"
+#include "methods/file_state.h"
 #include "plan/identity.h"
+#include "store/scripts.h"
 
 #include <errno.h>
 #include <string.h>
@@ -58,20 +60,36 @@ static bool freeze_data(const Plan *plan, const Problem *problem, const char *fo
     return freeze_beside(plan, source, sibling, folder, error);
 }
 
-static bool freeze_plan(const Plan *plan, const char *folder, GError **error) {
+/* The folders in which a script may look for more than is copied are added to `folders`. */
+static bool freeze_script(const Script *script, const char *folder, GPtrArray *folders,
+                          GError **error) {
+    g_ptr_array_extend_and_steal(folders, search_folders(script->folder));
+    for (guint i = 0; i < script->files->len + script->also_read->len; i++) {
+        bool is_found = i < script->files->len;
+        const ScriptFile *file =
+            is_found ? script->files->pdata[i] : script->also_read->pdata[i - script->files->len];
+        /* A data file elsewhere may be huge, and is likely to be opened by its absolute path. */
+        if (file->is_pinned ||
+            !(is_found || path_is_within(file->path, script->folder) || file_is_code(file->path)))
+            continue;
+        if (!freeze_file(folder, "/", file->path + 1, error))
+            return false;
+        g_ptr_array_add(folders, g_path_get_dirname(file->path));
+    }
+    return true;
+}
+
+static bool freeze_plan(const Plan *plan, const char *folder, GPtrArray *folders, GError **error) {
     g_autofree char *beside = config_folder_of(plan), *here = folder_absolute(".");
     bool ok = make_mirror(folder, beside, error) && make_mirror(folder, here, error);
     for (guint i = 0; ok && i < plan->problems->len; i++)
         ok = freeze_data(plan, &g_array_index(plan->problems, Problem, i), folder, error);
-    for (guint i = 0; i < plan->scripts->len; i++) {
-        const GPtrArray *files = ((const Script *)plan->scripts->pdata[i])->files;
-        for (guint f = 0; ok && f < files->len; f++)
-            ok = freeze_file(folder, beside, files->pdata[f], error);
-    }
+    for (guint i = 0; ok && i < plan->scripts->len; i++)
+        ok = freeze_script(plan->scripts->pdata[i], folder, folders, error);
     return ok;
 }
 
-/* A script may use more of its folder than it declares, such as a virtual environment. So what is
+/* A script may use more of its folder than is known, such as a virtual environment. So what is
  * not copied is linked. */
 static bool link_the_rest(const char *original, const char *mirror, GError **error) {
     g_autoptr(GPtrArray) entries = folder_entries(original);
@@ -122,29 +140,58 @@ bool plans_can_freeze(const GPtrArray *plans, GError **error) {
 }
 
 bool plans_freeze(const GPtrArray *plans, const char *folder, GError **error) {
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
     bool ok = freeze_program(folder, error);
     for (guint p = 0; ok && p < plans->len; p++)
-        ok = freeze_plan(plans->pdata[p], folder, error);
+        ok = freeze_plan(plans->pdata[p], folder, folders, error);
+    for (guint i = 0; ok && i < folders->len; i++)
+        ok = make_mirror(folder, folders->pdata[i], error);
     /* Links come last, so that no copy is taken for done, or written, through one. */
-    for (guint p = 0; ok && p < plans->len; p++) {
-        const Plan *plan = plans->pdata[p];
-        g_autofree char *beside = config_folder_of(plan), *mirror = mirrored(folder, beside);
-        ok = plan->scripts->len == 0 || link_the_rest(beside, mirror, error);
+    g_autoptr(GHashTable) linked = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; ok && i < folders->len; i++) {
+        g_autofree char *mirror = mirrored(folder, folders->pdata[i]);
+        ok = !g_hash_table_add(linked, folders->pdata[i]) ||
+             link_the_rest(folders->pdata[i], mirror, error);
     }
     return ok;
 }
 
-Plan *plan_thaw(const StoredRun *run, const char *folder, GError **error) {
+/* Modules are then found among the copies. */
+static void thaw_search_paths(const char *folder) {
+    for (const char *const *name = search_path_variables; *name; name++) {
+        if (!g_getenv(*name))
+            continue;
+        g_auto(GStrv) entries = g_strsplit(g_getenv(*name), ":", 0);
+        for (char **entry = entries; *entry; entry++) {
+            g_autofree char *given = *entry, *plain = g_canonicalize_filename(given, "/");
+            g_autofree char *copy = mirrored(folder, plain);
+            bool is_copied = g_path_is_absolute(given) && !strchr(copy, ':') &&
+                             g_file_test(copy, G_FILE_TEST_IS_DIR);
+            *entry = g_strdup(is_copied ? copy : given);
+        }
+        g_autofree char *joined = g_strjoinv(":", entries);
+        g_setenv(*name, joined, true);
+    }
+}
+
+Plan *plan_thaw(Database *database, int64_t id, const char *folder, GError **error) {
+    g_autoptr(StoredRun) run = store_read_run(database, id, error);
+    if (!run)
+        return NULL;
     g_autofree char *here = mirrored(folder, run->working_folder);
     g_autofree char *path = mirrored(folder, run->config_path);
     if (chdir(here) != 0) {
         fail_work(error, "%s: %s", here, g_strerror(errno));
         return NULL;
     }
+    thaw_search_paths(folder);
     g_autoptr(Plan) plan = stored_run_plan(run, path, error);
     if (!plan)
         return NULL;
-    if (!g_str_equal(plan_digest(plan).text, run->plan_digest)) {
+    for (guint i = 0; i < plan->scripts->len; i++)
+        ((Script *)plan->scripts->pdata[i])->mirror = g_build_filename(folder, "files", NULL);
+    if (!scripts_restore(plan, database, id) ||
+        !g_str_equal(plan_digest(plan).text, run->plan_digest)) {
         fail_work(error,
                   "%s: a data file or a script has changed since the submission, or cannot be "
                   "found from this machine; submit again",

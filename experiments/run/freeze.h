@@ -4,8 +4,8 @@
  *   FOLDER/configs/datasets/  the catalogue and the shipped sets, where the program looks for them
  *   FOLDER/files/A/B          the user's file /A/B, so that relative paths hold among the copies
  *
- * Large catalogue sets and files named by absolute paths stay where they are. A change to one
- * changes the plan's digest, which plan_thaw() checks. */
+ * Large catalogue sets and files named by absolute paths stay where they are. plan_thaw() checks
+ * that they have not changed. */
 #pragma once
 
 #include "store/history.h"
@@ -14,5 +14,6 @@
 bool plans_can_freeze(const GPtrArray *plans, GError **error);
 bool plans_freeze(const GPtrArray *plans, const char *folder, GError **error);
 
-/* The run's plan, on the copies in the absolute `folder`. Changes the working folder. */
-Plan *plan_thaw(const StoredRun *run, const char *folder, GError **error);
+/* A stored run's plan, on the copies in the absolute `folder`. Changes the working folder, and the
+ * variables that list folders of modules. */
+Plan *plan_thaw(Database *database, int64_t id, const char *folder, GError **error);

@@ -62,6 +62,8 @@ def test_a_factor_is_scored_like_our_own(lab, kind, metric, twin):
     ('open("factor.csv", "w").write("1,2\\n3,nan\\n")', "factor.csv:2: 'nan' is not a finite"),
     ('open("factor.csv", "w").write("1,2\\n3\\n")', "factor.csv:2: 1 numbers"),
     ('open("factor.csv", "w").write("1,2\\n")', "expected 4 rows"),
+    ('open("seconds.txt", "w").write("-5")', "seconds.txt: -5 is negative"),
+    ('open("seconds.txt", "w").write("inf")', "seconds.txt:1: 'inf' is not a finite"),
     ('open(__file__, "a").write("\\n")', "changed during the run"),
 ])
 def test_a_fault_fails_that_trial_only(lab, body, message):
@@ -71,6 +73,29 @@ def test_a_fault_fails_that_trial_only(lab, body, message):
         ("euclidean", 2, 0), ("mine", 0, 2)]
     kept = lab.one("SELECT min(message) FROM trials WHERE status = 'failed'")
     assert message in kept and ("my last words" in kept or "changed" in message)
+
+
+def test_shared_keys_reach_it_and_its_own_come_first(lab):
+    script(lab, 'shutil.copy("start.csv", "factor.csv")\n'
+           'open("seconds.txt", "w").write(str(sum(task["params"].values())))')
+    shared = METRIC + "[method]\nepochs = 10\nsize = 5\n"
+    lab.run(shared + "[method mine]\n" + PYTHON + "size = 200\n", "--set", "method.extra=3000")
+    assert lab.means("seconds", "epochs")["mine", 10] == 3210
+    assert "unknown key 'size'" in lab.run(shared + "[method flat]\n", status=2).stderr
+
+
+def test_only_the_end_of_its_output_is_kept(lab):
+    script(lab, 'for _ in range(50):\n    print("x" * 1000000)\n'
+           'sys.exit(f"the log has {os.path.getsize(\'log\')} bytes")')
+    lab.run(METRIC + "[method mine]\n" + PYTHON, status=1)
+    assert lab.one("SELECT min(message) FROM trials WHERE status = 'failed'").endswith(
+        "xxx\nthe log has 4000 bytes")
+
+
+def test_a_child_that_is_left_behind_does_not_hold_up_the_trial(lab):
+    script(lab, 'subprocess.Popen(["sleep", "600"])\nshutil.copy("start.csv", "factor.csv")')
+    lab.run(METRIC + "[method mine]\n" + PYTHON + "time_limit = 60\n")
+    assert lab.rows("SELECT DISTINCT status FROM planned") == [("ok",)]
 
 
 def test_a_hang_is_stopped_with_all_that_it_started(lab):

@@ -1,0 +1,204 @@
+"""Which edits rerun an outside method."""
+
+import hashlib
+import os
+import shutil
+import sys
+import time
+
+import pytest
+
+CONFIG = "[experiment]\nkind = metric\n[data]\nsource = iris\n[method mine]\ncommand = {}\n"
+PYTHON = f"{sys.executable} mine.py"
+# Each command reports the number that it was led to as its time.
+HEAD = "import importlib, json, os, shutil, sys\njob = sys.argv[-1]\n" \
+       "params = json.load(open(job + '/task.json'))['params']\n"
+TAIL = "\nshutil.copy(job + '/start.csv', job + '/factor.csv')\n" \
+       "open(job + '/seconds.txt', 'w').write(str(N))\n"
+SHELL = '\ncp "$1/start.csv" "$1/factor.csv"; echo "$N" >"$1/seconds.txt"\n'
+
+
+def python(body, name="mine.py"):
+    return {name: HEAD + body + TAIL}
+
+
+# name: (the command and more keys, its files, the file to edit, that file's text)
+NAMED = {
+    "module": (PYTHON, python("from helper import N"), "helper.py", "N = {}"),
+    "package": (PYTHON, {**python("from pkg.a import N"), "pkg/a.py": "from .deep import (\nb)\n"
+                         "N = b.N"}, "pkg/deep/b.py", "N = {}"),
+    "sys.path": (PYTHON, python("sys.path.insert(0, os.path.join('..', 'lib'))\n"
+                                "import far\nN = far.N"), "../lib/far.py", "N = {}"),
+    "PYTHONPATH": (PYTHON, python("from listed import N"), "../modules/listed.py", "N = {}"),
+    "-m": (f"{sys.executable} -m tool", {}, "tool/__main__.py", "N = {}\nimport shutil, sys\n"
+           "job = sys.argv[-1]" + TAIL),
+    "option": (PYTHON + " --cfg=my.cfg", python("N = open(sys.argv[1][6:]).read()"), "my.cfg", "{}"),
+    "parameter": (PYTHON + "\nweights = w/a b", python("N = open(params['weights']).read()"),
+                  "w/a b", "{}"),
+    "sourced": ("sh mine.sh", {"mine.sh": '. "$(dirname "$0")/lib/vars.sh"' + SHELL},
+                "lib/vars.sh", "N={}"),
+    "opened": (PYTHON, python("N = open('number.txt').read()"), "number.txt", "{}"),
+}
+COMPUTED = {
+    "name": (PYTHON, python("N = open('num' + 'ber.txt').read()"), "number.txt", "{}"),
+    "import": (PYTHON + "\nmodel = deep", python("N = importlib.import_module(params['model']).N"),
+               "deep.py", "N = {}"),
+    "elsewhere": (PYTHON, python("os.chdir('..')\nN = open('num' + 'ber').read()"),
+                  "../number", "{}"),
+    "grandchild": ("sh mine.sh", {"mine.sh": "a=num; N=$(sh -c \"cat ${a}ber\")" + SHELL},
+                   "number", "{}"),
+    "rewritten": (PYTHON, python("N = open('n.txt').read()\nopen('n.txt', 'w').write(N)"),
+                  "n.txt", "{}"),
+}
+
+
+def set_up(lab, command, files, folder="study"):
+    lab.env["PYTHONPATH"] = str(lab.folder / folder / "../modules")
+    lab.env.pop("PYTHONDONTWRITEBYTECODE", None)
+    lab.write(f"{folder}/config.ini", CONFIG.format(command))
+    for name, text in files.items():
+        lab.write(f"{folder}/{name}", text)
+
+
+def run(lab, *arguments, folder="study"):
+    """How many trials were run."""
+    said = lab.call("run", f"{folder}/config.ini", "--set", "experiment.repeats=1", "-j", 1,
+                    *arguments).stderr
+    return int(said.split(" to run")[0].split()[-1])
+
+
+def trial(lab, **options):
+    return lab.one("SELECT trial FROM planned", **options)
+
+
+@pytest.mark.parametrize("case", [*NAMED, *COMPUTED])
+def test_an_edit_to_a_file_in_use_reruns_it_and_no_other_edit_does(lab, case):
+    command, files, edited, text = {**NAMED, **COMPUTED}[case]
+    set_up(lab, command, {**files, edited: text.format(3), "notes.md": "", "other.py": ""})
+    assert run(lab) == 1 and lab.means("seconds") == {"mine": 3}
+    first = trial(lab)
+    for name in "notes.md", "other.py", "new.txt", "new.py":
+        lab.write(f"study/{name}", "# more")
+    lab.write("study/config.ini", CONFIG.format(command) + "; a remark\n")
+    assert run(lab) == 0
+    lab.write(f"study/{edited}", text.format(4))
+    assert run(lab) == 1 and lab.means("seconds") == {"mine": 4}
+    assert run(lab) == 0
+    assert lab.one("SELECT value FROM measurements WHERE (trial, metric) = (?, 'seconds')",
+                   first) == 3
+    assert "Identical" in (said := lab.call("rerun", trial(lab)).stdout) and "changed" not in said
+    lab.write(f"study/{edited}", text.format(3))
+    assert run(lab) == 0 and trial(lab) == first
+
+
+@pytest.mark.parametrize("case", NAMED)
+def test_a_named_file_gives_the_same_identity_in_any_place_and_database(lab, case):
+    command, files, edited, text = NAMED[case]
+    ids = []
+    for folder, number, db in ("a/study", 3, "a.db"), ("a/study", 4, "a.db"), ("b/c/d", 4, "b.db"):
+        set_up(lab, command, {**files, edited: text.format(number)}, folder)
+        run(lab, "--db", db, folder=folder)
+        ids.append(trial(lab, db=db))
+    assert ids[0] != ids[1] == ids[2]
+
+
+def test_a_file_that_appears_or_joins_a_listed_folder_reruns_it(lab):
+    set_up(lab, PYTHON, {**python("N = os.path.exists('fl' + 'ag') + len(os.listdir('parts'))"),
+                         "parts/a": ""})
+    assert (run(lab), run(lab)) == (1, 0)
+    for number, name in enumerate(("flag", "parts/b"), 2):
+        lab.write(f"study/{name}", "")
+        assert run(lab) == 1 and lab.means("seconds") == {"mine": number}
+
+
+def test_what_it_writes_or_only_mentions_does_not_rerun_it(lab):
+    set_up(lab, PYTHON + " --log=a.log --to=b.txt\nwhere = c.txt", {"other.py": "", **python("""
+'''Unlike other.py, this does nothing.'''
+N = 1  # see other.py
+for name in 'a.log', 'b.txt', params['where']:
+    open(name, 'a').write('again')
+open('d.log', 'w').write(job)
+count = int(open('count').read()) if os.path.exists('count') else 0
+open('count', 'w').write(str(count + 1))
+""")})
+    assert run(lab, "--db", "study/results.db") == 1
+    lab.write("study/other.py", "# edited")
+    assert [run(lab, "--db", "study/results.db") for _ in range(2)] == [0, 0]
+    assert run(lab, "--db", "new.db") == 1
+
+
+def test_a_parameter_s_file_reruns_only_its_own_setting(lab):
+    set_up(lab, PYTHON + "\nweights = a, b", {**NAMED["parameter"][1], "a": "1", "b": "2", "c": "3"})
+    assert run(lab) == 2
+    lab.write("study/b", "5")
+    assert run(lab, "--set", "mine.weights=a,b,c") == 2
+    assert lab.means("seconds", "weights") == {("mine", "a"): 1, ("mine", "b"): 5, ("mine", "c"): 3}
+
+
+def test_copies_of_a_script_that_read_different_files_share_no_trial(lab):
+    command, files, edited, _ = COMPUTED["name"]
+    for number, name in enumerate("ab"):
+        set_up(lab, command, {**files, edited: str(number)}, name)
+        (lab.folder / name / "config.ini").rename(lab.folder / name / f"{name}.ini")
+    lab.call("run", "a", "b", "--set", "experiment.repeats=1")
+    assert lab.rows("SELECT experiment, mean FROM summary WHERE metric = 'seconds' ORDER BY 1") == [
+        ("a", 0), ("b", 1)]
+
+
+def test_what_shards_saw_is_merged_with_them(lab):
+    command, files, edited, _ = COMPUTED["name"]
+    set_up(lab, command, {**files, edited: "3"})
+    common = ("run", "study", "--set", "experiment.repeats=2")
+    for number in 3, 4:
+        lab.write(f"study/{edited}", str(number))
+        assert "2 to run" in lab.call(*common, "--dry-run").stdout
+        for shard in "1/2", "2/2":
+            lab.call(*common, "--shard", shard)
+        lab.call("merge", *lab.folder.glob("results/shards/*.db"))
+        assert lab.means("seconds") == {"mine": number}
+        assert "0 to run" in lab.call(*common, "--dry-run").stdout
+
+
+def test_the_run_keeps_each_file_s_digest_and_text(lab):
+    files = {**python("import helper\nN = sum(len(open(name + end, 'rb').read()) for name in "
+                      "('a', 'binary', 'large', '.secret') for end in ['.x'])"),
+             "../modules/helper.py": "é = 1", "a.x": "a", "binary.x": "\0", ".secret.x": "word",
+             "large.x": "x" * 2_000_000}
+    set_up(lab, PYTHON, files)
+    for number in 1, 2:
+        run(lab)
+        assert set(lab.rows("SELECT name, key, value FROM section_keys"
+                            " WHERE type = 'script' AND run = ?", number)) == {
+            *((name, "digest", hashlib.sha256(text.encode()).hexdigest())
+              for name, text in files.items()),
+            *((name, "text", files[name]) for name in ("mine.py", "../modules/helper.py", "a.x"))}
+
+
+def test_a_large_folder_is_not_read(lab):
+    set_up(lab, PYTHON, python("N = 1"))
+    with open(lab.folder / "study/huge.bin", "wb") as file:
+        file.truncate(1 << 40)
+    os.mkfifo(lab.folder / "study/pipe.py")
+    assert run(lab) == 1
+    start = time.monotonic()
+    assert run(lab) == 0 and time.monotonic() - start < 20
+
+
+def test_a_command_that_cannot_be_traced_still_runs_and_is_never_stale(lab):
+    set_up(lab, PYTHON, {"n": "", **python("import ctypes\nN = 2\nif not os.fork():\n"
+                                           "    os._exit(-ctypes.CDLL(None).ptrace(0, 0, 0, 0))\n"
+                                           "assert os.wait()[1] == 0")})
+    assert (run(lab), run(lab)) == (1, 1) and lab.means("seconds") == {"mine": 2}
+    assert "could not be traced" in lab.call("run", "study", "--dry-run").stderr
+    assert [run(lab, "--set", "mine.depends=n") for _ in range(2)] == [1, 0]
+
+
+@pytest.mark.skipif(not shutil.which("perl"), reason="needs Perl")
+def test_another_language_s_modules_count(lab):
+    set_up(lab, "perl mine.pl", {"mine.pl": """
+        use lib "."; use File::Copy; use My::Number;
+        copy("$ARGV[0]/start.csv", "$ARGV[0]/factor.csv");
+        open(my $out, ">", "$ARGV[0]/seconds.txt"); print $out $N;"""})
+    for number in 3, 4:
+        lab.write("study/My/Number.pm", f"$N = {number};")
+        assert (run(lab), run(lab)) == (1, 0) and lab.means("seconds") == {"mine": number}
