@@ -12,6 +12,7 @@
 #include "report/report.h"
 #include "run/execute.h"
 #include "run/pool.h"
+#include "store/scripts.h"
 
 #include <glib/gstdio.h>
 
@@ -141,7 +142,8 @@ static bool run_plans(const GPtrArray *plans, const RunScope *scope, const char 
     g_autoptr(GHashTable) wanted = NULL;
     g_autoptr(GHashTable) queued = NULL;
     if ((scope->filter && !(wanted = only_cells(plans, scope->filter, error))) ||
-        (tasks != UNSET && !dry_run && !(queued = submit_catch_up(path, error))))
+        (tasks != UNSET && !dry_run && !(queued = submit_catch_up(path, error))) ||
+        !scripts_recall(plans, path, error))
         return false;
     g_autoptr(GArray) jobs = jobs_planned(plans, wanted);
     if (scope->shard)

@@ -216,8 +216,9 @@ static bool add_problems(Plan *plan, const Branch *branch, GError **error) {
 static void add_variants(Plan *plan, const Branch *branch) {
     const GArray *points = sweep_expand(branch->sweep);
     for (guint i = 0; i < points->len; i++) {
-        Variant variant = {branch->name, branch->origin, branch->method,
-                           &g_array_index(points, Settings, i), branch->script};
+        const Settings *settings = &g_array_index(points, Settings, i);
+        Variant variant = {branch->name, branch->origin, branch->method, settings,
+                           script_for_settings(plan->scripts, branch->script, settings)};
         g_array_append_val(plan->variants, variant);
     }
     sweep_note_unused(branch->sweep, plan->notes);

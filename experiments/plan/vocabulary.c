@@ -12,7 +12,8 @@ static GPtrArray *tables_of(const Plan *plan) {
     g_autoptr(GPtrArray) sections = named_sections(plan->file, "method");
     for (guint i = 0; i < sections->len; i++) {
         const Method *method = section_method(sections->pdata[i], plan->kind, NULL);
-        g_ptr_array_extend_and_steal(tables, method_tables(sections->pdata[i], plan->kind, method));
+        g_ptr_array_extend_and_steal(
+            tables, method_tables(plan->file, sections->pdata[i], plan->kind, method));
     }
     return tables;
 }

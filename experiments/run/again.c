@@ -5,6 +5,7 @@
 #include "plan/load.h"
 #include "run/execute.h"
 #include "store/history.h"
+#include "store/scripts.h"
 
 #include <unistd.h>
 
@@ -67,9 +68,11 @@ bool trial_run_again(Database *database, const char *trial, const char *folder, 
         return fail_work(error, "the stored config no longer has the setting of trial %s", trial);
     }
     cell = keep_one_cell(plan, *cell);
-    *id = trial_id(cell, repeat);
     g_autoptr(GPtrArray) plans = g_ptr_array_new();
     g_ptr_array_add(plans, plan);
+    if (!scripts_recall(plans, database_path(database), error))
+        return false;
+    *id = trial_id(cell, repeat);
     g_autoptr(GArray) jobs = g_array_new(false, false, sizeof(Job));
     g_array_append_vals(jobs, &(Job){plan, cell, repeat, *id, 0}, 1);
     g_autoptr(GHashTable) datasets = dataset_cache_new();

@@ -1,8 +1,10 @@
 #include "run/execute.h"
 
+#include "methods/file_uses.h"
 #include "run/pool.h"
 #include "run/progress.h"
 #include "store/runs.h"
+#include "store/scripts.h"
 
 #include <string.h>
 
@@ -62,6 +64,8 @@ static void work(void *context, size_t batch, GByteArray *reply) {
         encode(reply, &outcomes[i]);
         outcome_clear(&outcomes[i]);
     }
+    if (trials->script) /* its batch is one job */
+        file_uses_send(trials->script, reply);
 }
 
 static void announce_failure(const Execution *execution, const Job *job, const Outcome *outcome) {
@@ -86,6 +90,10 @@ static bool collect(void *context, size_t batch, const GByteArray *reply, const 
             outcome_spoil(&outcome, TRIAL_FAILED, death, job->plan->kind->metrics);
         if (outcome.status == TRIAL_FAILED && execution->failures++ < FAILURES_SHOWN)
             announce_failure(execution, job, &outcome);
+        if (bytes && job->cell->variant->script &&
+            !store_script_uses(execution->database, execution->runs[job->plan_index],
+                               job->cell->variant->script, bytes, reply->data + reply->len, error))
+            return false;
         if (!store_trial(execution->database, execution->runs[job->plan_index], job->id.text,
                          &outcome, error))
             return false;

@@ -96,8 +96,7 @@ static StoredRun *thaw_plans(const char *folder, GPtrArray *plans, GError **erro
     if (!database)
         return NULL;
     for (int64_t id = 1; id <= count_runs(database); id++) {
-        g_autoptr(StoredRun) run = store_read_run(database, id, error);
-        Plan *plan = run ? plan_thaw(run, folder, error) : NULL;
+        Plan *plan = plan_thaw(database, id, folder, error);
         if (!plan)
             return NULL;
         g_ptr_array_add(plans, plan);

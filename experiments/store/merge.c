@@ -70,10 +70,6 @@ static int64_t insert_run(const Copy *copy, int64_t there, int64_t plan) {
                   " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                   there, plan);
     int64_t here = sqlite3_last_insert_rowid(database_handle(copy->to));
-    copy_children(copy,
-                  "SELECT ?2, type, name, key, value FROM section_keys WHERE run = ?1"
-                  " ORDER BY rowid",
-                  "INSERT INTO section_keys VALUES (?, ?, ?, ?, ?)", there, here);
     join_fellow_shards(copy->to, here);
     return here;
 }
@@ -149,6 +145,13 @@ static void merge_runs(const Copy *copy) {
         if (!here)
             here = insert_run(copy, there,
                               copy_plan(copy, sqlite3_column_int64(row, 2), column_text(row, 3)));
+        /* A run that was merged while it ran has seen its scripts use more files since. */
+        copy_children(copy,
+                      "SELECT ?2, type, name, key, value FROM section_keys WHERE run = ?1"
+                      " ORDER BY rowid",
+                      "INSERT INTO section_keys VALUES (?, ?, ?, ?, ?)"
+                      " ON CONFLICT DO UPDATE SET value = excluded.value",
+                      there, here);
         database_execute(to, "UPDATE runs SET finished = ifnull(finished, ?) WHERE id = ?", "si",
                          (const char *)sqlite3_column_text(row, 4), here);
         int64_t listed =

@@ -4,6 +4,7 @@
 #include "common/provenance.h"
 #include "common/text.h"
 #include "plan/identity.h"
+#include "store/scripts.h"
 
 #define NOW "strftime('%Y-%m-%dT%H:%M:%fZ')"
 
@@ -63,6 +64,7 @@ int64_t store_begin_run(Database *database, const Plan *plan, const RunScope *sc
         database_execute(database, "INSERT INTO section_keys VALUES (?, ?, ?, ?, ?)", "issss", run,
                          key->type, key->name, key->key, key->value);
     }
+    store_scripts(database, run, plan);
     return database_commit(database, error) ? run : 0;
 }
 
