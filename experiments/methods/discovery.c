@@ -228,16 +228,35 @@ static void scan_files(const Discovery *discovery, guint first) {
         const ScriptFile *file = discovery->files->pdata[i];
         g_autofree char *text = file_is_code(file->path) ? file_text(file->path) : NULL;
         g_autofree char *beside = g_path_get_dirname(file->path);
-        if (text && file->is_declared)
+        g_autofree char *package = g_build_filename(beside, "__init__.py", NULL);
+        if (text && (file->is_declared || !g_file_test(package, G_FILE_TEST_EXISTS)))
             add_folder(discovery->search, beside, ".");
         if (text)
             scan_text(discovery, beside, text);
     }
 }
 
+/* Whether a script writes in a line that has the last word of the key or option. */
+static bool is_written_to(const Discovery *discovery, const char *key) {
+    g_autoptr(GPtrArray) words = find_all("(\\w+)\\z", key);
+    g_autofree char *pattern =
+        words->len ? g_strdup_printf("^(?=.*(?:" WRITES ")).*\\b%s\\b", (char *)words->pdata[0])
+                   : NULL;
+    for (guint i = 0; pattern && i < discovery->files->len; i++) {
+        const char *path = ((ScriptFile *)discovery->files->pdata[i])->path;
+        g_autofree char *text = file_is_code(path) ? file_text(path) : NULL;
+        if (text && g_regex_match_simple(pattern, text, G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+            return true;
+    }
+    return false;
+}
+
 static void infer_value(const Discovery *discovery, const char *key, const char *value) {
-    infer(discovery, discovery->folder, value,
-          matches(OUTPUT_NAME, key) || matches("\\.(log|out)$", value));
+    g_autofree char *path = g_canonicalize_filename(value, discovery->folder);
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        infer(discovery, discovery->folder, value,
+              matches(OUTPUT_NAME, key) || matches("\\.(log|out)$", value) ||
+                  is_written_to(discovery, key));
 }
 
 static void scan_word(const Discovery *discovery, const char *word) {
@@ -254,8 +273,7 @@ bool discover_command(GPtrArray *files, const char *folder, char **words, char *
                       GError **error) {
     g_autoptr(GPtrArray) search = search_folders(folder);
     Discovery discovery = {files, folder, search};
-    /* An interpreter named by its full path is no more a part of the method than one on the PATH.
-     */
+    /* An interpreter's full path makes it no more a part of the method than one on the PATH. */
     for (char **word = words + (words[1] && g_path_is_absolute(*words)); *word; word++)
         declare(&discovery, *word);
     for (; depends && *depends; depends++)

@@ -83,8 +83,7 @@ static int compare_keys(const void *a, const void *b) {
     return strcmp(first->param->name, second->param->name);
 }
 
-/* The values (of Value) that reach the command as text, tuned ones too, in the order of the keys.
- */
+/* The values (of Value) that reach the command as text, tuned ones too, sorted by key. */
 static GPtrArray *text_values(const Settings *settings) {
     GPtrArray *values = g_ptr_array_new();
     for (size_t i = 0; i < settings->count; i++) {

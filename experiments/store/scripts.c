@@ -88,6 +88,20 @@ bool store_script_uses(Database *database, int64_t run, const Script *script, co
     return database_commit(database, error);
 }
 
+/* A binary file outside the config's folder may well be a part of that machine. */
+void scripts_compare_shards(Database *database, int64_t run, GPtrArray *conflicts) {
+    static const char sql[] =
+        "SELECT 'the shards ' || key || ' with different content'" FROM_KEYS
+        " WHERE ifnull(part_of, id) = (SELECT ifnull(part_of, id) FROM runs WHERE id = ?1)"
+        " AND type = 'script_use' AND key LIKE '" USE_READ "%' AND (key NOT LIKE '" USE_READ "../%'"
+        " OR key IN (SELECT '" USE_READ "' || name FROM section_keys"
+        "  WHERE (run, type, key) = (?1, 'script', 'text')))"
+        " GROUP BY name, key HAVING count(DISTINCT value) > 1";
+    for (sqlite3_stmt *row = database_query(database, sql, "i", run); database_next(database, row);)
+        if (!names_include(conflicts, column_text(row, 0)))
+            g_ptr_array_add(conflicts, g_strdup(column_text(row, 0)));
+}
+
 static void drop_outputs(Script *script, Database *database) {
     static const char sql[] =
         "SELECT DISTINCT key" FROM_KEYS " WHERE type = 'script_output' AND name = ?";

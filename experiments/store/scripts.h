@@ -24,6 +24,10 @@ bool scripts_restore(Plan *plan, Database *database, int64_t run);
 /* Within the transaction that begins the run. */
 void store_scripts(Database *database, int64_t run, const Plan *plan);
 
+/* Adds a line (of char *) for each file that a merged shard's run and its fellow shards read with
+ * different content. Their trials' ids do not tell. */
+void scripts_compare_shards(Database *database, int64_t run, GPtrArray *conflicts);
+
 /* Stores what file_uses_send() wrote, which must come before the trial's result. */
 bool store_script_uses(Database *database, int64_t run, const Script *script, const guint8 *bytes,
                        const guint8 *end, GError **error);

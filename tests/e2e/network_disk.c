@@ -26,6 +26,7 @@ static bool has_fault(const char *name) {
     return faults && strstr(faults, name);
 }
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc has its own names.
 void *mmap64(void *address, size_t length, int protection, int flags, int file, off64_t offset) {
     if (file < 0 || !(flags & MAP_SHARED) || !has_fault("maps"))
         return REAL(mmap64)(address, length, protection, flags, file, offset);
@@ -72,3 +73,4 @@ ssize_t pwrite64(int file, const void *bytes, size_t count, off64_t offset) {
     errno = EDQUOT;
     return -1;
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

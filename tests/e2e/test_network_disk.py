@@ -51,7 +51,8 @@ def test_shards_and_their_merge_equal_a_local_run(lab, faults):
 def test_a_run_and_its_readers_do_not_fail_each_other(lab, faults, uses_wal):
     lab.env["DISK_FAULTS"] = faults
     lab.run(MANY, "--set", "experiment.repeats=1")
-    lab.write("slow.sh", 'while [ ! -e go ]; do sleep 0.05; done; cp "$1/start.csv" "$1/factor.csv"')
+    lab.write("slow.sh",
+              'while [ ! -e go ]; do sleep 0.05; done; cp "$1/start.csv" "$1/factor.csv"')
     lab.write("config.ini", MANY)
     lab.write("slow.ini", "[experiment]\nkind = regression\nrepeats = 1\n"
                           "[method slow]\ncommand = sh slow.sh")

@@ -32,11 +32,15 @@ NAMED = {
     "PYTHONPATH": (PYTHON, python("from listed import N"), "../modules/listed.py", "N = {}"),
     "-m": (f"{sys.executable} -m tool", {}, "tool/__main__.py", "N = {}\nimport shutil, sys\n"
            "job = sys.argv[-1]" + TAIL),
-    "option": (PYTHON + " --cfg=my.cfg", python("N = open(sys.argv[1][6:]).read()"), "my.cfg", "{}"),
+    "option": (PYTHON + " --cfg=my.cfg", python("N = open(sys.argv[1][6:]).read()"),
+               "my.cfg", "{}"),
     "parameter": (PYTHON + "\nweights = w/a b", python("N = open(params['weights']).read()"),
                   "w/a b", "{}"),
     "sourced": ("sh mine.sh", {"mine.sh": '. "$(dirname "$0")/lib/vars.sh"' + SHELL},
                 "lib/vars.sh", "N={}"),
+    "wrapped": ("sh mine.sh", {"mine.sh": f'{sys.executable} src/a.py "$1"',
+                               **python("from pkg.b import N", "src/a.py"),
+                               "src/pkg/b.py": "from top import N"}, "src/top.py", "N = {}"),
     "opened": (PYTHON, python("N = open('number.txt').read()"), "number.txt", "{}"),
 }
 COMPUTED = {
@@ -128,7 +132,8 @@ open('count', 'w').write(str(count + 1))
 
 
 def test_a_parameter_s_file_reruns_only_its_own_setting(lab):
-    set_up(lab, PYTHON + "\nweights = a, b", {**NAMED["parameter"][1], "a": "1", "b": "2", "c": "3"})
+    set_up(lab, PYTHON + "\nweights = a, b",
+           {**NAMED["parameter"][1], "a": "1", "b": "2", "c": "3"})
     assert run(lab) == 2
     lab.write("study/b", "5")
     assert run(lab, "--set", "mine.weights=a,b,c") == 2
@@ -157,6 +162,24 @@ def test_what_shards_saw_is_merged_with_them(lab):
         lab.call("merge", *lab.folder.glob("results/shards/*.db"))
         assert lab.means("seconds") == {"mine": number}
         assert "0 to run" in lab.call(*common, "--dry-run").stdout
+
+
+def test_shards_that_read_different_content_are_in_conflict(lab):
+    command, files, edited, _ = COMPUTED["name"]
+    for number in 1, 2:
+        set_up(lab, command, {**files, edited: str(number)})
+        lab.call("run", "study", "--set", "experiment.repeats=2", "--shard", f"{number}/2")
+    done = lab.call("merge", *lab.folder.glob("results/shards/*.db"), status=1)
+    assert "read number.txt with different content" in done.stdout + done.stderr
+
+
+def test_an_output_that_a_parameter_names_does_not_set_shards_apart(lab):
+    set_up(lab, PYTHON + "\ncalls = calls.txt",
+           python("N = 1\nopen(params['calls'], 'a').write('again')"))
+    for shard in "1/2", "2/2":
+        lab.call("run", "study", "--set", "experiment.repeats=2", "--shard", shard)
+    lab.call("merge", *lab.folder.glob("results/shards/*.db"))
+    assert lab.rows("SELECT status FROM planned") == [("ok",), ("ok",)]
 
 
 def test_the_run_keeps_each_file_s_digest_and_text(lab):

@@ -62,7 +62,8 @@ def test_a_queued_submission_is_seen_whatever_the_variables_say(lab, first, late
     ("MaxArraySize = 5000\nSchedulerParameters = a,max_array_tasks=300", 300)])
 def test_an_array_keeps_within_the_cluster_s_limit(lab, config, tasks):
     lab.env["CLUSTER_CONFIG"] = config
-    done = lab.run(REGRESSION + "[method flat]", "--set", "experiment.repeats=1200", "--slurm", 1100)
+    done = lab.run(REGRESSION + "[method flat]", "--set", "experiment.repeats=1200",
+                   "--slurm", 1100)
     assert queue(lab)[0]["array"] == f"1-{tasks}" and f"1200 trials in {tasks} tasks" in done.stdout
 
 

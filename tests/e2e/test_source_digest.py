@@ -52,7 +52,8 @@ def test_only_code_that_computes_counts(lab):
 @pytest.mark.parametrize("source", ["moved.c", "other_name.c"])
 def test_code_that_a_kind_uses_counts_wherever_it_is(lab, source):
     lab.write("experiments/report/moved.h", "")
-    lab.write(f"experiments/report/{source}", '#include "report/moved.h"\n#include "store/deep.h"\n')
+    lab.write(f"experiments/report/{source}",
+              '#include "report/moved.h"\n#include "store/deep.h"\n')
     lab.write("experiments/store/deep.h", "")
     assert not edit_counts(lab, "experiments/store/deep.c")
     assert edit_counts(lab, "experiments/kinds/metric.c", '#include "report/moved.h"\n')
