@@ -3,6 +3,7 @@
 #include "common/files.h"
 #include "store/compare.h"
 #include "store/runs.h"
+#include "store/scripts.h"
 
 #include <string.h>
 
@@ -159,8 +160,10 @@ static void merge_runs(const Copy *copy) {
         if (!sqlite3_column_int(row, 5)) /* merging again undoes a deletion */
             database_execute(to, "UPDATE runs SET deleted = 0 WHERE deleted AND id IN (?, ?)", "ii",
                              here, listed);
-        if (sqlite3_column_int(row, 6))
+        if (sqlite3_column_int(row, 6)) {
             add_once(copy->merge->runs, listed);
+            scripts_compare_shards(to, here, copy->merge->conflicts);
+        }
         merge_trials(copy, there, here);
     }
 }
