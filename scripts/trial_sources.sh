@@ -5,9 +5,12 @@
 # all the same if code that computes includes it, so code stays covered wherever it is moved.
 set -eu
 
-# These store, judge, show or send out trials, or serve other commands.
+# These store, judge, show or send out trials, or serve other commands. A fetched data set
+# counts by its bytes.
 apart='^experiments/((cli|store|report|verdicts|figures|model)/'
-apart=$apart'|run/(again|freeze|progress|slurm|submission)[.]'
+apart=$apart'|data/catalogue/(convert|download|fetch|fields|install|originals|spectra|unpack)[.]'
+apart=$apart'|run/(again|controls|execute|finish_merge|freeze|progress|repeats|replan)[.]'
+apart=$apart'|run/(slurm|submission)[.]'
 apart=$apart'|plan/(claim_keys|compare_config|figure_keys|inputs|published_keys|vocabulary)[.]'
 apart=$apart'|common/(csv_write|output_file|provenance|text_table)[.])'
 # These count, but what they include need not, since they also hand trials to the store.

@@ -1,8 +1,8 @@
 #include "cli/command.h"
 #include "common/text.h"
 #include "common/text_table.h"
-#include "data/catalogue.h"
-#include "data/folders.h"
+#include "data/catalogue/catalogue.h"
+#include "data/catalogue/folders.h"
 #include "plan/claim_keys.h"
 #include "plan/configs.h"
 #include "plan/experiment_keys.h"
@@ -66,7 +66,7 @@ static bool list_datasets(GError **error) {
             const CatalogueEntry *part = entry->parts->pdata[p];
             g_autofree char *path = catalogue_locate(catalogue, part);
             if (!path)
-                installed = part->downloadable ? "no: make data" : "no";
+                installed = part->downloadable ? "no: psdlab data" : "no";
         }
         text_table_put(table, entry->name);
         text_table_add(table, "%zu", entry->rows);

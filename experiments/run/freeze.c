@@ -1,7 +1,7 @@
 #include "run/freeze.h"
 
 #include "common/files.h"
-#include "data/catalogue.h"
+#include "data/catalogue/catalogue.h"
 #include "methods/file_state.h"
 #include "plan/identity.h"
 #include "store/scripts.h"
@@ -185,7 +185,7 @@ Plan *plan_thaw(Database *database, int64_t id, const char *folder, GError **err
         return NULL;
     }
     thaw_search_paths(folder);
-    g_autoptr(Plan) plan = stored_run_plan(run, path, error);
+    g_autoptr(Plan) plan = stored_run_plan(run, path, NULL, error);
     if (!plan)
         return NULL;
     for (guint i = 0; i < plan->scripts->len; i++)

@@ -187,17 +187,10 @@ static void update_cells(Plan *plan) {
     }
 }
 
-bool scripts_recall(const GPtrArray *plans, const char *database_path, GError **error) {
+static bool recall(const GPtrArray *plans, Database *database, GError **error) {
     g_autoptr(GPtrArray) scripts = g_ptr_array_new();
     for (guint p = 0; p < plans->len; p++)
         g_ptr_array_extend(scripts, ((Plan *)plans->pdata[p])->scripts, NULL, NULL);
-    if (scripts->len == 0)
-        return true;
-    g_autoptr(Database) database = file_stamp(database_path).size
-                                       ? database_open(database_path, DATABASE_READ, error)
-                                       : database_open_scratch();
-    if (!database)
-        return false;
     for (guint i = 0; i < scripts->len; i++)
         drop_outputs(scripts->pdata[i], database);
     separate_twins(plans, scripts);
@@ -208,6 +201,24 @@ bool scripts_recall(const GPtrArray *plans, const char *database_path, GError **
         update_cells(plan);
     }
     return database_check(database, error);
+}
+
+bool scripts_recall(const GPtrArray *plans, const char *database_path, GError **error) {
+    guint scripts = 0;
+    for (guint p = 0; p < plans->len; p++)
+        scripts += ((Plan *)plans->pdata[p])->scripts->len;
+    if (scripts == 0)
+        return true;
+    g_autoptr(Database) database = file_stamp(database_path).size
+                                       ? database_open(database_path, DATABASE_READ, error)
+                                       : database_open_scratch();
+    return database && recall(plans, database, error);
+}
+
+bool scripts_recall_one(Plan *plan, Database *database, GError **error) {
+    g_autoptr(GPtrArray) plans = g_ptr_array_new();
+    g_ptr_array_add(plans, plan);
+    return recall(plans, database, error);
 }
 
 bool scripts_restore(Plan *plan, Database *database, int64_t run) {

@@ -16,6 +16,7 @@
 /* Gives the plans (of Plan) the identities that the database's record calls for. The file need not
  * exist. */
 bool scripts_recall(const GPtrArray *plans, const char *database_path, GError **error);
+bool scripts_recall_one(Plan *plan, Database *database, GError **error);
 
 /* Gives a plan on frozen copies the identities of its stored run. False if a file that was not
  * copied has changed. */
