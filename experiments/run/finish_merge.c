@@ -10,7 +10,7 @@ static bool plan_as_submitted(Replanned *again, Database *database, int64_t run,
                               GError **error) {
     again->former_folder = g_get_current_dir();
     return (again->run = store_read_run(database, run, error)) &&
-           (again->plan = plan_thaw(again->run, frozen, error));
+           (again->plan = plan_thaw(database, run, frozen, error));
 }
 
 static bool finish_run(Database *database, int64_t run, const char *frozen, size_t workers,
