@@ -50,9 +50,13 @@ static bool run(char **arguments, const char *path, GError **error) {
     if (!report_check_folder(out, error))
         return false;
     g_autofree char *inside = g_build_filename(out, "results.db", NULL);
-    ComparisonRequest request = {arguments[0],        data_options.label,  data_options.ignore,
-                                 data_options.labels, data_options.header, methods,
-                                 (size_t)rank,        (size_t)repeats};
+    ComparisonRequest request = {.data = arguments[0],
+                                 .labels = data_options.labels,
+                                 .header = data_options.header,
+                                 .reading = data_options.reading,
+                                 .methods = methods,
+                                 .rank = (size_t)rank,
+                                 .repeats = (size_t)repeats};
     g_autofree char *config = comparison_write(&request, out, error);
     if (!config)
         return false;

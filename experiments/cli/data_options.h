@@ -5,15 +5,14 @@
 
 /* As given; NULL if absent. */
 typedef struct {
-    char *label, *labels, *ignore, *header;
+    ReadOptions reading;
+    char *labels, *header;
 } DataOptions;
 
 extern DataOptions data_options;
 
-/* For a Command's `shared_options`. A model decides which columns are used, so the commands that
- * take one have the shorter list. */
+/* For a Command's `shared_options`. */
 extern const GOptionEntry data_option_entries[];
-#define MODEL_DATA_OPTION_ENTRIES (data_option_entries + 1)
 
 /* Finds DATA and its labels, without hashing them, and sets the options to read it by. */
 DataSource *data_argument(const char *text, ReadOptions *reading, GError **error);

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/data_options.h"
 #include "common/text_table.h"
-#include "data/field.h"
+#include "io/field.h"
 
 #include <math.h>
 
@@ -12,9 +12,9 @@ static void print_table(const TextTable *table) {
     text_table_print(table, stdout);
 }
 
-static void print_overview(const Dataset *dataset, const DataSource *source) {
+static void print_overview(const Dataset *dataset) {
     const Schema *schema = &dataset->schema;
-    size_t label = source->labels ? NO_COLUMN : schema_label(schema);
+    size_t label = dataset->labels_apart ? NO_COLUMN : schema_label(schema);
     printf("format    %s\n", schema->format);
     if (schema->width)
         printf("header    %s\n", schema_has_names(schema) ? "yes" : "no");
@@ -25,12 +25,12 @@ static void print_overview(const Dataset *dataset, const DataSource *source) {
     if (!dataset->features)
         printf(", sparse, with %zu entries", dataset->row_starts[dataset->rows]);
     printf("\nlabel     %s", label != NO_COLUMN ? column_title(schema, label).text
-                             : dataset->classes ? "one for each row"
-                                                : "none");
+                             : dataset->classes || dataset->targets ? "one for each row"
+                                                                    : "none");
     if (dataset->classes)
         printf(", with %u class%s", dataset->class_names->len,
                dataset->class_names->len > 1 ? "es" : "");
-    putchar('\n');
+    puts(dataset->targets ? ", a number to predict" : "");
 }
 
 typedef struct {
@@ -99,9 +99,9 @@ static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GErro
     g_autoptr(Dataset) dataset = source ? data_source_read(source, &reading, error) : NULL;
     if (!dataset)
         return false;
-    print_overview(dataset, source);
-    if (dataset->features)
-        print_columns(dataset, dataset->schema.width - (source->labels != NULL));
+    print_overview(dataset);
+    if (dataset->features && dataset->schema.width)
+        print_columns(dataset, dataset->schema.width - dataset->labels_apart);
     if (dataset->classes)
         print_classes(dataset);
     for (guint i = 0; i < dataset->notes->len; i++)

@@ -15,6 +15,6 @@ const Command predict_command = {
     .summary = "Print a model's prediction for each row",
     .least_arguments = 2,
     .most_arguments = 2,
-    .shared_options = MODEL_DATA_OPTION_ENTRIES,
+    .shared_options = data_option_entries,
     .run = run,
 };

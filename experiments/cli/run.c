@@ -7,7 +7,7 @@
 #include "common/text_table.h"
 #include "data/catalogue/fetch.h"
 #include "data/catalogue/folders.h"
-#include "data/pipeline.h"
+#include "io/pipeline.h"
 #include "plan/configs.h"
 #include "plan/identity.h"
 #include "plan/load.h"

@@ -12,6 +12,6 @@ const Command transform_command = {
     .summary = "Print each row's coordinates under a model, as CSV",
     .least_arguments = 2,
     .most_arguments = 2,
-    .shared_options = MODEL_DATA_OPTION_ENTRIES,
+    .shared_options = data_option_entries,
     .run = run,
 };

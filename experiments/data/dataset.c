@@ -7,6 +7,7 @@ Dataset *dataset_new(void) {
     Dataset *dataset = g_new0(Dataset, 1);
     dataset->class_names = g_ptr_array_new_with_free_func(g_free);
     dataset->notes = g_ptr_array_new_with_free_func(g_free);
+    dataset->empty_rows = g_array_new(false, false, sizeof(size_t));
     return dataset;
 }
 
@@ -21,6 +22,7 @@ void dataset_free(Dataset *dataset) {
     g_free(dataset->targets);
     g_clear_pointer(&dataset->class_names, g_ptr_array_unref);
     g_clear_pointer(&dataset->notes, g_ptr_array_unref);
+    g_clear_pointer(&dataset->empty_rows, g_array_unref);
     schema_clear(&dataset->schema);
     g_free(dataset);
 }

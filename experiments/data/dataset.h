@@ -24,6 +24,9 @@ typedef struct {
     GPtrArray *class_names; /* char * */
     double *targets;        /* LABEL_NUMBER */
 
+    bool labels_apart; /* they are from a second file, and the schema's last column */
+    GArray
+        *empty_rows; /* size_t: the file's rows, from 0, that were left out as they hold nothing */
     size_t train_rows; /* if the set has its own split, these first rows train; otherwise 0 */
     Schema schema;     /* how the file's columns became the features */
     GPtrArray *notes;  /* char *: one line for each thing that the reader decided */

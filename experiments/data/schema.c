@@ -1,7 +1,7 @@
 #include "data/schema.h"
 
 #include "common/text.h"
-#include "data/field.h"
+#include "io/field.h"
 
 #include <string.h>
 
@@ -16,12 +16,14 @@ void schema_clear(Schema *schema) {
         g_clear_pointer(&schema->columns[j].categories, g_ptr_array_unref);
     }
     g_clear_pointer(&schema->columns, g_free);
+    g_clear_pointer(&schema->missing, g_free);
+    g_clear_pointer(&schema->decimal, g_free);
+    g_clear_pointer(&schema->spellings, g_free);
     schema->width = 0;
 }
 
 size_t column_features(const Column *column) {
-    return column->role == COLUMN_CATEGORY ? column->categories->len
-                                           : column->role == COLUMN_NUMBER;
+    return column->categories ? column->categories->len : column->role == COLUMN_NUMBER;
 }
 
 size_t schema_features(const Schema *schema) {
@@ -40,6 +42,11 @@ size_t schema_label(const Schema *schema) {
 
 const char *column_role_name(ColumnRole role) {
     return (const char *[]){"number", "category", "label", "unused"}[role];
+}
+
+bool is_usual_label_name(const char *name) {
+    g_autofree char *key = spelling_key(name ? name : "");
+    return words_include("class|label|target|species|diagnosis", key);
 }
 
 /* How many columns have the name, once `key_of` is applied to both; `column` is the last. */
@@ -84,12 +91,12 @@ bool schema_find(const Schema *schema, const char *text, size_t *column, GError 
 }
 
 ColumnTitle column_title(const Schema *schema, size_t column) {
-    ColumnTitle title;
+    ColumnTitle title = {"the label"};
     const char *name = column < schema->width ? schema->columns[column].name : NULL;
     if (name && *name)
         g_snprintf(title.text, sizeof title.text, "column %zu (%s)", column + 1,
                    excerpt(name).text);
-    else
+    else if (column != NO_COLUMN)
         g_snprintf(title.text, sizeof title.text, "column %zu", column + 1);
     return title;
 }

@@ -5,8 +5,15 @@
 
 typedef enum { COLUMN_NUMBER, COLUMN_CATEGORY, COLUMN_LABEL, COLUMN_LEFT_OUT } ColumnRole;
 
-/* What the file says of a column, if its format can. */
-typedef enum { UNDECLARED, DECLARED_NUMBER, DECLARED_CATEGORY, DECLARED_TEXT } Declaration;
+/* What the file or the user says of a column. A binary one is a number, or two classes. */
+typedef enum {
+    UNDECLARED,
+    DECLARED_NUMBER,
+    DECLARED_BINARY,
+    DECLARED_VALUES,
+    DECLARED_TEXT,
+    DECLARED_DATE
+} Declaration;
 
 #define NO_COLUMN G_MAXSIZE
 
@@ -14,6 +21,7 @@ typedef struct {
     char *name; /* NULL if the file has no header */
     ColumnRole role;
     Declaration declared;
+    bool included;         /* the user wants it for a feature */
     GPtrArray *categories; /* COLUMN_CATEGORY: char *, a feature each, in order of appearance */
 } Column;
 
@@ -24,6 +32,12 @@ typedef struct {
     Column *columns;
     size_t indices;      /* without columns: how many features there are */
     unsigned index_base; /* and the index of the first */
+    bool has_serial;     /* index 0 numbers the rows of a precomputed kernel */
+
+    /* The options of these names that other files are read by, unless they are given others. */
+    char *missing, *decimal, *spellings;
+    /* In a model of format 1, a category of one value is filled where missing, like any other. */
+    bool fills_indicators;
 } Schema;
 
 /* Unnamed columns of numbers. */
@@ -45,6 +59,8 @@ static inline bool schema_has_names(const Schema *schema) {
 /* "number", "category", "label" or "unused". */
 const char *column_role_name(ColumnRole role);
 
+bool is_usual_label_name(const char *name);
+
 /* Finds a column by its name, in any letter case, or else by its number from 1. */
 bool schema_find(const Schema *schema, const char *text, size_t *column, GError **error);
 
@@ -52,5 +68,5 @@ typedef struct {
     char text[224];
 } ColumnTitle;
 
-/* "column 3 (width)", for messages. */
+/* "column 3 (width)", for messages; "the label" for NO_COLUMN. */
 ColumnTitle column_title(const Schema *schema, size_t column);

@@ -2,18 +2,12 @@
 
 #include "common/text.h"
 #include "data/catalogue/catalogue.h"
-#include "data/input_limits.h"
-#include "data/reader.h"
+#include "data/table/reader.h"
+#include "io/limits.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
-
-HeaderChoice header_choice(const char *word) {
-    return !g_strcmp0(word, "yes")  ? HEADER_YES
-           : !g_strcmp0(word, "no") ? HEADER_NO
-                                    : HEADER_DETECT;
-}
 
 static DataSource *source_new(char *name) {
     DataSource *source = g_new0(DataSource, 1);
@@ -32,11 +26,6 @@ void data_source_free(DataSource *source) {
     g_clear_pointer(&source->copy, fclose);
     data_source_free(source->labels);
     g_free(source);
-}
-
-/* What messages call a file. */
-static const char *shown_name(const char *path) {
-    return strcmp(path, "-") ? path : "standard input";
 }
 
 /* Also writes the bytes to `copy`. Either that or the checksum may be NULL. */
@@ -68,7 +57,8 @@ static bool hash_file(DataSource *source, GChecksum *checksum, const char *path,
     FILE *file = is_stdin ? stdin : fopen(path, "rbe");
     if (!file)
         return fail_input(error, "%s: %s", path, g_strerror(errno));
-    bool hashed = hash_stream(checksum, file, source->copy, shown_name(path), error);
+    bool hashed =
+        hash_stream(checksum, file, source->copy, data_file_name((DataFile){.path = path}), error);
     if (!is_stdin)
         fclose(file);
     return hashed;
@@ -114,7 +104,7 @@ static DataSource *from_catalogue(const Catalogue *catalogue, const CatalogueEnt
 static char *name_of_file(const char *path) {
     g_autofree char *base = g_filename_display_basename(path);
     g_autoptr(GRegex) extensions =
-        g_regex_new("(?<=.)(\\.[^.]*)?(?:\\.gz)?$", G_REGEX_CASELESS, 0, NULL);
+        g_regex_new("(?<=.)(\\.[^.]*)?(?:\\.(?:gz|bz2|xz|zst|zip|z))?$", G_REGEX_CASELESS, 0, NULL);
     return g_regex_replace_literal(extensions, base, -1, 0, "", 0, NULL);
 }
 
@@ -192,41 +182,56 @@ DataSource *data_source_of_file(const char *path, GError **error) {
     return take_files(source, false, error) ? g_steal_pointer(&source) : NULL;
 }
 
-Lines *data_source_lines(const DataSource *source, guint part, GError **error) {
-    const char *path = source->paths->pdata[part];
-    /* A copy is opened anew, so that forked readers do not share a position. */
-    g_autofree char *copy =
-        source->copy ? g_strdup_printf("/proc/self/fd/%d", fileno(source->copy)) : NULL;
-    return lines_open(copy ? copy : path, shown_name(path), error);
+DataFile data_source_file(const DataSource *source, guint part) {
+    return source ? (DataFile){source->paths->pdata[part], source->copy, NULL} : (DataFile){0};
 }
 
-static Dataset *read_catalogued(const DataSource *source, guint index, const ReadOptions *options,
-                                GError **error) {
-    const CatalogueEntry *part = source->entry->parts->pdata[index];
-    Dataset *dataset = read_data_file(source, index, options, error);
+static Dataset *read_file(const DataSource *source, guint index, const ReadOptions *options,
+                          GError **error) {
+    Dataset *dataset = read_data_file(data_source_file(source, index),
+                                      data_source_file(source->labels, 0), options, error);
     /* A sparse file does not show the features after the last one that it uses. */
-    if (dataset && !dataset->schema.width)
+    if (dataset && source->entry && !dataset->schema.width) {
+        const CatalogueEntry *part = source->entry->parts->pdata[index];
         dataset->dim = dataset->schema.indices = MAX(dataset->dim, part->dim);
+    }
     return dataset;
+}
+
+static bool changes_reading(const ReadOptions *options) {
+    for (const ReadKey *key = read_keys; key->name; key++)
+        if (READ_OPTION(options, key))
+            return true;
+    return options->label_type != LABEL_CLASS;
+}
+
+/* The catalogue has the class 1, which a publisher may write as +1 or 1. */
+static bool check_catalogued(const DataSource *source, guint index, Dataset *dataset,
+                             GError **error) {
+    GPtrArray *names = dataset->class_names;
+    for (guint i = 0; i < names->len; i++) {
+        double number = 0;
+        if (!number_parse(names->pdata[i], &number))
+            continue;
+        g_free(names->pdata[i]);
+        names->pdata[i] = g_strdup(number_exact(number).text);
+    }
+    return catalogue_check(source->entry->parts->pdata[index], dataset, source->paths->pdata[index],
+                           error);
 }
 
 static Dataset *read_part(const DataSource *source, guint index, const ReadOptions *options,
                           GError **error) {
-    const char *path = source->paths->pdata[index];
-    if (!source->entry)
-        return read_data_file(source, index, options, error);
-    if (options->columns_only)
-        return read_catalogued(source, index, options, error);
-    const CatalogueEntry *part = source->entry->parts->pdata[index];
-    const ReadOptions as_catalogued = {.label_type = LABEL_CLASS};
-    g_autoptr(Dataset) dataset = read_catalogued(source, index, &as_catalogued, error);
-    if (!dataset || !catalogue_check(part, dataset, path, error))
+    if (!source->entry || options->columns_only)
+        return read_file(source, index, options, error);
+    g_autoptr(Dataset) dataset = read_file(source, index, &(ReadOptions){0}, error);
+    if (!dataset || !check_catalogued(source, index, dataset, error))
         return NULL;
-    if (options->label_type == LABEL_CLASS && !options->label && !options->ignore)
+    if (!changes_reading(options))
         return g_steal_pointer(&dataset);
     /* Other options give another shape, so the check above needed a reading of its own. */
     dataset_free(g_steal_pointer(&dataset));
-    return read_catalogued(source, index, options, error);
+    return read_file(source, index, options, error);
 }
 
 Dataset *data_source_read(const DataSource *source, const ReadOptions *options, GError **error) {

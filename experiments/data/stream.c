@@ -1,54 +1,61 @@
 #include "data/stream.h"
 
-#include "data/block.h"
-#include "data/column_types.h"
-#include "data/encode.h"
-#include "data/input_limits.h"
-#include "data/label.h"
-#include "data/levels.h"
-#include "data/matching.h"
+#include "data/table/column_types.h"
+#include "data/table/encode.h"
+#include "data/table/levels.h"
+#include "data/table/matching.h"
+#include "data/table/table.h"
+#include "io/limits.h"
 
 #include <math.h>
+
+/* Of the classes, or of a column of categories. */
+typedef struct {
+    GPtrArray *names;
+    LevelIndex *index;
+    Words seen; /* in all chunks, if the schema is being extended */
+} Levels;
 
 struct DataStream {
     const DataSource *source;
     ReadOptions options;
     guint part;
-    Input *input;
+    Table *table;
     Schema *known;   /* the options', or `numbered` */
     Schema numbered; /* columns for a schema that has indices, when the file has columns */
-    size_t *source_of, *feature_of;
-    GPtrArray *levels; /* LevelIndex for each known column that has categories */
+    Encoding encoding;
+    size_t level_count;
+    Levels *levels; /* for each known column, and then for the classes */
+    uint32_t *known_classes;
     Dataset *chunk, *summary;
-
-    size_t missing, unknown_indices, unseen;
+    size_t unseen;
     char *first_unseen;
-    bool noted_spellings;
 };
 
 void data_stream_free(DataStream *stream) {
-    g_clear_pointer(&stream->input, input_free);
+    g_clear_pointer(&stream->table, table_free);
     schema_clear(&stream->numbered);
-    g_ptr_array_unref(stream->levels);
+    for (size_t k = 0; k < stream->level_count; k++) {
+        level_index_free(stream->levels[k].index);
+        words_clear(&stream->levels[k].seen);
+    }
+    g_free(stream->levels);
+    g_free(stream->known_classes);
     dataset_free(stream->chunk);
     dataset_free(stream->summary);
-    g_free(stream->source_of);
-    g_free(stream->feature_of);
+    g_free((size_t *)stream->encoding.source);
     g_free(stream->first_unseen);
     g_free(stream);
 }
 
-static bool match_input(DataStream *stream, GError **error) {
-    Input *input = stream->input;
+static bool match_input(DataStream *stream, Input *input, GError **error) {
     Schema *known = stream->known;
-    size_t width = input->dataset->schema.width;
+    size_t width = stream->encoding.file_width = input->dataset->schema.width;
     for (size_t k = 0; !width && k < known->width; k++)
         if (known->columns[k].role == COLUMN_CATEGORY)
             return fail_input(error, "%s: LIBSVM text cannot give the categories in the model's %s",
                               input->lines->name, column_title(known, k).text);
-    if (!width)
-        return true;
-    if (!known->width) {
+    if (width && !known->width) {
         if (known->indices > width)
             return fail_input(error, "%s: it has %zu columns, but the model needs %zu",
                               input->lines->name, width, known->indices);
@@ -60,36 +67,42 @@ static bool match_input(DataStream *stream, GError **error) {
             known->indices);
         known = stream->known = &stream->numbered;
     }
-    g_clear_pointer(&stream->feature_of, g_free);
-    g_free(stream->source_of);
-    if (!(stream->source_of = match_columns(input, known, error)))
-        return false;
-    if (input->sparse)
-        stream->feature_of = features_of_columns(known, stream->source_of, width);
-    return true;
+    stream->encoding.schema = known;
+    g_free((size_t *)stream->encoding.source);
+    stream->encoding.source = width ? match_columns(input, known, error) : NULL;
+    return !width || stream->encoding.source;
 }
 
 static bool open_part(DataStream *stream, GError **error) {
-    g_clear_pointer(&stream->input, input_free);
-    stream->input = input_open(stream->source, stream->part++, &stream->options, error);
-    return stream->input && match_input(stream, error);
+    g_clear_pointer(&stream->table, table_free);
+    stream->table =
+        table_open(data_source_file(stream->source, stream->part++),
+                   data_source_file(stream->source->labels, 0), &stream->options, error);
+    return stream->table && match_input(stream, stream->table->input, error);
 }
 
 DataStream *data_stream_open(const DataSource *source, const ReadOptions *options, GError **error) {
-    g_autoptr(DataStream) stream = g_new0(DataStream, 1);
-    *stream =
-        (DataStream){.source = source,
-                     .options = *options,
-                     .known = options->known,
-                     .levels = g_ptr_array_new_with_free_func((GDestroyNotify)level_index_free),
-                     .summary = dataset_new()};
+    Schema *known = options->known;
+    g_autoptr(DataStream) stream = g_new(DataStream, 1);
+    *stream = (DataStream){.source = source,
+                           .options = *options,
+                           .known = known,
+                           .encoding = {.label_type = options->label_type, .kept = KEEP_ALL},
+                           .level_count = known->width + 1,
+                           .levels = g_new0(Levels, known->width + 1),
+                           .summary = dataset_new()};
     stream->options.keep_unlabelled = true;
+    stream->options.missing = options->missing ?: known->missing;
+    stream->options.spellings = options->spellings ?: known->spellings;
     /* A file that is being learnt from is split into header and data as it was at first. */
     if (options->extend)
         stream->options.known = NULL;
-    for (size_t k = 0; k < stream->known->width; k++) {
-        GPtrArray *categories = stream->known->columns[k].categories;
-        g_ptr_array_add(stream->levels, categories ? level_index_new(categories) : NULL);
+    for (size_t k = 0; k <= known->width; k++) {
+        Levels *levels = &stream->levels[k];
+        levels->seen =
+            (Words){.schema = known, .column = k < known->width ? k : schema_label(known)};
+        if ((levels->names = k < known->width ? known->columns[k].categories : options->classes))
+            levels->index = level_index_new(levels->names, stream->options.spellings);
     }
     if (source->missing) {
         fail_input(error, "%s", source->missing);
@@ -99,129 +112,123 @@ DataStream *data_stream_open(const DataSource *source, const ReadOptions *option
 }
 
 const char *data_stream_label_name(const DataStream *stream) {
-    const Schema *schema = &stream->input->dataset->schema;
-    if (!input_has_label(stream->input))
+    const Schema *schema = &stream->table->input->dataset->schema;
+    if (!input_has_label(stream->table->input))
         return NULL;
     const char *name = schema->width ? schema->columns[schema_label(schema)].name : NULL;
     return name && *name ? name : "label";
 }
 
-/* A category that the schema lacks counts as missing. */
-static bool translate_categories(DataStream *stream, Cells *cells, size_t known, GError **error) {
-    size_t column = stream->source_of[known];
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    levels_assign(cells, column, names, stream->chunk);
-    g_autofree uint32_t *levels =
-        level_index_translate(stream->levels->pdata[known], names, stream->options.extend);
-    ColumnTitle title = column_title(cells->schema, column);
-    for (size_t row = 0; row < cells->rows; row++) {
-        double *cell = cell_at(cells, row, column);
-        if (isnan(*cell))
-            continue;
-        size_t own = (size_t)*cell;
-        *cell = levels[own] == NO_CLASS ? NAN : (double)levels[own];
-        cells->tallies[column].missing += isnan(*cell) != 0;
-        if (isnan(*cell) && !stream->unseen++)
-            stream->first_unseen =
-                g_strdup_printf("'%s' in %s", excerpt(names->pdata[own]).text, title.text);
+static void resolve_levels(DataStream *stream, Levels *levels, const Words *words) {
+    levels_resolve(levels->index, words, &stream->options);
+    levels->seen.file = words->file;
+    if (stream->options.extend)
+        words_merge(&levels->seen, words);
+}
+
+static bool resolve_column(DataStream *stream, Cells *cells, size_t known, GError **error) {
+    size_t column = stream->encoding.source[known];
+    ColumnRole role = stream->known->columns[known].role;
+    if (role != COLUMN_CATEGORY)
+        return role != COLUMN_NUMBER ||
+               numbers_resolve(cells, column, &stream->table->numbers, error);
+    const Words *words = &cells->columns[column];
+    resolve_levels(stream, &stream->levels[known], words);
+    for (guint i = 0; i < word_count(words); i++) {
+        const Word *word = word_at(words, i);
+        if (word->value == NO_CLASS && !stream->unseen)
+            stream->first_unseen = g_strdup_printf("'%s' in %s", excerpt(word->text).text,
+                                                   column_title(words->schema, column).text);
+        stream->unseen += word->value == NO_CLASS ? word->count : 0;
     }
-    return stream->known->columns[known].categories->len <= MAX_CATEGORIES ||
+    return stream->levels[known].names->len <= MAX_CATEGORIES ||
            fail_input(error,
-                      "%s: %s is over the limit of %d categories; leave it out with `ignore`",
-                      cells->name, title.text, MAX_CATEGORIES);
+                      "%s: %s is over the limit of %d categories; leave it out with --ignore",
+                      cells->name, column_title(words->schema, column).text, MAX_CATEGORIES);
 }
 
-static bool take_dense(DataStream *stream, Cells *cells, GError **error) {
-    for (size_t k = 0; k < stream->known->width; k++) {
-        ColumnRole role = stream->known->columns[k].role;
-        size_t column = stream->source_of[k];
-        if (role == COLUMN_CATEGORY && !translate_categories(stream, cells, k, error))
-            return false;
-        if (role == COLUMN_NUMBER && cells->tallies[column].words) {
-            const Word *word = cells->tallies[column].words->pdata[0];
-            return cells_refuse(cells, word->line, column, word->text,
-                                "is not a plain, finite number, as those in training were; write "
-                                "it like -1234.5, or leave it empty if it is unknown",
-                                error);
-        }
+static bool resolve_label(DataStream *stream, Cells *cells, GError **error) {
+    if (stream->options.label_type == LABEL_NUMBER)
+        return numbers_resolve(cells, cells->label, &stream->table->numbers, error);
+    const Words *words = &cells->columns[cells->label];
+    GPtrArray *names = stream->chunk->class_names;
+    resolve_levels(stream, &stream->levels[stream->level_count - 1], words);
+    stream->known_classes = g_renew(uint32_t, stream->known_classes, word_count(words));
+    for (guint i = 0; i < word_count(words); i++) {
+        Word *word = word_at(words, i);
+        if (isnan(word->value))
+            continue;
+        stream->known_classes[names->len] = (uint32_t)word->value;
+        word->value = names->len;
+        g_ptr_array_add(names, g_strdup(word->text));
     }
-    return encode_features(cells, stream->known, stream->source_of, stream->chunk, &stream->missing,
-                           error);
-}
-
-static bool take_sparse(DataStream *stream, Block *block, GError **error) {
-    Schema *known = stream->known;
-    if (!known->width && stream->options.extend)
-        block_widen_schema(block, known);
-    Schema by_index = {.indices = schema_features(known),
-                       .index_base = known->width ? 1 : known->index_base};
-    for (size_t i = 0; !stream->feature_of && i < block->entries.count; i++)
-        if (block->entries.indices[i] < by_index.index_base)
-            return fail_input(error, "%s: index 0 occurs, but the model's indices count from 1",
-                              block->cells->name);
-    size_t dropped = block_move_entries(block, &by_index, stream->feature_of, true, stream->chunk,
-                                        &stream->missing);
-    stream->unknown_indices += stream->feature_of ? 0 : dropped;
     return true;
-}
-
-/* A label that is only shown or scored may be any word. */
-static bool take_label(DataStream *stream, Block *block, GError **error) {
-    LabelType type = stream->options.label_type;
-    bool lenient = type == LABEL_CLASS && !stream->options.extend;
-    return block->label == NO_COLUMN ||
-           ((lenient || label_check_words(block->cells, block->label, type, error)) &&
-            label_extract(block->cells, block->label, type, true, stream->chunk, error));
-}
-
-static void keep_notes(DataStream *stream, GPtrArray *notes) {
-    for (guint i = 0; i < notes->len; i++)
-        dataset_note(stream->summary, "%s", (char *)notes->pdata[i]);
-    g_ptr_array_set_size(notes, 0);
-}
-
-static void note_totals(DataStream *stream) {
-    note_missing_values(stream->summary, stream->missing - stream->unseen);
-    if (stream->unseen)
-        dataset_note(stream->summary,
-                     "categories unseen in training count as missing values: %zu, such as %s",
-                     stream->unseen, stream->first_unseen);
-    if (stream->unknown_indices)
-        dataset_note(stream->summary, "entries past the model's %zu features are ignored: %zu",
-                     schema_features(stream->known), stream->unknown_indices);
 }
 
 static bool read_chunk(DataStream *stream, GError **error) {
-    Input *input = stream->input;
-    g_auto(Block) block = {0};
-    if (!block_read(&block, input, BLOCK_VALUES, input->sparse ? 4 : schema_features(stream->known),
-                    error))
-        return false;
-    keep_notes(stream, input->dataset->notes);
-    if (!block.cells->rows)
-        return true;
-    if (input->ended && !input->sparse && !stream->options.extend &&
-        last_row_holds_totals(block.cells))
-        dataset_note(stream->summary,
+    Table *table = stream->table;
+    Schema *known = stream->known;
+    bool sparse = table->input->sparse;
+    g_autoptr(Cells) cells =
+        table_read(table, BLOCK_VALUES, sparse ? 4 : schema_features(known), error);
+    if (!cells || !cells->rows)
+        return cells;
+    if (table->ended && table->input->sample && !stream->options.extend &&
+        last_row_holds_totals(cells))
+        dataset_note(table->input->dataset,
                      "line %zu seems to hold totals, but is taken for a row like the others",
-                     block.cells->last_line);
+                     cells->last_line);
     stream->chunk = dataset_new();
-    if (!take_label(stream, &block, error) ||
-        !(input->sparse ? take_sparse(stream, &block, error)
-                        : take_dense(stream, block.cells, error)))
-        return false;
-    if (!stream->noted_spellings && (stream->noted_spellings = stream->chunk->notes->len > 0))
-        keep_notes(stream, stream->chunk->notes);
-    return true;
+    if (!known->width && stream->options.extend)
+        schema_cover_entries(known, cells);
+    for (size_t k = 0; !sparse && k < known->width; k++)
+        if (!resolve_column(stream, cells, k, error))
+            return false;
+    return (cells->label == NO_COLUMN || resolve_label(stream, cells, error)) &&
+           encode_rows(&stream->encoding, cells, stream->chunk, error);
 }
 
 bool data_stream_next(DataStream *stream, const Dataset **chunk, GError **error) {
+    Dataset *summary = stream->summary;
     g_clear_pointer(&stream->chunk, dataset_free);
-    while (!stream->chunk && (!stream->input->ended || stream->part < stream->source->paths->len))
-        if ((stream->input->ended && !open_part(stream, error)) || !read_chunk(stream, error))
+    while (!stream->chunk && (!stream->table->ended || stream->part < stream->source->paths->len)) {
+        if ((stream->table->ended && !open_part(stream, error)) || !read_chunk(stream, error))
             return false;
-    if (!(*chunk = stream->chunk))
-        note_totals(stream);
+        const GPtrArray *notes = stream->table->input->dataset->notes;
+        for (guint i = 0; stream->table->ended && i < notes->len; i++)
+            dataset_note(summary, "%s", (char *)notes->pdata[i]);
+        if (stream->table->ended)
+            table_note(stream->table, summary);
+    }
+    if ((*chunk = stream->chunk))
+        return true;
+    note_missing_values(summary, stream->encoding.missing);
+    if (stream->unseen)
+        dataset_note(summary,
+                     "categories unseen in training count as missing values: %zu, such as %s",
+                     stream->unseen, stream->first_unseen);
+    if (stream->encoding.unknown_indices)
+        dataset_note(summary, "entries past the model's %zu features are ignored: %zu",
+                     schema_features(stream->known), stream->encoding.unknown_indices);
+    return true;
+}
+
+const uint32_t *data_stream_known_classes(const DataStream *stream) {
+    return stream->known_classes;
+}
+
+bool data_stream_settle(DataStream *stream, bool *changed, GError **error) {
+    for (Levels *levels = stream->levels; levels < stream->levels + stream->level_count; levels++) {
+        if (!levels->seen.list)
+            continue;
+        g_autoptr(GPtrArray) used = g_ptr_array_new_with_free_func(g_free);
+        g_ptr_array_extend_and_steal(used, g_ptr_array_ref(levels->names));
+        if (!levels_choose(&levels->seen, &stream->options, levels->names, stream->summary, error))
+            return false;
+        *changed |= used->len != levels->names->len;
+        for (guint i = 0; !*changed && i < used->len; i++)
+            *changed = !g_str_equal(used->pdata[i], levels->names->pdata[i]);
+    }
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "kinds/kernel_data.h"
 
 #include "common/text.h"
+#include "data/table/levels.h"
 #include "kinds/memo.h"
 #include "kinds/scaling.h"
 #include "kinds/start.h"
@@ -33,14 +34,15 @@ static bool is_precomputed(const Trial *trial) {
 }
 
 bool *listed_classes(const Trial *trial, const char *key, GError **error) {
-    const GPtrArray *names = trial->dataset->class_names;
+    GPtrArray *names = trial->dataset->class_names;
     const Value *keep = settings_find(trial->problem, key);
     g_autofree bool *kept = g_new(bool, names->len);
     memset(kept, !keep, names->len);
     g_auto(GStrv) wanted = keep ? split_list(keep->text) : NULL;
+    g_autoptr(LevelIndex) classes = keep ? level_index_new(names, NULL) : NULL;
     for (char **name = wanted; name && *name; name++) {
-        guint index = 0;
-        if (!g_ptr_array_find_with_equal_func((GPtrArray *)names, *name, g_str_equal, &index)) {
+        uint32_t index = level_index_find(classes, *name);
+        if (index == NO_CLASS) {
             refuse_name(keep->origin, "class", *name, names, error);
             return NULL;
         }

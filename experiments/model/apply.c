@@ -2,10 +2,9 @@
 
 #include "common/csv_write.h"
 #include "common/text.h"
-#include "data/field.h"
-#include "data/levels.h"
-#include "data/print_rows.h"
 #include "data/stream.h"
+#include "io/decimal.h"
+#include "io/print_rows.h"
 
 #include <errno.h>
 #include <math.h>
@@ -13,8 +12,8 @@
 typedef struct {
     const Model *model;
     FILE *out;
-    GString *text;         /* that is yet to be written */
-    uint32_t *known_class; /* for each of the chunk's */
+    GString *text;               /* that is yet to be written */
+    const uint32_t *known_class; /* for each of the chunk's */
 
     size_t labelled, right, unseen;
     double squared_error, mean_target, target_squares;
@@ -22,7 +21,8 @@ typedef struct {
 
 /* Neither a number nor a lone sign is a formula. */
 static void append_class(GString *text, const char *name) {
-    if ((field_kind(name) == FIELD_NUMBER && !strchr(name, ',')) || words_include("+|-", name))
+    char mark = '\0';
+    if ((decimal_parse(name, &(double){0}, &mark) && mark != ',') || words_include("+|-", name))
         g_string_append(text, name);
     else
         csv_append_text(text, name);
@@ -130,12 +130,12 @@ static void print_score(const Output *output) {
 static bool apply(Model *model, const DataSource *source, ReadOptions options, FILE *out,
                   TakeEmbedded write, GError **error) {
     options.known = &model->schema;
+    options.classes = model->class_names;
     options.label_type = model->type == MODEL_SQUARED ? LABEL_NUMBER : LABEL_CLASS;
     g_autoptr(DataStream) stream = data_stream_open(source, &options, error);
     if (!stream)
         return false;
     g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(LevelIndex) classes = level_index_new(model->class_names);
     Output output = {.model = model, .out = out, .text = text};
     if (write == write_embedded)
         append_header(text, model->rank, data_stream_label_name(stream));
@@ -144,8 +144,7 @@ static bool apply(Model *model, const DataSource *source, ReadOptions options, F
             return false;
         if (!chunk)
             break;
-        g_autofree uint32_t *known_class = output.known_class =
-            level_index_translate(classes, chunk->class_names, false);
+        output.known_class = data_stream_known_classes(stream);
         if (!model_embed(model, chunk, write, &output, error))
             return false;
     }

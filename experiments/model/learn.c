@@ -1,7 +1,7 @@
 #include "model/learn.h"
 
 #include "common/memory.h"
-#include "data/field.h"
+#include "io/field.h"
 
 bool check_several_classes(const Dataset *described, const Lesson *lesson, GError **error) {
     size_t label = schema_label(&described->schema);
@@ -12,7 +12,7 @@ bool check_several_classes(const Dataset *described, const Lesson *lesson, GErro
         error,
         "%s has one class only: %s is '%s' in every row; choose another with --label or --labels",
         lesson->source->name,
-        label == NO_COLUMN || lesson->source->labels ? "the label" : title.text,
+        label == NO_COLUMN || described->labels_apart ? "the label" : title.text,
         excerpt(described->class_names->pdata[0]).text);
 }
 
@@ -27,7 +27,7 @@ void announce_lesson(const Lesson *lesson, const Dataset *described, size_t rows
     if (described->class_names->len)
         fprintf(stderr, " in %u class%s", described->class_names->len,
                 described->class_names->len > 1 ? "es" : "");
-    if (label != NO_COLUMN && !lesson->source->labels)
+    if (label != NO_COLUMN && !described->labels_apart)
         fprintf(stderr, "; the label is %s", column_title(schema, label).text);
     fputc('\n', stderr);
 }

@@ -1,5 +1,5 @@
 #include "common/text.h"
-#include "data/growth.h"
+#include "io/growth.h"
 #include "model/learn.h"
 #include "model/linear_sgd.h"
 

@@ -1,15 +1,18 @@
-#include "data/pairs.h"
+#include "data/formats/pairs.h"
 #include "model/fit_metric.h"
 #include "model/learn.h"
 
+static bool read_pairs(PairList *list, const Lesson *lesson, Dataset *dataset, GError **error) {
+    g_autoptr(DataSource) source = data_source_of_file(lesson->pairs, error);
+    return source &&
+           pairs_read(list, data_source_file(source, 0), lesson->reading.encoding, dataset, error);
+}
+
 static bool fit_on_pairs(LearnedMetric *metric, const Dataset *dataset, MetricRequest request,
-                         const char *path, GError **error) {
-    g_auto(PairList) list = {0};
-    if (!pairs_read(&list, path, dataset->rows, error))
-        return false;
-    request.pairs = &g_array_index(list.pairs, psdlab_pair, 0);
-    request.relations = &g_array_index(list.relations, int8_t, 0);
-    request.pair_count = list.pairs->len;
+                         const PairList *list, GError **error) {
+    request.pairs = &g_array_index(list->pairs, psdlab_pair, 0);
+    request.relations = &g_array_index(list->relations, int8_t, 0);
+    request.pair_count = list->pairs->len;
     /* The labels, which some rows may lack, serve only to predict. */
     Dataset unlabelled = *dataset;
     unlabelled.classes = NULL;
@@ -24,7 +27,9 @@ Model *learn_metric(const Lesson *lesson, GError **error) {
     ReadOptions reading = lesson->reading;
     reading.label_optional = reading.keep_unlabelled = lesson->pairs != NULL;
     g_autoptr(Dataset) dataset = data_source_read(lesson->source, &reading, error);
-    if (!dataset || (!lesson->pairs && !check_several_classes(dataset, lesson, error)))
+    g_auto(PairList) pairs = {0};
+    if (!dataset || !(lesson->pairs ? read_pairs(&pairs, lesson, dataset, error)
+                                    : check_several_classes(dataset, lesson, error)))
         return NULL;
     announce_lesson(lesson, dataset, dataset->rows);
     MetricRequest request = {.name = lesson->source->name,
@@ -33,7 +38,7 @@ Model *learn_metric(const Lesson *lesson, GError **error) {
                              .seed = lesson->seed,
                              .settings = lesson->settings};
     g_auto(LearnedMetric) metric = {0};
-    if (!(lesson->pairs ? fit_on_pairs(&metric, dataset, request, lesson->pairs, error)
+    if (!(lesson->pairs ? fit_on_pairs(&metric, dataset, request, &pairs, error)
                         : fit_metric(&metric, dataset, &request, error)))
         return NULL;
     g_autoptr(Model) model = model_new(MODEL_METRIC, dataset);

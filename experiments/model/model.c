@@ -1,6 +1,6 @@
 #include "model/model.h"
 
-#include "data/growth.h"
+#include "io/growth.h"
 #include "kinds/kind.h"
 
 #include <math.h>

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #define MODEL_MAGIC "psdlab model"
-enum { MODEL_FORMAT = 1 };
+enum { MODEL_FORMAT = 2 };
 
 void model_write(const Model *model, FILE *file);
 

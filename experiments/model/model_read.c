@@ -1,18 +1,17 @@
 /* Each line has its place, and each count its limit. Nothing is reserved that the file is too short
  * to fill. */
 #include "common/text.h"
-#include "data/decimal_padded.h"
-#include "data/field.h"
-#include "data/growth.h"
-#include "data/input_limits.h"
-#include "data/pipeline.h"
 #include "data/source.h"
+#include "io/decimal_padded.h"
+#include "io/field.h"
+#include "io/growth.h"
+#include "io/limits.h"
+#include "io/lines.h"
+#include "io/pipeline.h"
 #include "model/model_file.h"
 
 #include <math.h>
 #include <string.h>
-
-#define refuse(lines, ...) lines_fail(lines, (lines)->number, __VA_ARGS__)
 
 static char *next_line(Lines *lines) {
     char *line = lines_next(lines);
@@ -32,7 +31,7 @@ static char *after(char *line, const char *key) {
 static char *read_value(Lines *lines, const char *key) {
     char *line = next_line(lines), *value = line ? after(line, key) : NULL;
     if (line && !value)
-        refuse(lines, "expected '%s', not '%s'", key, excerpt(line).text);
+        lines_refuse(lines, "expected '%s', not '%s'", key, excerpt(line).text);
     return value;
 }
 
@@ -40,17 +39,20 @@ static bool read_count(Lines *lines, const char *key, size_t least, size_t most,
     const char *text = read_value(lines, key);
     guint64 number = 0;
     if (!text || !g_ascii_string_to_unsigned(text, 10, least, most, &number, NULL))
-        return text && refuse(lines, "'%s' must be between %zu and %zu here, not '%s'", key, least,
-                              most, excerpt(text).text);
+        return text && lines_refuse(lines, "'%s' must be between %zu and %zu here, not '%s'", key,
+                                    least, most, excerpt(text).text);
     *count = number;
     return true;
 }
 
-/* Every item takes two bytes or more, and gzip packs 1,032 into one at best. */
+/* Every item takes two bytes or more, and no compression makes a model 100,000 times smaller. */
 static bool check_room(Lines *lines, size_t count, size_t items_each) {
-    double bytes = (double)lines->file_bytes * (gzdirect(lines->file) ? 1 : 1032);
+    bool is_compressed = false;
+    double bytes = (double)unpacker_file_bytes(lines->file, &is_compressed);
+    bytes *= is_compressed ? 1e5 : 1;
     return 2 * (double)count * (double)items_each <= bytes ||
-           refuse(lines, "the model file is truncated or damaged: it is too short for this count");
+           lines_refuse(lines,
+                        "the model file is truncated or damaged: it is too short for this count");
 }
 
 static bool reserve(Lines *lines, void *address, size_t count, size_t item_size) {
@@ -62,10 +64,11 @@ static bool parse_text(Lines *lines, char *quoted, char **text) {
     while (*c && *c != '"')
         c += *c == '\\' && c[1] ? 2 : 1;
     if (*quoted != '"' || !*c || c[1])
-        return refuse(lines, "expected text in double quotes, not '%s'", excerpt(quoted).text);
+        return lines_refuse(lines, "expected text in double quotes, not '%s'",
+                            excerpt(quoted).text);
     *c = '\0';
     *text = g_strcompress(quoted + 1);
-    return g_utf8_validate(*text, -1, NULL) || refuse(lines, "the text is not UTF-8");
+    return g_utf8_validate(*text, -1, NULL) || lines_refuse(lines, "the text is not UTF-8");
 }
 
 static bool read_text(Lines *lines, const char *key, char **text) {
@@ -89,8 +92,8 @@ static bool parse_numbers(Lines *lines, const char *text, double *values, size_t
         char mark = '\0';
         const char *end = decimal_scan_padded(text, &values[i], &mark);
         if (!end || mark == ',' || *end != (i + 1 < count ? ' ' : '\0'))
-            return refuse(lines, "expected %zu finite numbers; number %zu is '%s'", count, i + 1,
-                          excerpt(text).text);
+            return lines_refuse(lines, "expected %zu finite numbers; number %zu is '%s'", count,
+                                i + 1, excerpt(text).text);
         text = end + 1;
     }
     return text != NULL;
@@ -158,24 +161,23 @@ static bool read_rows(Lines *lines, Model *model, size_t rows, size_t width, Sto
     return false;
 }
 
-static bool read_heading(Lines *lines, Model *model) {
+static bool read_heading(Lines *lines, Model *model, guint64 *format) {
     char *line = lines_next(lines), *version = line ? after(line, MODEL_MAGIC) : NULL;
-    guint64 format = 0;
-    if (!version || !g_ascii_string_to_unsigned(version, 10, 1, G_MAXUINT64, &format, NULL)) {
+    if (!version || !g_ascii_string_to_unsigned(version, 10, 1, G_MAXUINT64, format, NULL)) {
         g_clear_error(&lines->fault);
         return lines_fail(lines, 1, "this is not a model file, such as `psdlab fit` writes");
     }
-    if (format > MODEL_FORMAT)
-        return refuse(lines,
-                      "the model has format %s, and this psdlab reads format %d; use a newer one",
-                      excerpt(version).text, MODEL_FORMAT);
+    if (*format > MODEL_FORMAT)
+        return lines_refuse(
+            lines, "the model has format %s, and this psdlab reads up to %d; use a newer one",
+            excerpt(version).text, MODEL_FORMAT);
     const char *type = read_value(lines, "type");
     if (!type)
         return false;
     for (model->type = MODEL_METRIC; !g_str_equal(type, model_type_name(model->type));
          model->type++)
         if (model->type == MODEL_SQUARED)
-            return refuse(lines, "'%s' is no type of model", excerpt(type).text);
+            return lines_refuse(lines, "'%s' is no type of model", excerpt(type).text);
     return read_text(lines, "method", &model->method) &&
            read_text(lines, "remarks", &model->remarks);
 }
@@ -188,27 +190,49 @@ static bool read_column(Lines *lines, Schema *schema, size_t index) {
     ColumnRole role = COLUMN_NUMBER;
     for (; !(name = after(line, column_role_name(role))); role++)
         if (role == COLUMN_LEFT_OUT)
-            return refuse(lines, "expected a column's role, not '%s'", excerpt(line).text);
+            return lines_refuse(lines, "expected a column's role, not '%s'", excerpt(line).text);
     if (role == COLUMN_LABEL && schema_label(schema) != NO_COLUMN)
-        return refuse(lines, "a second label");
+        return lines_refuse(lines, "a second label");
     column->role = role;
     if (*name && !parse_text(lines, name, &column->name))
         return false;
     if (!column->name != !schema->columns[0].name)
-        return refuse(lines, "either all columns have names or none has");
+        return lines_refuse(lines, "either all columns have names or none has");
     if (role != COLUMN_CATEGORY)
         return true;
     column->categories = g_ptr_array_new_with_free_func(g_free);
     return read_names(lines, "values", 1, MAX_CATEGORIES, column->categories);
 }
 
-static bool read_schema(Lines *lines, Schema *schema) {
-    size_t width = 0, base = 0;
-    if (!read_count(lines, "columns", 0, MAX_COLUMNS + 1, &width) || !check_room(lines, width, 1) ||
-        (!width && !read_count(lines, "first_index", 0, 1, &base)))
+static bool read_option(Lines *lines, const char *key, const char *words, char **text) {
+    char *quoted = read_value(lines, key);
+    if (!quoted || !*quoted)
+        return quoted;
+    return parse_text(lines, quoted, text) && (!words || words_include(words, *text) ||
+                                               lines_refuse(lines, "'%s' takes %s", key, words));
+}
+
+/* Format 1 has no options, and joined all spellings that are alike. */
+static bool read_options(Lines *lines, Schema *schema, guint64 format) {
+    if ((schema->fills_indicators = format == 1)) {
+        schema->spellings = g_strdup("join");
+        return true;
+    }
+    return read_option(lines, "missing", NULL, &schema->missing) &&
+           read_option(lines, "decimal", "point|comma", &schema->decimal) &&
+           read_option(lines, "spellings", "auto|exact|join", &schema->spellings);
+}
+
+static bool read_schema(Lines *lines, Schema *schema, guint64 format) {
+    size_t width = 0, base = 0, serial = 0;
+    if (!read_options(lines, schema, format) ||
+        !read_count(lines, "columns", 0, MAX_COLUMNS + 1, &width) || !check_room(lines, width, 1) ||
+        (!width && !read_count(lines, "first_index", 0, 1, &base)) ||
+        (!width && format > 1 && !read_count(lines, "serial", 0, base, &serial)))
         return false;
     schema_init(schema, width);
     schema->index_base = (unsigned)base;
+    schema->has_serial = serial;
     for (size_t j = 0; j < width; j++)
         if (!read_column(lines, schema, j))
             return false;
@@ -226,7 +250,7 @@ static bool read_shape(Lines *lines, Model *model, bool *is_identity) {
         return false;
     const char *factor = read_value(lines, "factor");
     if (!factor || !words_include("given|identity", factor))
-        return factor && refuse(lines, "the factor is either 'given' or 'identity'");
+        return factor && lines_refuse(lines, "the factor is either 'given' or 'identity'");
     *is_identity = g_str_equal(factor, "identity");
     size_t known = schema_features(&model->schema);
     if (!read_count(lines, "features", MAX(known, 1),
@@ -234,7 +258,7 @@ static bool read_shape(Lines *lines, Model *model, bool *is_identity) {
         return false;
     model->schema.indices = model->schema.width ? 0 : model->dim;
     return !*is_identity || model->rank == model->dim ||
-           refuse(lines, "the identity has as many features as its rank");
+           lines_refuse(lines, "the identity has as many features as its rank");
 }
 
 static bool store_feature(Lines *lines G_GNUC_UNUSED, Model *model, size_t j,
@@ -262,8 +286,8 @@ static bool read_features(Lines *lines, Model *model, bool is_identity) {
 static bool store_neighbour(Lines *lines, Model *model, size_t i, const double *numbers) {
     double class = numbers[0];
     if (class != floor(class) || class < 1 || class > model->class_names->len)
-        return refuse(lines, "a neighbour's class must be between 1 and %u",
-                      model->class_names->len);
+        return lines_refuse(lines, "a neighbour's class must be between 1 and %u",
+                            model->class_names->len);
     model->neighbour_classes[i] = (uint32_t) class - 1;
     memcpy(model->neighbours + i * model->rank, numbers + 1, model->rank * sizeof *numbers);
     return true;
@@ -285,18 +309,19 @@ static bool read_neighbours(Lines *lines, Model *model) {
 static void read_end(Lines *lines) {
     for (const char *rest = read_value(lines, "end"); rest; rest = lines_next(lines))
         if (*rest)
-            refuse(lines, "text follows the model's end");
+            lines_refuse(lines, "text follows the model's end");
 }
 
 Model *model_read(const char *path, GError **error) {
     g_autoptr(DataSource) source = data_source_of_file(path, error);
-    g_autoptr(Lines) lines = source ? data_source_lines(source, 0, error) : NULL;
+    g_autoptr(Lines) lines = source ? lines_open(data_source_file(source, 0), NULL, error) : NULL;
     if (!lines)
         return NULL;
     g_autoptr(Dataset) nothing = dataset_new();
     g_autoptr(Model) model = model_new(MODEL_METRIC, nothing);
     bool is_identity = false;
-    if (read_heading(lines, model) && read_schema(lines, &model->schema) &&
+    guint64 format = 0;
+    if (read_heading(lines, model, &format) && read_schema(lines, &model->schema, format) &&
         read_shape(lines, model, &is_identity) && read_features(lines, model, is_identity) &&
         read_neighbours(lines, model))
         read_end(lines);

@@ -1,4 +1,4 @@
-#include "data/print_rows.h"
+#include "io/print_rows.h"
 #include "model/model_file.h"
 
 /* C's escapes keep any text on one line. Letters beyond ASCII stay readable. */
@@ -44,9 +44,12 @@ static void write_names(FILE *file, const char *heading, const GPtrArray *names)
 }
 
 static void write_schema(FILE *file, const Schema *schema) {
+    write_text(file, "missing", schema->missing);
+    write_text(file, "decimal", schema->decimal);
+    write_text(file, "spellings", schema->spellings);
     fprintf(file, "columns %zu\n", schema->width);
     if (!schema->width)
-        fprintf(file, "first_index %u\n", schema->index_base);
+        fprintf(file, "first_index %u\nserial %d\n", schema->index_base, schema->has_serial);
     for (size_t j = 0; j < schema->width; j++) {
         const Column *column = &schema->columns[j];
         write_text(file, column_role_name(column->role), column->name);

@@ -1,6 +1,6 @@
 #include "model/standardise.h"
 
-#include "data/growth.h"
+#include "io/growth.h"
 
 #include <math.h>
 #include <string.h>

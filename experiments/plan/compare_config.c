@@ -98,11 +98,14 @@ static bool compose(GString *config, const char *name, const char *source,
         "repeats = %zu\n\n[data]\n",
         name, request->repeats ? request->repeats : repeats);
     if (!append_key(config, "source", source, error) ||
-        !append_key(config, "label", request->label, error) ||
-        !append_key(config, "ignore", request->ignore, error) ||
         !append_key(config, "labels", labels, error) ||
         !append_key(config, "header", request->header, error))
         return false;
+    for (const ReadKey *key = read_keys; key->name; key++) {
+        const char *value = READ_OPTION(&request->reading, key);
+        if (!append_key(config, key->name, value && !*value ? "\"\"" : value, error))
+            return false;
+    }
     g_string_append_printf(config, "%s\n[score]\nneighbours = %zu\nshapes = yes\n",
                            dataset->features ? "" : "scale = none\n",
                            CLAMP(dataset->rows / 4, 1, 5));
@@ -124,10 +127,9 @@ char *comparison_write(const ComparisonRequest *request, const char *folder, GEr
         fail_input(error, "%s", source->missing);
     if (!source || source->missing)
         return NULL;
-    ReadOptions options = {.label_type = LABEL_CLASS,
-                           .label = request->label,
-                           .ignore = request->ignore,
-                           .header = header_choice(request->header)};
+    ReadOptions options = request->reading;
+    if (!header_choice(request->header, &options.header, error))
+        return NULL;
     g_autoptr(Dataset) dataset = data_source_read(source, &options, error);
     g_autofree char *text = dataset ? source_text(source, folder, error) : NULL;
     if (!text)

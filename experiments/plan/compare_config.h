@@ -1,11 +1,12 @@
 /* The config behind `psdlab compare`. */
 #pragma once
 
-#include "common/error.h"
+#include "data/options.h"
 
 /* Any but `data` may be NULL or 0. */
 typedef struct {
-    const char *data, *label, *ignore, *labels, *header;
+    const char *data, *labels, *header;
+    ReadOptions reading;
     const char *methods; /* with commas between them */
     size_t rank, repeats;
 } ComparisonRequest;

@@ -11,21 +11,24 @@ static const Dataset *read_once(const Problem *problem, bool hashed, Plan *plan,
                                 GError **error) {
     ReadOptions options = {.label_type = plan->kind->label_type
                                              ? plan->kind->label_type(problem->settings)
-                                             : LABEL_CLASS,
-                           .label = settings_text(problem->settings, "label"),
-                           .ignore = settings_text(problem->settings, "ignore"),
-                           .header = header_choice(settings_text(problem->settings, "header"))};
-    g_autofree char *key = g_strdup_printf(
-        "%s %d %d %d\n%s\n%s", problem->source->digest, hashed, options.label_type, options.header,
-        options.label ? options.label : "", options.ignore ? options.ignore : "");
-    Dataset *dataset = g_hash_table_lookup(cache, key);
+                                             : LABEL_CLASS};
+    if (!header_choice(settings_text(problem->settings, "header"), &options.header, error))
+        return NULL;
+    g_autoptr(GString) key = g_string_new(problem->source->digest);
+    g_string_append_printf(key, " %d %d %d", hashed, options.label_type, options.header);
+    for (const ReadKey *option = read_keys; option->name; option++) {
+        const char *text = READ_OPTION(&options, option) =
+            settings_text(problem->settings, option->name);
+        g_string_append_printf(key, "\n%s%s", text ? "=" : "", text ? text : "");
+    }
+    Dataset *dataset = g_hash_table_lookup(cache, key->str);
     if (dataset || !(dataset = data_source_read(problem->source, &options, error)))
         return dataset;
     if (hashed) {
         g_ptr_array_set_size(dataset->notes, 0); /* the first reading gave these */
         dataset_hash(dataset);
     }
-    g_hash_table_insert(cache, g_steal_pointer(&key), dataset);
+    g_hash_table_insert(cache, g_strdup(key->str), dataset);
     for (guint i = 0; i < dataset->notes->len; i++)
         g_ptr_array_add(plan->notes, g_strdup(dataset->notes->pdata[i]));
     return dataset;

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "common/blas_threads.h"
-#include "data/pipeline.h"
+#include "io/pipeline.h"
 #include "psdlab.h"
 
 #include <cblas.h>

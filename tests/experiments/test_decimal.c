@@ -1,4 +1,4 @@
-#include "data/decimal_padded.h"
+#include "io/decimal_padded.h"
 #include "support/check.h"
 
 #include <glib.h>

@@ -1,5 +1,5 @@
 /* Bytes on their way to the readers: gzip, pipes, block boundaries and limits. */
-#include "data/input_limits.h"
+#include "io/limits.h"
 #include "support/check.h"
 #include "support/data_files.h"
 
@@ -99,7 +99,7 @@ static void mutated_files_are_read_or_refused(void **state) {
         for (int changes = 1 + i % 7; changes--;)
             text[g_rand_int_range(random, 0, size)] =
                 alphabet[g_rand_int_range(random, 0, sizeof alphabet - 1)];
-        const ReadOptions options = {.header = (HeaderChoice)(i % 3)};
+        const ReadOptions options = {.header = i % 4 - 2};
         g_autoptr(GError) error = NULL;
         g_autoptr(Dataset) dataset = read_bytes(text, (size_t)size, &options, &error);
         g_autofree char *outcome = dataset ? rows_as_text(dataset) : g_strdup(error->message);

@@ -1,5 +1,5 @@
-#include "data/decimal.h"
-#include "data/pipeline.h"
+#include "io/decimal.h"
+#include "io/pipeline.h"
 #include "model/apply.h"
 #include "model/model_file.h"
 #include "support/check.h"
