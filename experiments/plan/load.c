@@ -7,6 +7,12 @@ GHashTable *dataset_cache_new(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)dataset_free);
 }
 
+static void note_once(Plan *plan, const char *origin, const char *text) {
+    g_autofree char *note = origin ? g_strconcat(origin, ": ", text, NULL) : g_strdup(text);
+    if (!names_include(plan->notes, note))
+        g_ptr_array_add(plan->notes, g_steal_pointer(&note));
+}
+
 static const Dataset *read_once(const Problem *problem, bool hashed, Plan *plan, GHashTable *cache,
                                 GError **error) {
     ReadOptions options = {.label_type = plan->kind->label_type
@@ -30,7 +36,8 @@ static const Dataset *read_once(const Problem *problem, bool hashed, Plan *plan,
     }
     g_hash_table_insert(cache, g_strdup(key->str), dataset);
     for (guint i = 0; i < dataset->notes->len; i++)
-        g_ptr_array_add(plan->notes, g_strdup(dataset->notes->pdata[i]));
+        note_once(plan, g_hash_table_size(plan->sources) > 1 ? problem->source->name : NULL,
+                  dataset->notes->pdata[i]);
     return dataset;
 }
 
@@ -50,9 +57,8 @@ static bool load_problem(Problem *problem, Plan *plan, GHashTable *cache, GError
 
 static void note_warning(Plan *plan, const Trial *trial) {
     g_autofree char *warning = plan->kind->warning ? plan->kind->warning(trial) : NULL;
-    g_autofree char *note = warning ? g_strconcat(trial->origin, ": ", warning, NULL) : NULL;
-    if (note && !names_include(plan->notes, note))
-        g_ptr_array_add(plan->notes, g_steal_pointer(&note));
+    if (warning)
+        note_once(plan, trial->origin, warning);
 }
 
 bool plan_load(Plan *plan, GHashTable *cache, GError **error) {

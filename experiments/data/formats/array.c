@@ -1,6 +1,7 @@
 #include "data/formats/array.h"
 
 #include "common/text.h"
+#include "io/bytes.h"
 #include "io/limits.h"
 
 #include <inttypes.h>
@@ -17,16 +18,18 @@ typedef struct {
     guchar *band;
     size_t band_capacity, band_start, band_rows;
     double *numbers;
-    char **fields;
-    GStringChunk *texts;
+    char **fields;        /* only of these: */
+    GArray *text_columns; /* size_t */
 } Array;
 
 void array_close(void *state) {
     Array *array = state;
     g_free(array->band);
     g_free(array->numbers);
+    for (size_t j = 0; j < array->width; j++)
+        g_free(array->fields[j]);
     g_free(array->fields);
-    g_string_chunk_free(array->texts);
+    g_array_unref(array->text_columns);
     g_free(array);
 }
 
@@ -63,7 +66,7 @@ bool array_open(Input *input, const ArrayLayout *layout, GError **error) {
                      .width = (size_t)width,
                      .numbers = g_new(double, (size_t)width),
                      .fields = g_new0(char *, (size_t)width),
-                     .texts = g_string_chunk_new(1 << 12)};
+                     .text_columns = g_array_new(false, false, sizeof(size_t))};
     size_t row_bytes = array->width * layout->item_size;
     size_t fitting = (layout->first_axis_fastest ? SPREAD_BAND_BYTES : BAND_BYTES) / row_bytes;
     array->band_capacity = CLAMP(fitting, 1, array->rows);
@@ -108,6 +111,8 @@ static bool read_band(Array *array, Lines *lines) {
 
 static inline uint64_t bits_at(const guchar *item, size_t size, bool big_endian) {
     uint64_t bits = 0;
+    if (size == 8 && !big_endian)
+        return bytes_as_word(item);
     for (size_t i = 0; i < size; i++)
         bits = bits << 8 | item[big_endian ? i : size - 1 - i];
     return bits;
@@ -149,7 +154,7 @@ static char *text_at(const ArrayLayout *layout, const guchar *item) {
 }
 
 /* A whole number keeps all its digits, which a double could not hold. */
-static NumberText number_as_text(const ArrayLayout *layout, const guchar *item, double number) {
+static char *number_as_text(const ArrayLayout *layout, const guchar *item, double number) {
     NumberText text = {""};
     uint64_t bits = bits_at(item, layout->item_size, layout->big_endian);
     if (layout->kind == 'u')
@@ -160,7 +165,7 @@ static NumberText number_as_text(const ArrayLayout *layout, const guchar *item, 
         snprintf(text.text, sizeof text.text, "%d", (int)number);
     else if (!isnan(number))
         text = number_exact(number);
-    return text;
+    return g_strdup(text.text);
 }
 
 bool array_next(Input *input, Row *row, Entries *entries G_GNUC_UNUSED) {
@@ -178,17 +183,17 @@ bool array_next(Input *input, Row *row, Entries *entries G_GNUC_UNUSED) {
     *row = (Row){.line = array->next_row,
                  .fields = array->fields,
                  .numbers = has_text ? NULL : array->numbers};
-    g_string_chunk_clear(array->texts);
-    for (size_t j = 0; j < array->width; j++, item += step) {
-        if (has_text) {
-            g_autofree char *text = text_at(layout, item);
-            array->fields[j] = g_string_chunk_insert(array->texts, text);
-            continue;
-        }
-        array->numbers[j] = number_at(layout, item);
-        if (column_is_text(&input->dataset->schema.columns[j], input->options))
-            array->fields[j] = g_string_chunk_insert(
-                array->texts, number_as_text(layout, item, array->numbers[j]).text);
+    for (size_t j = 0; !has_text && j < array->width; j++)
+        array->numbers[j] = number_at(layout, item + j * step);
+    if (array->next_row == 1)
+        for (size_t j = 0; j < array->width; j++)
+            if (has_text || column_is_text(&input->dataset->schema.columns[j], input->options))
+                g_array_append_val(array->text_columns, j);
+    for (guint i = 0; i < array->text_columns->len; i++) {
+        size_t j = g_array_index(array->text_columns, size_t, i);
+        g_free(array->fields[j]);
+        array->fields[j] = has_text ? text_at(layout, item + j * step)
+                                    : number_as_text(layout, item + j * step, array->numbers[j]);
     }
     return true;
 }

@@ -87,8 +87,9 @@ LabelFile *label_file_open(DataFile labels, DataFile data, const ReadOptions *op
         return NULL;
     if (count == rows)
         return g_steal_pointer(&file);
-    fail_input(error, "%s has %zu labels, but %s has %zu rows", file->lines->name, count,
-               data_file_name(data), rows);
+    fail_input(error, "%s has %zu labels, but %s has %zu rows%s", file->lines->name, count,
+               data_file_name(data), rows,
+               count > rows && !file->array ? "; it may have a header, but no title" : "");
     return NULL;
 }
 

@@ -151,14 +151,17 @@ static bool store_fields(Cells *cells, size_t count, const Row *row, GError **er
 
 /* A file's own NaN could pass for a word. */
 static bool store_numbers(Cells *cells, size_t count, const Row *row, GError **error) {
+    double *values = cell_at(cells, cells->rows, 0);
+    const uint8_t *reading = cells->reading;
     for (size_t j = 0; j < count; j++) {
-        double number = *cell_at(cells, cells->rows, j) = row->numbers[j];
-        if (cells->reading[j] != READ_NOTHING && isinf(number))
+        double number = values[j] = row->numbers[j];
+        if (reading[j] == READ_ANY && isfinite(number))
+            continue;
+        if (reading[j] != READ_NOTHING && isinf(number))
             return refuse_text(&cells->columns[j], row->line, "inf", "is not a finite number",
                                error);
-        if ((cells->reading[j] != READ_ANY || isnan(number)) &&
-            !store_text(cells, j, cells->reading[j] == READ_TEXT ? row->fields[j] : "", false,
-                        row->line, error))
+        if (!store_text(cells, j, reading[j] == READ_TEXT ? row->fields[j] : "", false, row->line,
+                        error))
             return false;
     }
     return true;

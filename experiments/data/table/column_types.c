@@ -142,7 +142,17 @@ static const Word *find_stray(const Words *words, const Profile *profile) {
                : NULL;
 }
 
-typedef enum { NUMBERS, COUNTER, CATEGORIES, EMPTY, IDS, DATES, FREE_TEXT, FAULTY } Content;
+typedef enum {
+    NUMBERS,
+    COUNTER,
+    CATEGORIES,
+    PRESENCE,
+    EMPTY,
+    IDS,
+    DATES,
+    FREE_TEXT,
+    FAULTY
+} Content;
 
 static Content content_of(const Cells *cells, size_t j, GError **error) {
     const Words *words = &cells->columns[j];
@@ -175,7 +185,8 @@ static Content content_of(const Cells *cells, size_t j, GError **error) {
     }
     return guesses && profile.distinct >= FEWEST_ROWS && 2 * profile.distinct > profile.count
                ? FREE_TEXT
-               : CATEGORIES;
+           : profile.distinct == 1 && values < cells->rows ? PRESENCE
+                                                           : CATEGORIES;
 }
 
 bool columns_decide(const Cells *cells, Dataset *dataset, GError **error) {
@@ -183,6 +194,7 @@ bool columns_decide(const Cells *cells, Dataset *dataset, GError **error) {
     static const char *const notes[] = {
         [COUNTER] = "counts the rows, and is a feature; --ignore leaves it out",
         [CATEGORIES] = "is categorical, with a feature for each value",
+        [PRESENCE] = "has one value, and is 1 where that is present and 0 elsewhere",
         [EMPTY] = "is left out: it has no values",
         [IDS] = "is left out: it holds row numbers or IDs; --include keeps it",
         [DATES] = "is left out: it holds dates; --include keeps it",
@@ -195,9 +207,9 @@ bool columns_decide(const Cells *cells, Dataset *dataset, GError **error) {
         Content content = content_of(cells, j, error);
         if (content == FAULTY)
             return false;
-        column->role = content < CATEGORIES    ? COLUMN_NUMBER
-                       : content == CATEGORIES ? COLUMN_CATEGORY
-                                               : COLUMN_LEFT_OUT;
+        column->role = content < CATEGORIES ? COLUMN_NUMBER
+                       : content < EMPTY    ? COLUMN_CATEGORY
+                                            : COLUMN_LEFT_OUT;
         if (content != NUMBERS && ++counts[content] <= MOST_NOTES)
             dataset_note(dataset, "%s %s", column_title(&dataset->schema, j).text, notes[content]);
     }

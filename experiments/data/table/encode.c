@@ -40,7 +40,7 @@ static size_t encode_row(const GArray *runs, const Cells *cells, size_t row, dou
         double value = cell_value(cells, row, run->column);
         missing += isnan(value) && run->kind != INDICATOR;
         if (run->kind == PLAIN)
-            memcpy(features, cell_at(cells, row, run->column), run->features * sizeof value);
+            memmove(features, cell_at(cells, row, run->column), run->features * sizeof value);
         else if (run->kind != CATEGORY)
             *features = run->kind == NUMBER ? value : value == 0;
         for (size_t level = 0; run->kind == CATEGORY && level < run->features; level++)
@@ -117,12 +117,14 @@ static bool encode_dense(Encoding *encoding, Cells *cells, const bool *kept, Dat
             memmove(cell_at(cells, place++, 0), cell_at(cells, row, 0), width * sizeof(double));
     if (!array_resize(&cells->values, rows, MAX(dim, width) * sizeof(double), cells->name, error))
         return false;
-    g_autofree double *features = g_new(double, dim);
+    /* A row is made beside its place, unless it is one run that has only to be moved. */
+    g_autofree double *beside = runs->len > 1 ? g_new(double, dim) : NULL;
     for (size_t i = 0; i < rows; i++) {
         /* In the order that overwrites no row before its turn. */
         size_t row = dim > width ? rows - 1 - i : i;
-        encoding->missing += encode_row(runs, cells, row, features);
-        memcpy(cells->values + row * dim, features, dim * sizeof *features);
+        encoding->missing += encode_row(runs, cells, row, beside ?: cells->values + row * dim);
+        if (beside)
+            memcpy(cells->values + row * dim, beside, dim * sizeof *beside);
     }
     dataset->features = g_realloc_n(g_steal_pointer(&cells->values), rows, dim * sizeof(double));
     return true;
