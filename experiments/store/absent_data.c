@@ -30,7 +30,9 @@ static bool drop_sets_without_results(GHashTable *digests, const Plan *plan, Dat
     g_autoptr(GHashTable) with_results = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < plan->cells->len; i++) {
         const Cell *cell = plan_cell(plan, i);
-        if (problem_is_absent(cell->problem) && store_is_finished(database, trial_id(cell, 1).text))
+        /* An outside method's trials have no final identity yet, so they may be finished. */
+        if (problem_is_absent(cell->problem) &&
+            (cell->variant->script || store_is_finished(database, trial_id(cell, 1).text)))
             g_hash_table_add(with_results, cell->problem->source->name);
     }
     return g_hash_table_foreach_remove(digests, has_no_result, with_results) > 0;

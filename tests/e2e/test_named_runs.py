@@ -43,7 +43,7 @@ def query(lab, sql, *options):
 def test_a_run_shows_its_own_plan_whatever_else_is_writing(lab):
     lab.env["SIGNS"] = str(lab.folder)
     lab.write("study/wait.py", WAITING)
-    lab.write("study/c.ini", TWO_SETS.replace("iris, wine", "wine").replace("= 4", "= 2")
+    lab.write("study/c.ini", TWO_SETS.replace("iris, wine", "wine").replace("0.3", "0.9")
               + "[method slow]\ncommand = python3 wait.py\n")
     long = lab.start("run", "study/c.ini")
     deadline = time.time() + 60
@@ -68,7 +68,7 @@ def with_large_set(lab):
     with (datasets / "catalogue.ini").open("a") as catalogue:
         catalogue.write("\n[set large]\nabout = x\ncredit = x\nsource = x\nfile = large.csv\n"
                         "rows = 150\nfeatures = 4\n")
-    lab.write("sets/large.csv", (datasets / "iris.csv").read_text())
+    lab.write("sets/large.csv", (datasets / "iris.csv").read_text().replace("5.1", "5.2"))
     lab.env["PSDLAB_DATA"] = str(lab.folder / "sets")
     return lab
 
