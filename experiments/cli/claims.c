@@ -1,7 +1,7 @@
 #include "verdicts/claims.h"
+#include "base/cores.h"
 #include "cli/command.h"
 #include "cli/run_option.h"
-#include "common/cores.h"
 #include "run/controls.h"
 #include "run/pool.h"
 #include "verdicts/record.h"

@@ -1,7 +1,7 @@
 /* A subcommand. Each is one file, named in main.c. */
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 
 /* What a command gets, by this very address, when --db is not given. */
 extern const char default_database[];

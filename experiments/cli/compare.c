@@ -1,8 +1,8 @@
 /* Writes a config for the user's file, runs it, and reports. */
+#include "base/cores.h"
 #include "cli/command.h"
 #include "cli/data_options.h"
 #include "cli/show.h"
-#include "common/cores.h"
 #include "plan/compare_config.h"
 #include "plan/configs.h"
 #include "plan/load.h"

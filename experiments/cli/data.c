@@ -1,5 +1,5 @@
+#include "base/text.h"
 #include "cli/command.h"
-#include "common/text.h"
 #include "data/catalogue/fetch.h"
 
 static char *from;

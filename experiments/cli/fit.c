@@ -1,8 +1,8 @@
+#include "base/cores.h"
 #include "cli/command.h"
 #include "cli/data_options.h"
-#include "common/cores.h"
 #include "common/output_file.h"
-#include "model/learn.h"
+#include "fit/learn.h"
 #include "model/model_file.h"
 #include "psdlab.h"
 

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/data_options.h"
 #include "common/text_table.h"
-#include "io/field.h"
+#include "text/field.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
+#include "base/cores.h"
 #include "cli/command.h"
 #include "cli/show.h"
 #include "cli/show_merge.h"
-#include "common/cores.h"
 #include "common/files.h"
 #include "run/submission.h"
 

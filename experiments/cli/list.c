@@ -1,5 +1,5 @@
+#include "base/text.h"
 #include "cli/command.h"
-#include "common/text.h"
 #include "common/text_table.h"
 #include "data/catalogue/catalogue.h"
 #include "data/catalogue/folders.h"
@@ -9,7 +9,7 @@
 #include "plan/figure_keys.h"
 #include "plan/published_keys.h"
 #include "plan/sections.h"
-#include "plan/ties.h"
+#include "settings/ties.h"
 
 static TextTable *key_table(void) {
     return text_table_with((const char *[]){"section", "key", "default", "meaning", NULL});

@@ -1,7 +1,7 @@
+#include "base/text.h"
 #include "cli/command.h"
 #include "common/blas_threads.h"
 #include "common/provenance.h"
-#include "common/text.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
+#include "base/cores.h"
 #include "cli/command.h"
 #include "cli/show_merge.h"
-#include "common/cores.h"
 
 static bool run(char **arguments, const char *path, GError **error) {
     g_autoptr(GPtrArray) shards = shards_in_order(arguments, path, error);

@@ -1,7 +1,7 @@
 /* What `transform` and `predict` share: MODEL DATA in, and results on standard output. */
 #pragma once
 
-#include "model/apply.h"
+#include "fit/apply.h"
 
 typedef bool (*ApplyModel)(Model *model, const DataSource *source, ReadOptions options, FILE *out,
                            GError **error);

@@ -1,6 +1,6 @@
 #include "cli/only.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "plan/vocabulary.h"
 #include "store/cells.h"
 #include "store/runs.h"

@@ -1,7 +1,7 @@
+#include "base/cores.h"
 #include "cli/command.h"
 #include "cli/data_options.h"
 #include "cli/model_command.h"
-#include "common/cores.h"
 #include "psdlab.h"
 
 static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GError **error) {

@@ -1,7 +1,7 @@
 #include "cli/show_merge.h"
 
+#include "base/text.h"
 #include "cli/show.h"
-#include "common/text.h"
 #include "run/finish_merge.h"
 #include "store/cells.h"
 

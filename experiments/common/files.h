@@ -1,7 +1,7 @@
 /* Paths and files, with failures as the program's errors. */
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 
 /* Without symbolic links, so that ".." can be resolved in the text. */
 char *folder_absolute(const char *folder);

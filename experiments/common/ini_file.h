@@ -1,7 +1,7 @@
 /* An INI file as sections of entries, each of which knows where it was written. */
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 
 typedef struct {
     char *key; /* in lower case */

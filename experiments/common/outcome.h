@@ -1,7 +1,7 @@
 /* What a trial produces. Records are plain bytes, so that a worker can send them as they are. */
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 
 #include <stdint.h>
 

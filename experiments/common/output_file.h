@@ -1,7 +1,7 @@
 /* A file that appears whole or not at all, and never in place of an input. */
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
  * that the parent can read the command's last words and clean up after a kill. */
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 
 /* The file in it that gets the command's output, and how many of the last bytes it keeps. */
 #define SCRATCH_LOG "log"

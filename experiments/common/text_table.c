@@ -1,6 +1,6 @@
 #include "common/text_table.h"
 
-#include "common/text.h"
+#include "base/text.h"
 
 #include <string.h>
 

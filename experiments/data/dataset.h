@@ -1,7 +1,7 @@
 /* A data set in memory: numeric features and a label for each row. */
 #pragma once
 
-#include "data/schema.h"
+#include "preprocess/schema.h"
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 #include "data/options.h"
 
-#include "common/text.h"
+#include "base/text.h"
 
 #define KEY(name) #name, offsetof(ReadOptions, name)
 

@@ -1,9 +1,9 @@
 #include "data/source.h"
 
-#include "common/text.h"
+#include "base/limits.h"
+#include "base/text.h"
 #include "data/catalogue/catalogue.h"
 #include "data/table/reader.h"
-#include "io/limits.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 #include "data/stream.h"
 
+#include "base/limits.h"
 #include "data/table/column_types.h"
 #include "data/table/encode.h"
 #include "data/table/levels.h"
 #include "data/table/matching.h"
 #include "data/table/table.h"
-#include "io/limits.h"
 
 #include <math.h>
 

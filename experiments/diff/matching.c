@@ -1,6 +1,6 @@
 #include "diff/matching.h"
 
-#include "common/text.h"
+#include "base/text.h"
 
 /* The cells of one method on one data set. */
 typedef struct {

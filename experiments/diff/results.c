@@ -1,6 +1,6 @@
 #include "diff/results.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "diff/matching.h"
 #include "store/focus.h"
 #include "verdicts/claims.h"

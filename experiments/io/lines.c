@@ -1,10 +1,10 @@
 #include "io/lines.h"
 
-#include "common/text.h"
-#include "io/bytes.h"
-#include "io/field.h"
-#include "io/growth.h"
-#include "io/limits.h"
+#include "base/growth.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "text/bytes.h"
+#include "text/field.h"
 
 #include <errno.h>
 #include <string.h>

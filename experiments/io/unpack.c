@@ -2,9 +2,9 @@
  * since libarchive does not check gzip's checksum, and would read a damaged file without a word. */
 #include "io/unpack.h"
 
-#include "common/text.h"
-#include "io/field.h"
-#include "io/limits.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "text/field.h"
 
 #include <archive.h>
 #include <archive_entry.h>

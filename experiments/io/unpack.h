@@ -1,7 +1,7 @@
 /* The bytes of a file, whether it is plain, compressed, or a member of a zip archive. */
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 
 #include <stdio.h>
 

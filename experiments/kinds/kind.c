@@ -1,6 +1,6 @@
 #include "kinds/kind.h"
 
-#include "common/memory.h"
+#include "base/memory.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "kinds/memo.h"
 
-#include "common/text.h"
+#include "base/text.h"
 
 enum { MOST_NUMBERS = 40 << 20, NUMBERS_PER_ENTRY = 256 };
 

@@ -1,6 +1,6 @@
 #include "kinds/sparse_rows.h"
 
-#include "data/hashing.h"
+#include "preprocess/hashing.h"
 
 #include <string.h>
 

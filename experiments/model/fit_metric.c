@@ -1,15 +1,15 @@
 #include "model/fit_metric.h"
 
-#include "common/memory.h"
-#include "common/text.h"
-#include "data/hashing.h"
-#include "kinds/metric.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "fit/learn.h"
+#include "kinds/metric/metric.h"
 #include "kinds/scaling.h"
 #include "kinds/start.h"
-#include "model/learn.h"
 #include "plan/own_data.h"
 #include "plan/section_sweeps.h"
 #include "plan/sections.h"
+#include "preprocess/hashing.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "plan/claim_keys.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "plan/sections.h"
-#include "plan/sweep.h"
+#include "settings/sweep.h"
 #include "store/database.h"
 
 #include <math.h>

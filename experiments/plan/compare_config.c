@@ -1,8 +1,8 @@
 #include "plan/compare_config.h"
 
+#include "base/text.h"
 #include "common/files.h"
 #include "common/ini_file.h"
-#include "common/text.h"
 #include "data/source.h"
 #include "plan/own_data.h"
 

@@ -1,7 +1,7 @@
 #include "plan/configs.h"
 
+#include "base/text.h"
 #include "common/files.h"
-#include "common/text.h"
 #include "data/catalogue/folders.h"
 #include "plan/overrides.h"
 

@@ -1,6 +1,6 @@
 #include "plan/experiment_keys.h"
 
-#include "plan/values.h"
+#include "settings/values.h"
 
 const Param experiment_params[] = {
     {"name", PARAM_TEXT, NULL, .help = "in the database; the file's name by default"},

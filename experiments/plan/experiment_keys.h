@@ -1,6 +1,6 @@
 /* The keys of [experiment]. */
 #pragma once
 
-#include "common/settings.h"
+#include "settings/settings.h"
 
 extern const Param experiment_params[];

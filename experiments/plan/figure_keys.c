@@ -1,10 +1,10 @@
 #include "plan/figure_keys.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "plan/sections.h"
-#include "plan/sweep.h"
-#include "plan/values.h"
 #include "plan/vocabulary.h"
+#include "settings/sweep.h"
+#include "settings/values.h"
 
 #include <string.h>
 

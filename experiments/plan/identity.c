@@ -1,7 +1,7 @@
 #include "plan/identity.h"
 
+#include "base/text.h"
 #include "common/provenance.h"
-#include "common/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "plan/load.h"
 
-#include "common/text.h"
-#include "data/hashing.h"
+#include "base/text.h"
+#include "preprocess/hashing.h"
 
 GHashTable *dataset_cache_new(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)dataset_free);

@@ -1,6 +1,6 @@
 #include "plan/overrides.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "plan/sections.h"
 
 #include <string.h>

@@ -8,7 +8,7 @@
 #include "plan/published_keys.h"
 #include "plan/section_sweeps.h"
 #include "plan/sections.h"
-#include "plan/values.h"
+#include "settings/values.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "plan/published_keys.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "plan/sections.h"
-#include "plan/sweep.h"
-#include "plan/values.h"
+#include "settings/sweep.h"
+#include "settings/values.h"
 
 const Param published_params[] = {
     {"only", PARAM_TEXT, NULL, .help = "KEY=VALUE, ...: the settings that the values are for"},

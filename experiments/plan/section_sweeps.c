@@ -1,6 +1,6 @@
 #include "plan/section_sweeps.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "plan/sections.h"
 
 bool add_problem_keys(Sweep *sweep, const IniFile *file, const Kind *kind, const char *name,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kinds/kind.h"
-#include "plan/sweep.h"
+#include "settings/sweep.h"
 
 /* Those of [data NAME], [constraints NAME] and [score NAME]. */
 bool add_problem_keys(Sweep *sweep, const IniFile *file, const Kind *kind, const char *name,

@@ -1,12 +1,12 @@
 #include "plan/sections.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "plan/claim_keys.h"
 #include "plan/experiment_keys.h"
 #include "plan/figure_keys.h"
 #include "plan/published_keys.h"
-#include "plan/ties.h"
-#include "plan/values.h"
+#include "settings/ties.h"
+#include "settings/values.h"
 
 const char *const section_types[] = {"experiment", "data",  "constraints", "score", "method",
                                      "figure",     "claim", "published",   NULL};

@@ -1,8 +1,8 @@
 #include "plan/vocabulary.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "plan/sections.h"
-#include "plan/values.h"
+#include "settings/values.h"
 
 /* The tables (of Param) of the kind and of the config's methods. */
 static GPtrArray *tables_of(const Plan *plan) {

@@ -1,6 +1,6 @@
 #include "report/canvas.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "report/labels.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Keeps a figure's five files up to date. */
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 
 /* Writes FOLDER/STEM.csv and .gp, and the .svg, .png and .pdf that gnuplot makes of them, unless
  * all five are there already. A picture that exists is whole, and matches the CSV and script. */

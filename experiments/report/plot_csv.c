@@ -1,7 +1,7 @@
 #include "report/plot_csv.h"
 
+#include "base/text.h"
 #include "common/csv_write.h"
-#include "common/text.h"
 #include "report/labels.h"
 
 #include <math.h>

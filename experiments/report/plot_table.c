@@ -1,6 +1,6 @@
 #include "report/plot_table.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "report/labels.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "report/rows.h"
 
+#include "base/text.h"
 #include "common/csv_write.h"
-#include "common/text.h"
 #include "report/table_markup.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "report/ticks.h"
 
-#include "common/text.h"
+#include "base/text.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 
 #include "common/files.h"
 #include "data/catalogue/catalogue.h"
-#include "methods/file_state.h"
+#include "outside/file_state.h"
 #include "plan/identity.h"
 #include "store/scripts.h"
 

@@ -1,7 +1,7 @@
 #include "run/pool.h"
 
+#include "base/text.h"
 #include "common/scratch.h"
-#include "common/text.h"
 
 #include <errno.h>
 #include <poll.h>

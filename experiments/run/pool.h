@@ -2,7 +2,7 @@
  * job with it and is replaced. */
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 
 typedef enum {
     TIE_NONE,  /* it starts after all the earlier jobs have */

@@ -1,6 +1,6 @@
 #include "run/repeats.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "plan/load.h"
 #include "store/cells.h"
 #include "store/run_keys.h"

@@ -1,7 +1,7 @@
 /* Slurm's commands, and the scripts of a submission's two jobs. */
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 
 typedef struct {
     size_t tasks, workers;

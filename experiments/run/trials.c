@@ -1,6 +1,6 @@
 #include "run/trials.h"
 
-#include "methods/file_uses.h"
+#include "outside/file_uses.h"
 #include "run/pool.h"
 #include "run/progress.h"
 #include "store/runs.h"

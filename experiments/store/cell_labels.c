@@ -1,6 +1,6 @@
 #include "store/cell_labels.h"
 
-#include "common/text.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "store/cells.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "store/run_keys.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* A results database: opening it, and running statements on it. */
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 
 #include <sqlite3.h>
 

@@ -2,7 +2,7 @@
  * then refer to it. */
 #include "store/focus.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "store/format.h"
 
 static bool is_focused(Database *database) {

@@ -3,7 +3,7 @@
  * SQLite's rollback journal is used, which needs only locks. */
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 
 #include <sqlite3.h>
 

@@ -1,8 +1,8 @@
 #include "store/runs.h"
 
+#include "base/text.h"
 #include "common/files.h"
 #include "common/provenance.h"
-#include "common/text.h"
 #include "plan/identity.h"
 #include "store/scripts.h"
 #include "store/verdicts.h"

@@ -1,8 +1,8 @@
 #include "store/scripts.h"
 
-#include "common/text.h"
-#include "methods/file_state.h"
-#include "methods/file_uses.h"
+#include "base/text.h"
+#include "outside/file_state.h"
+#include "outside/file_uses.h"
 #include "plan/identity.h"
 
 /* Going through the runs lets SQLite use the table's index. */

@@ -1,6 +1,6 @@
 #include "verdicts/agreement.h"
 
-#include "common/text.h"
+#include "base/text.h"
 
 GHashTable *agreement_sentences(Database *database) {
     static const char sql[] = "SELECT experiment, metric, count(ours), avg(abs(ours - published)),"

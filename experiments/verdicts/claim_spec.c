@@ -1,6 +1,6 @@
 #include "verdicts/claim_spec.h"
 
-#include "common/text.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>

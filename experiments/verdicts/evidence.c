@@ -1,6 +1,6 @@
 #include "verdicts/evidence.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "store/cell_labels.h"
 #include "verdicts/query.h"
 

@@ -1,8 +1,8 @@
 #include "verdicts/record.h"
 
+#include "base/text.h"
 #include "common/csv_write.h"
 #include "common/files.h"
-#include "common/text.h"
 #include "verdicts/table.h"
 
 #include <csv.h>

@@ -1,6 +1,6 @@
 #include "verdicts/table.h"
 
-#include "common/text.h"
+#include "base/text.h"
 
 #include <math.h>
 

@@ -3,8 +3,8 @@
  * computed in the file "result". sides.py says how both are measured. */
 #pragma once
 
+#include "base/pipeline.h"
 #include "common/blas_threads.h"
-#include "io/pipeline.h"
 #include "psdlab.h"
 
 #include <cblas.h>

@@ -1,4 +1,4 @@
-#include "common/control_group.h"
+#include "base/control_group.h"
 #include "common/files.h"
 #include "support/check.h"
 #include "support/data_files.h"

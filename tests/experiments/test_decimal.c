@@ -1,5 +1,5 @@
-#include "io/decimal_padded.h"
 #include "support/check.h"
+#include "text/decimal_padded.h"
 
 #include <glib.h>
 

@@ -1,5 +1,5 @@
+#include "base/text.h"
 #include "common/ini_file.h"
-#include "common/text.h"
 #include "support/check.h"
 
 static const char *value_of(const IniFile *file, const char *type, const char *name,

@@ -1,5 +1,5 @@
 /* Bytes on their way to the readers: gzip, pipes, block boundaries and limits. */
-#include "io/limits.h"
+#include "base/limits.h"
 #include "support/check.h"
 #include "support/data_files.h"
 

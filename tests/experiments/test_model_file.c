@@ -1,9 +1,9 @@
-#include "io/decimal.h"
-#include "io/pipeline.h"
-#include "model/apply.h"
+#include "base/pipeline.h"
+#include "fit/apply.h"
 #include "model/model_file.h"
 #include "support/check.h"
 #include "support/data_files.h"
+#include "text/decimal.h"
 
 #include <math.h>
 

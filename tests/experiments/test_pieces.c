@@ -1,6 +1,6 @@
 /* Reading in pieces on several threads gives what reading one row after another gives. */
+#include "base/pipeline.h"
 #include "data/stream.h"
-#include "io/pipeline.h"
 #include "support/check.h"
 #include "support/data_files.h"
 

@@ -1,6 +1,6 @@
 #include "support/data_files.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "support/check.h"
 
 #include <gio/gio.h>

@@ -1,8 +1,8 @@
 #include "support/fuzz_targets.h"
 
-#include "common/text.h"
+#include "base/pipeline.h"
+#include "base/text.h"
 #include "data/source.h"
-#include "io/pipeline.h"
 #include "model/model_file.h"
 #include "plan/identity.h"
 

@@ -1,6 +1,6 @@
 #include "data/catalogue/convert.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "data/catalogue/fields.h"
 #include "data/catalogue/spectra.h"
 

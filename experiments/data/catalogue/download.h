@@ -2,7 +2,7 @@
  * command. */
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 
 /* Whether PSDLAB_OFFLINE forbids the network. The functions below then fail. */
 bool download_forbidden(void);

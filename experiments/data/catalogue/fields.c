@@ -1,6 +1,6 @@
 #include "data/catalogue/fields.h"
 
-#include "common/text.h"
+#include "base/text.h"
 
 #include <string.h>
 #include <zlib.h>

@@ -1,7 +1,7 @@
 /* Where the shipped configs and the large data sets are. */
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 
 /* The configs/ or share/psdlab/configs/ in the nearest folder above the running program. */
 char *configs_folder(GError **error);

@@ -1,7 +1,7 @@
 /* libarchive, set up to read bytes in memory that may be compressed as .gz, .Z or .bz2. */
 #pragma once
 
-#include "common/error.h"
+#include "base/error.h"
 
 #include <archive.h>
 

@@ -1,10 +1,10 @@
 /* Weka's ARFF: @relation, an @attribute for each column, @data, then the rows. A sparse row is
  * "{INDEX VALUE, ...}", and what it omits is 0 or a nominal attribute's first value. */
-#include "common/text.h"
+#include "base/limits.h"
+#include "base/text.h"
 #include "data/formats/format.h"
-#include "io/decimal.h"
-#include "io/field.h"
-#include "io/limits.h"
+#include "text/decimal.h"
+#include "text/field.h"
 
 #include <math.h>
 #include <string.h>

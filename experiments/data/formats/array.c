@@ -1,8 +1,8 @@
 #include "data/formats/array.h"
 
-#include "common/text.h"
-#include "io/bytes.h"
-#include "io/limits.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "text/bytes.h"
 
 #include <inttypes.h>
 #include <math.h>

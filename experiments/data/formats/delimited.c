@@ -1,6 +1,6 @@
 /* Delimited text: fields with commas, semicolons, tabs, bars or spaces between them. */
 #include "data/formats/header.h"
-#include "io/field.h"
+#include "text/field.h"
 
 static bool open_delimited(Input *input, GError **error) {
     input->sample = sample_take(input->lines, input->options, error);

@@ -1,9 +1,9 @@
 /* What the reader of a format does: it fills in an Input, and gives one row after another. */
 #pragma once
 
+#include "base/growth.h"
 #include "data/formats/sample.h"
 #include "data/options.h"
-#include "io/growth.h"
 
 /* Of sparse rows, one after another, under the file's own indices. */
 typedef struct {

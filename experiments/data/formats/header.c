@@ -2,9 +2,9 @@
  * above that. Below the header, a row that could be data is data. */
 #include "data/formats/header.h"
 
-#include "common/text.h"
-#include "io/decimal.h"
-#include "io/field.h"
+#include "base/text.h"
+#include "text/decimal.h"
+#include "text/field.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "data/formats/label_file.h"
 
 #include "data/formats/input.h"
-#include "io/field.h"
+#include "text/field.h"
 
 struct LabelFile {
     ReadOptions options;

@@ -1,9 +1,9 @@
 /* LIBSVM text: a line for each row, "LABEL INDEX:VALUE ...". It stays sparse. */
-#include "common/text.h"
+#include "base/limits.h"
+#include "base/text.h"
 #include "data/formats/format.h"
-#include "io/decimal_padded.h"
-#include "io/field.h"
-#include "io/limits.h"
+#include "text/decimal_padded.h"
+#include "text/field.h"
 
 #include <string.h>
 

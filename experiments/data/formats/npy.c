@@ -2,7 +2,7 @@
  * dictionary such as {'descr': '<f8', 'fortran_order': False, 'shape': (150, 4), }. */
 #include "data/formats/array.h"
 
-#include "io/field.h"
+#include "text/field.h"
 
 #include <string.h>
 

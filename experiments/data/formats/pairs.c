@@ -1,9 +1,9 @@
 #include "data/formats/pairs.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "data/formats/sample.h"
-#include "io/decimal.h"
-#include "io/field.h"
+#include "text/decimal.h"
+#include "text/field.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
  * `fit` of a large table takes LIBCSV_COST as long. */
 #include "data/formats/records.h"
 
-#include "io/bytes.h"
-#include "io/limits.h"
+#include "base/limits.h"
+#include "text/bytes.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "data/formats/sample.h"
 
-#include "io/field.h"
+#include "text/field.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "data/table/cells.h"
 
-#include "common/text.h"
-#include "io/decimal_padded.h"
+#include "base/text.h"
+#include "text/decimal_padded.h"
 
 #include <math.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "data/formats/format.h"
-#include "io/field.h"
+#include "text/field.h"
 
 typedef struct {
     size_t index;       /* among the column's words */

@@ -1,6 +1,6 @@
 #include "data/table/encode.h"
 
-#include "io/limits.h"
+#include "base/limits.h"
 
 #include <math.h>
 #include <string.h>

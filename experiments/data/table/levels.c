@@ -1,8 +1,8 @@
 #include "data/table/levels.h"
 
-#include "common/text.h"
+#include "base/text.h"
 #include "data/table/cells.h"
-#include "io/decimal.h"
+#include "text/decimal.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "data/table/matching.h"
 
 #include "data/table/roles.h"
-#include "io/field.h"
+#include "text/field.h"
 
 typedef struct {
     const Schema *known;

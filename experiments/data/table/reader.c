@@ -1,12 +1,12 @@
 #include "data/table/reader.h"
 
+#include "base/limits.h"
 #include "data/table/column_types.h"
 #include "data/table/encode.h"
 #include "data/table/label.h"
 #include "data/table/levels.h"
 #include "data/table/roles.h"
 #include "data/table/table.h"
-#include "io/limits.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "data/table/roles.h"
 
-#include "common/text.h"
+#include "base/text.h"
 
 bool roles_from_options(Input *input, GError **error) {
     const ReadOptions *options = input->options;

@@ -1,8 +1,8 @@
 #include "data/table/table.h"
 
-#include "common/text.h"
+#include "base/pipeline.h"
+#include "base/text.h"
 #include "data/formats/input.h"
-#include "io/pipeline.h"
 
 void table_free(Table *table) {
     g_clear_pointer(&table->labels, label_file_free);

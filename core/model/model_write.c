@@ -1,0 +1,74 @@
+#include "model/model_file.h"
+#include "text/print_rows.h"
+
+/* C's escapes keep any text on one line. Letters beyond ASCII stay readable. */
+static void write_text(FILE *file, const char *key, const char *text) {
+    char beyond_ascii[129] = "";
+    for (int i = 0; i < 128; i++)
+        beyond_ascii[i] = (char)(128 + i);
+    g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
+    g_autofree char *escaped = g_strescape(valid, beyond_ascii);
+    fprintf(file, text ? "%s \"%s\"\n" : "%s%s\n", key, escaped);
+}
+
+/* Ends a line of numbers, in place of the last space. */
+static void end_line(GString *text) {
+    text->str[text->len - 1] = '\n';
+}
+
+static void append_feature(const void *context, size_t j, GString *text) {
+    const Model *model = context;
+    append_numbers(text, (double[]){model->fill[j], model->shift[j], model->scale[j]}, 3, 1, ' ');
+    if (model->factor)
+        append_numbers(text, model->factor + j, model->rank, model->dim, ' ');
+    end_line(text);
+}
+
+static void append_intercept(const void *context, size_t row G_GNUC_UNUSED, GString *text) {
+    const Model *model = context;
+    append_numbers(g_string_append(text, "intercept "), model->intercept, model->rank, 1, ' ');
+    end_line(text);
+}
+
+static void append_neighbour(const void *context, size_t i, GString *text) {
+    const Model *model = context;
+    append_numbers(text, &(double){model->neighbour_classes[i] + 1}, 1, 1, ' ');
+    append_numbers(text, model->neighbours + i * model->rank, model->rank, 1, ' ');
+    end_line(text);
+}
+
+static void write_names(FILE *file, const char *heading, const GPtrArray *names) {
+    fprintf(file, "%s %u\n", heading, names->len);
+    for (guint i = 0; i < names->len; i++)
+        write_text(file, "name", names->pdata[i]);
+}
+
+static void write_schema(FILE *file, const Schema *schema) {
+    write_text(file, "missing", schema->missing);
+    write_text(file, "decimal", schema->decimal);
+    write_text(file, "spellings", schema->spellings);
+    fprintf(file, "columns %zu\n", schema->width);
+    if (!schema->width)
+        fprintf(file, "first_index %u\nserial %d\n", schema->index_base, schema->has_serial);
+    for (size_t j = 0; j < schema->width; j++) {
+        const Column *column = &schema->columns[j];
+        write_text(file, column_role_name(column->role), column->name);
+        if (column->role == COLUMN_CATEGORY)
+            write_names(file, "values", column->categories);
+    }
+}
+
+void model_write(const Model *model, FILE *file) {
+    fprintf(file, MODEL_MAGIC " %d\ntype %s\n", MODEL_FORMAT, model_type_name(model->type));
+    write_text(file, "method", model->method);
+    write_text(file, "remarks", model->remarks);
+    write_schema(file, &model->schema);
+    write_names(file, "classes", model->class_names);
+    fprintf(file, "rank %zu\nfactor %s\nfeatures %zu\n", model->rank,
+            model->factor ? "given" : "identity", model->dim);
+    print_rows(file, model->dim, 3 + (model->factor ? model->rank : 0), append_feature, model);
+    print_rows(file, 1, model->rank, append_intercept, model);
+    fprintf(file, "neighbours %zu\n", model->neighbour_count);
+    print_rows(file, model->neighbour_count, 1 + model->rank, append_neighbour, model);
+    fprintf(file, "voters %zu\nend\n", model->voters);
+}
