@@ -1,10 +1,13 @@
-/* How the program reports failure: a GError whose code is the exit status. */
+/* How the estimator and the program report failure: a GError whose code is the exit status. */
 #pragma once
+
+#include "psdlab.h"
 
 #include <glib.h>
 #include <stdbool.h>
 
 #define PSDLAB_ERROR g_quark_from_static_string("psdlab")
+#define PSDLAB_MEMORY_ERROR g_quark_from_static_string("psdlab memory")
 
 typedef enum { ERROR_WORK = 1, ERROR_INPUT = 2 } ErrorCode;
 
@@ -17,4 +20,12 @@ typedef enum { ERROR_WORK = 1, ERROR_INPUT = 2 } ErrorCode;
 /* A call, where a bare `false` would draw a warning from callers that ignore the value. */
 static inline bool failed(void) {
     return false;
+}
+
+/* Turns a failed call of the mathematics into an error. */
+static inline bool library_ok(psdlab_status status, GError **error) {
+    if (status != PSDLAB_OK)
+        g_set_error_literal(error, status == PSDLAB_NO_MEMORY ? PSDLAB_MEMORY_ERROR : PSDLAB_ERROR,
+                            ERROR_WORK, psdlab_last_error());
+    return status == PSDLAB_OK;
 }

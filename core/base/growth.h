@@ -1,7 +1,14 @@
-/* Arrays whose size a file decides: running out of memory is then an error, not an abort. */
+/* Arrays that grow with the data. Running out of memory is an error here, where GLib aborts. */
 #pragma once
 
 #include "base/error.h"
+
+/* Zeros for g_free(), or NULL. */
+void *array_new(size_t count, size_t item_size, GError **error);
+
+/* Sets the pointer to such an array, and is false if that fails. */
+#define ALLOCATE(pointer, count, error)                                                            \
+    (((pointer) = array_new(count, sizeof *(pointer), error)) != NULL)
 
 /* Resizes the array that `address` points to. On failure it is unchanged, and the message starts
  * with the file's `name`. */

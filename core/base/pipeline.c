@@ -1,14 +1,12 @@
 #include "base/pipeline.h"
 
-#include "base/cores.h"
+#include "base/threads.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 
 /* More would only wait for their turn to take or give. */
 enum { MOST_THREADS = 8 };
-
-static size_t threads_set;
 
 typedef struct {
     const Pipeline *pipeline;
@@ -20,13 +18,8 @@ typedef struct {
     atomic_bool failed;
 } Flow;
 
-void pipeline_set_threads(size_t count) {
-    threads_set = count;
-}
-
 size_t pipeline_threads(void) {
-    size_t count = threads_set ? threads_set : threads_available();
-    return MIN(count, MOST_THREADS);
+    return psd_threads_for(MOST_THREADS);
 }
 
 static bool take_next(Flow *flow, void *piece, size_t *turn) {
@@ -48,7 +41,7 @@ static void give_in_turn(Flow *flow, void *piece, size_t turn) {
     pthread_mutex_unlock(&flow->giving);
 }
 
-static void *handle_pieces(void *pointer) {
+static void handle_pieces(void *pointer, size_t thread G_GNUC_UNUSED, size_t task G_GNUC_UNUSED) {
     Flow *flow = pointer;
     g_autofree void *piece = g_malloc0(flow->pipeline->piece_size);
     for (size_t turn = 0; take_next(flow, piece, &turn);) {
@@ -56,24 +49,15 @@ static void *handle_pieces(void *pointer) {
         give_in_turn(flow, piece, turn);
     }
     flow->pipeline->clear(piece);
-    return NULL;
 }
 
-/* If a thread cannot start, the others do its share. */
 bool pipeline_run(const Pipeline *pipeline, void *context, size_t most_pieces) {
     Flow flow = {.pipeline = pipeline,
                  .context = context,
                  .taking = PTHREAD_MUTEX_INITIALIZER,
                  .giving = PTHREAD_MUTEX_INITIALIZER,
                  .turn_passed = PTHREAD_COND_INITIALIZER};
-    pthread_t others[MOST_THREADS];
-    size_t started = 0, threads = pipeline_threads();
-    while (started + 1 < MIN(threads, most_pieces) &&
-           pthread_create(&others[started], NULL, handle_pieces, &flow) == 0)
-        started++;
-    handle_pieces(&flow);
-    while (started)
-        pthread_join(others[--started], NULL);
+    psd_share_out(handle_pieces, &flow, psd_threads_for(MIN(most_pieces, MOST_THREADS)));
     return !flow.failed;
 }
 

@@ -16,13 +16,11 @@ typedef struct {
     void (*clear)(void *piece);
 } Pipeline;
 
-/* False if a piece could not be given. It uses no more threads than `most_pieces`, and they have
- * ended when it returns. */
+/* False if a piece could not be given. It uses no more threads than `most_pieces`. */
 bool pipeline_run(const Pipeline *pipeline, void *context, size_t most_pieces);
 
-/* One for each core that the process may use, unless a count other than 0 has been set. */
+/* How many of the threads that psdlab_set_threads() allows a long pipeline uses. */
 size_t pipeline_threads(void);
-void pipeline_set_threads(size_t count);
 
 /* Cuts a known number of rows into `count` ranges, each worth a piece. */
 typedef struct {

@@ -1,14 +1,25 @@
 #include "methods/method.h"
 
-static psdlab_status fit(const Task *task, psdlab_auto_metric *metric) {
-    psdlab_auto_options options = {task->rank, task->random};
-    return psdlab_auto(&task->rows, task->classes, &options, metric);
+static bool fit(const Task *task, Solution *solution, GError **error) {
+    const Rows *rows = task->rows;
+    psdlab_samples samples = {rows->count, rows->dim,        rows->values,
+                              NULL,        rows->row_starts, rows->columns};
+    psdlab_auto_options options = {solution->rank, task->random};
+    psdlab_auto_metric metric;
+    if (!library_ok(psdlab_auto(&samples, rows->classes, &options, &metric), error))
+        return false;
+    solution->rank = metric.rank;
+    solution->factor = metric.factor;
+    solution->report.iterations = metric.steps;
+    g_strlcpy(solution->remarks, metric.choices, sizeof solution->remarks);
+    return true;
 }
 
 const Method auto_method = {
     .name = "auto",
-    .summary = "averaged flat steps on soft neighbours; chooses its own scaling and rank",
-    .colour = "#ee3377",
+    .summary = "averaged flat steps on an NCA loss; chooses its own scaling and rank",
     .kinds = "metric",
-    .fit_unaided = fit,
+    .input = INPUT_RAW,
+    .rank = RANK_CHOSEN,
+    .fit = fit,
 };

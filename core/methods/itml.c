@@ -22,20 +22,19 @@ static const Param sweep_params[] = {
     {0},
 };
 
-static psdlab_status fit(const Task *task, double *factor, psdlab_fit_report *report) {
+static bool fit(const Task *task, Solution *solution, GError **error) {
     psdlab_itml_options options = {
         .gamma = settings_real_or(task->settings, "gamma", INFINITY),
         .tolerance = settings_real(task->settings, "tol"),
         .max_sweeps = settings_size(task->settings, "max_iterations"),
         .monitor = task->monitor,
     };
-    return psdlab_itml(&task->observations, &options, task->rank, factor, report);
+    return library_ok(psdlab_itml(&task->observations, &options, solution->rank, solution->factor, &solution->report), error);
 }
 
 const Method itml_method = {
     .name = "itml",
     .summary = "the metric nearest the start in LogDet divergence, with slack",
-    .colour = "#009e73",
     .kinds = "metric",
     .tables = {itml_params, sweep_params},
     .fit = fit,
@@ -44,7 +43,6 @@ const Method itml_method = {
 const Method logdet_kl_method = {
     .name = "logdet-kl",
     .summary = "the kernel nearest the start in LogDet divergence",
-    .colour = "#009e73",
     .kinds = "kernel",
     .tables = {logdet_kl_params, sweep_params},
     .fit = fit,

@@ -16,24 +16,23 @@ static const Param ksr_params[] = {
     {0},
 };
 
-static psdlab_status fit_ksr(const Task *task, double *factor, psdlab_fit_report *report) {
+static bool fit_ksr(const Task *task, Solution *solution, GError **error) {
     psdlab_ksr_options options = {settings_size(task->settings, "links"),
                                   settings_real(task->settings, "ridge")};
     /* Below the kernel's rounding errors, a ridge would not make it positive definite. */
     size_t n = task->observations.dim;
     for (size_t i = 0; i < n; i++)
         options.ridge = fmax(options.ridge, 1e-9 * task->kernel[i * n + i]);
-    report->ending = PSDLAB_CONVERGED;
-    return psdlab_ksr(task->kernel, &task->observations, &options, task->rank, factor);
+    solution->report.ending = PSDLAB_CONVERGED;
+    return library_ok(psdlab_ksr(task->kernel, &task->observations, &options, solution->rank, solution->factor), error);
 }
 
 const Method ksr_method = {
     .name = "ksr",
     .summary = "kernel spectral regression (Cai, He and Han)",
-    .colour = "#882255",
     .kinds = "kernel",
     .tables = {graph_params, ksr_params},
-    .needs_kernel = true,
+    .input = INPUT_KERNEL,
     .fit = fit_ksr,
 };
 
@@ -44,20 +43,19 @@ static const Param mvu_params[] = {
     {0},
 };
 
-static psdlab_status fit_mvu(const Task *task, double *factor, psdlab_fit_report *report) {
+static bool fit_mvu(const Task *task, Solution *solution, GError **error) {
     psdlab_mvu_options options = {settings_size(task->settings, "links"),
                                   settings_real(task->settings, "tol"),
                                   settings_size(task->settings, "max_iterations")};
-    return psdlab_mvu(task->kernel, task->observations.dim, &options, task->rank, factor, report);
+    return library_ok(psdlab_mvu(task->kernel, task->observations.dim, &options, solution->rank, solution->factor, &solution->report), error);
 }
 
 const Method mvu_method = {
     .name = "mvu",
     .summary = "maximum variance unfolding (Weinberger, Sha and Saul); uses no labels",
-    .colour = "#ddcc77",
     .kinds = "kernel",
     .tables = {graph_params, mvu_params},
-    .needs_kernel = true,
-    .nests_ranks = true,
+    .input = INPUT_KERNEL,
+    .rank = RANK_NESTED,
     .fit = fit_mvu,
 };

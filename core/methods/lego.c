@@ -9,16 +9,15 @@ static const Param params[] = {
     {0},
 };
 
-static psdlab_status fit(const Task *task, double *factor, psdlab_fit_report *report) {
+static bool fit(const Task *task, Solution *solution, GError **error) {
     psdlab_epoch_options options = epoch_options(task);
-    return psdlab_lego(&task->observations, settings_real_or(task->settings, "eta", PSDLAB_AUTO),
-                       &options, task->rank, factor, report);
+    return library_ok(psdlab_lego(&task->observations, settings_real_or(task->settings, "eta", PSDLAB_AUTO),
+                       &options, solution->rank, solution->factor, &solution->report), error);
 }
 
 const Method lego_method = {
     .name = "lego",
     .summary = "online LogDet-regularised steps on violated pairs",
-    .colour = "#cc79a7",
     .kinds = "metric",
     .tables = {params, epoch_params},
     .fit = fit,

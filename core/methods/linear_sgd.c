@@ -1,12 +1,21 @@
-/* Steps are c / R² · (1 + n/delay)^−½, for samples of mean squared length R², and the result is the
- * mean of the second half of the iterates. A sweep on one bucket chooses c. */
-#include "methods/linear_sgd.h"
+/* Steps are c · (1 + n/delay)^−alpha. The key `step` is c R², for samples of mean squared length R².
+ * A sweep on one chunk can choose it. */
+#include "base/matrix.h"
+#include "base/text.h"
+#include "methods/schedule.h"
+#include "methods/sgd.h"
 
-#include "kinds/kind.h"
+const Param linear_params[] = {
+    {"l2", PARAM_REAL, "auto", .help = "adds l2 |w|^2/2 to the mean loss; auto is 1 / rows",
+     .min = 0, .max = INFINITY, .words = "auto"},
+    {"epochs", PARAM_INTEGER, "auto", .help = "passes over the rows; auto goes by their size",
+     .min = 1, .max = 1e6, .words = "auto"},
+    {"step", PARAM_REAL, NULL, .help = "gives c, in units of one over the rows' mean squared length",
+     .min = DBL_MIN, .max = INFINITY, .when = "c=auto|search"},
+    {0},
+};
 
-#include <math.h>
-
-/* The sweep tries c = FIRST_STEP · 4^k. */
+/* The sweep tries the steps FIRST_STEP · 4^k. */
 enum { CANDIDATES = 8, HELD_OUT_SHARE = 5, MOST_RETRIES = 8 };
 static const double FIRST_STEP = 1.0 / 256;
 
@@ -15,8 +24,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(psdlab_sgd, psdlab_sgd_free)
 typedef struct {
     Standardiser *data;
     psdlab_sgd_problem problem;
-    double delay;
-    size_t vectors;
+    psdlab_sgd_setting setting;
+    size_t vectors, epochs;
     psdlab_random random;
     GArray *signs, *order;
 } Training;
@@ -40,9 +49,9 @@ static uint32_t *shuffled(Training *training, size_t count) {
 }
 
 static psdlab_sgd_setting setting_of(const Training *training, double step) {
-    return (psdlab_sgd_setting){
-        .schedule = {step / training->data->squared_length, 0.5, training->delay},
-        .average = PSDLAB_AVERAGE_TAIL};
+    psdlab_sgd_setting setting = training->setting;
+    setting.schedule.c = step / training->data->squared_length;
+    return setting;
 }
 
 static double margin_of(const psdlab_samples *samples, size_t row, const double *theta) {
@@ -117,20 +126,16 @@ static bool choose_step(Training *training, const psdlab_samples *samples, size_
         if (!sweep_vector(training, &sweep, &labelled, error))
             return false;
     }
-    int best = 0;
-    for (int k = 1; k < CANDIDATES; k++)
-        if (sweep.losses[k] < sweep.losses[best])
-            best = k;
-    *step = ldexp(FIRST_STEP, 2 * best);
+    *step = ldexp(FIRST_STEP, 2 * (int)psd_argmin(sweep.losses, CANDIDATES));
     return true;
 }
 
 static bool run_epoch(Training *training, const GPtrArray *runs, GError **error) {
-    size_t count = buckets_count(training->data->dealt->buckets);
-    g_autofree uint32_t *buckets = g_memdup2(shuffled(training, count), count * sizeof(uint32_t));
+    size_t count = training->data->stream.chunks;
+    g_autofree uint32_t *chunks = g_memdup2(shuffled(training, count), count * sizeof(uint32_t));
     for (size_t b = 0; b < count; b++) {
         psdlab_samples samples;
-        if (!standardiser_load(training->data, buckets[b], &samples, error))
+        if (!standardiser_load(training->data, chunks[b], &samples, error))
             return false;
         const uint32_t *order = shuffled(training, samples.count);
         for (size_t vector = 0; vector < runs->len && samples.count; vector++) {
@@ -143,15 +148,15 @@ static bool run_epoch(Training *training, const GPtrArray *runs, GError **error)
     return true;
 }
 
-/* A run is sound unless it fits the first bucket clearly worse than no weights at all. */
-static bool train(Training *training, const LinearSettings *settings, double *weights, bool *sound,
+/* A run is sound unless it fits the first chunk clearly worse than no weights at all. */
+static bool train(Training *training, double step, double *weights, bool *sound,
                   GError **error) {
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)psdlab_sgd_free);
-    psdlab_sgd_setting setting = setting_of(training, settings->step);
+    psdlab_sgd_setting setting = setting_of(training, step);
     for (psdlab_sgd *sgd = NULL; runs->len < training->vectors; g_ptr_array_add(runs, sgd))
         if (!library_ok(psdlab_sgd_new(&training->problem, &setting, 1, &sgd), error))
             return false;
-    for (size_t epoch = 0; epoch < settings->epochs; epoch++)
+    for (size_t epoch = 0; epoch < training->epochs; epoch++)
         if (!run_epoch(training, runs, error))
             return false;
     psdlab_samples samples;
@@ -172,49 +177,60 @@ static bool train(Training *training, const LinearSettings *settings, double *we
 
 /* Small sets get many passes, within a bound on the multiplications; large ones need few. */
 static size_t default_epochs(const Training *training) {
-    double rows = (double)training->data->dealt->rows;
+    double rows = (double)training->data->rows->count;
     double steps = fmin(1e6, 1e9 / (training->data->entries * (double)training->vectors));
     return (size_t)CLAMP(steps / rows, rows > 1e6 ? 2 : 6, 2000);
 }
 
-bool linear_sgd(Standardiser *data, LinearSettings *settings, double *weights, GError **error) {
-    const Model *model = data->model;
-    size_t rows = data->dealt->rows;
+static bool searches(const Settings *settings) {
+    return settings_is(settings, "c", "search") && !settings_find(settings, "step");
+}
+
+bool fit_linear_model(const Task *task, Solution *solution, GError **error) {
+    const Settings *settings = task->settings;
+    Standardiser *data = task->samples;
+    size_t rows = data->rows->count;
     g_autoptr(GArray) signs = g_array_new(false, false, sizeof(double));
     g_autoptr(GArray) order = g_array_new(false, false, sizeof(uint32_t));
     Training training = {.data = data,
-                         .vectors = model->rank,
-                         .random = psdlab_random_stream(settings->seed, "sgd", 0),
+                         .setting = read_sgd_setting(settings, NAN, rows),
+                         .vectors = solution->rank,
+                         .random = task->random,
                          .signs = signs,
                          .order = order};
-    if (isnan(settings->l2))
-        settings->l2 = 1 / (double)rows;
-    if (!settings->epochs)
-        settings->epochs = default_epochs(&training);
+    training.epochs = settings_size_or(settings, "epochs", default_epochs(&training));
     training.problem = (psdlab_sgd_problem){
-        .loss = {.type = model->type == MODEL_SQUARED ? PSDLAB_SQUARED : PSDLAB_LOGISTIC,
-                 .l2 = settings->l2},
-        .dim = model->dim + 1,
-        .sparse = data->dealt->sparse,
-        .horizon = settings->epochs * rows};
+        .loss = {.type = data->rows->class_count ? PSDLAB_LOGISTIC : PSDLAB_SQUARED,
+                 .l2 = settings_real_or(settings, "l2", 1 / (double)rows)},
+        .dim = data->rows->dim + 1,
+        .sparse = data->stream.is_sparse,
+        .horizon = training.epochs * rows};
     psdlab_samples first;
     if (!standardiser_load(data, 0, &first, error))
         return false;
-    size_t sweep_steps = settings->epochs * first.count / 4;
-    training.delay = fmax((double)sweep_steps, 1);
-    bool is_chosen = isnan(settings->step), sound = false;
-    if (is_chosen && !choose_step(&training, &first, sweep_steps, &settings->step, error))
+    size_t sweep_steps = training.epochs * first.count / 4;
+    if (!settings_find(settings, "t0"))
+        training.setting.schedule.delay = fmax((double)sweep_steps, 1);
+    double c = training.setting.schedule.c;
+    double step = isnan(c) ? settings_real_or(settings, "step", 1) : c * data->squared_length;
+    if (searches(settings) && !choose_step(&training, &first, sweep_steps, &step, error))
         return false;
     /* Rows that the sweep did not see may call for a smaller step. */
-    for (int retry = 0; retry <= (is_chosen ? MOST_RETRIES : 0) && !sound; retry++) {
-        settings->step /= retry ? 4 : 1;
-        if (!train(&training, settings, weights, &sound, error))
+    bool sound = false;
+    for (int retry = 0; retry <= (searches(settings) ? MOST_RETRIES : 0) && !sound; retry++) {
+        step /= retry ? 4 : 1;
+        if (!train(&training, step, solution->factor, &sound, error))
             return false;
     }
-    return sound || fail_work(error, "sgd diverged at step=%g; set a smaller one", settings->step);
+    solution->report = (psdlab_fit_report){.ending = sound ? PSDLAB_EXHAUSTED : PSDLAB_DIVERGED,
+                                           .iterations = training.epochs};
+    g_snprintf(solution->remarks, sizeof solution->remarks, "%s loss, epochs=%zu step=%s l2=%s",
+               data->rows->class_count ? "logistic" : "squared", training.epochs,
+               number_exact(step).text, number_rounded(training.problem.loss.l2, 3).text);
+    return true;
 }
 
 /* A run holds an iterate and a sum. The sweep's runs end before the others start. */
-size_t linear_sgd_numbers(const LinearSettings *settings, size_t vectors) {
-    return 1 + 2 * MAX(vectors, isnan(settings->step) ? CANDIDATES : 0);
+size_t linear_model_numbers(const Settings *settings, size_t vectors) {
+    return 1 + 2 * MAX(vectors, searches(settings) ? CANDIDATES : 0);
 }

@@ -15,7 +15,7 @@ static const Param params[] = {
     {0},
 };
 
-static psdlab_status fit(const Task *task, double *factor, psdlab_fit_report *report) {
+static bool fit(const Task *task, Solution *solution, GError **error) {
     psdlab_lmnn_options options = {
         .targets = settings_size(task->settings, "targets"),
         .mu = settings_real(task->settings, "mu"),
@@ -25,18 +25,19 @@ static psdlab_status fit(const Task *task, double *factor, psdlab_fit_report *re
     };
     /* Training rows come in a random order. */
     psdlab_observations points = task->observations;
-    points.count = 0;
     points.point_count =
         MIN(points.point_count, settings_size_or(task->settings, "rows", points.point_count));
-    return psdlab_lmnn(&points, task->classes, &options, task->rank, factor, report);
+    if (points.point_count < task->rows->count)
+        g_snprintf(solution->remarks, sizeof solution->remarks, "learned from %zu random rows",
+                   points.point_count);
+    return library_ok(psdlab_lmnn(&points, task->rows->classes, &options, solution->rank, solution->factor, &solution->report), error);
 }
 
 const Method lmnn_method = {
     .name = "lmnn",
     .summary = "pulls in each point's nearest classmates and keeps other classes a margin beyond",
-    .colour = "#56b4e9",
     .kinds = "metric",
     .tables = {params},
-    .needs_classes = true,
+    .input = INPUT_CLASSES,
     .fit = fit,
 };

@@ -1,54 +1,76 @@
-/* A method learns a factor from a task. To add one, write a file that defines a Method, and name
- * it in registry.c. */
+/* A method learns a factor from a task. To add one, write a file that defines a Method, and name it
+ * in registry.c. It then works in configs, in `psdlab fit`, from C and from Python. */
 #pragma once
 
-#include "outside/script.h"
-#include "psdlab.h"
+#include "preprocess/standardise.h"
 #include "settings/settings.h"
 
-/* What a kind hands to a method. It holds no label of a test row. */
+/* What the estimator prepares for a method. */
+typedef enum {
+    INPUT_OBSERVATIONS, /* a start, and scaled rows with their targets or with bounds on pairs */
+    INPUT_CLASSES,      /* a start, and scaled rows with their classes */
+    INPUT_POINTS,       /* a start, and scaled rows whose labels it does not use */
+    INPUT_KERNEL,       /* observations, and the whole kernel between the rows */
+    INPUT_ALL,          /* all of these and the queries, for a method that runs elsewhere */
+    INPUT_RAW,          /* unscaled rows, dense or sparse, with their classes */
+    INPUT_STREAM,       /* standardised samples, a chunk at a time */
+    INPUT_NONE          /* nothing, since the principal directions are the result */
+} MethodInput;
+
+typedef enum {
+    RANK_ANY,
+    RANK_FULL,   /* that of the data */
+    RANK_NESTED, /* any; a lower one gives the first columns of a higher one, for the same work */
+    RANK_CHOSEN, /* by the method, unless it is given */
+    RANK_NONE    /* it has no such key */
+} RankRule;
+
+/* It holds no label of a test row. */
 typedef struct {
     const Settings *settings;
+    const Rows *rows;
     psdlab_observations observations;
-    const uint32_t *classes; /* of the observations' points; NULL in regression */
-    psdlab_samples rows;     /* in place of the observations, for `fit_unaided` */
-    const double *kernel;    /* the given one, centred, if the method needs it */
-    size_t rank;
+    const double *kernel; /* centred */
+    Standardiser *samples;
+    const Rows *queries; /* the test rows, if the method may answer with their embedding */
+    const void *context; /* from whoever made the estimator */
     psdlab_random random;
     psdlab_monitor monitor;
-    /* For an outside method: its command, and the test rows, in case it answers with an embedding.
-     */
-    const Script *script;
-    const double *queries;
-    size_t query_count;
 } Task;
 
 typedef struct {
+    size_t rank;    /* with RANK_CHOSEN, 0 leaves it to the method */
+    double *factor; /* holds the start; a method that takes none allocates it */
+    psdlab_fit_report report;
+    char remarks[192]; /* on what it chose */
+
+    /* From a method that ran elsewhere: its time, and perhaps the embedding of the training rows
+     * and then the queries, in place of a factor. */
     double seconds;
-    double *embedding; /* of the training rows and then the queries; NULL if a factor was learned */
-} Answer;
+    double *embedding;
+} Solution;
 
 typedef struct {
     const char *name, *summary;
-    const char *colour; /* in every figure; from Okabe and Ito's or Tol's colour-blind-safe sets */
-    const char *kinds;  /* "a|b" */
+    const char *kinds; /* "a|b" */
+    MethodInput input;
+    RankRule rank;
     const Param *tables[6];
-    bool is_identity; /* it has no rank, start or other keys */
-    bool needs_full_rank, needs_kernel, needs_classes;
-    bool nests_ranks; /* it uses no pairs or start, and a lower rank is its first columns */
-    /* Refuses keys that do not suit each other; may be NULL. */
-    bool (*check)(const Settings *settings, GError **error);
-    /* `factor` holds the start. Without this function the principal directions are the result. */
-    psdlab_status (*fit)(const Task *task, double *factor, psdlab_fit_report *report);
-    /* In place of `fit`, for a method that takes unscaled points and classes, and needs no start or
-     * pairs. It chooses the rank if the task's is 0. */
-    psdlab_status (*fit_unaided)(const Task *task, psdlab_auto_metric *metric);
-    /* In place of `fit`, for a method that runs elsewhere and takes any key. */
-    bool (*delegate)(const Task *task, double *factor, Answer *answer, GError **error);
+    bool (*fit)(const Task *task, Solution *solution, GError **error); /* none for INPUT_NONE */
 } Method;
+
+static inline bool method_takes_start(const Method *method) {
+    return method->input <= INPUT_ALL;
+}
+
+static inline bool method_is_identity(const Method *method) {
+    return method->input == INPUT_NONE && method->rank == RANK_NONE;
+}
 
 /* Ends with NULL. */
 extern const Method *const all_methods[];
 
 /* In any letter case; NULL if there is none. */
 const Method *method_find(const char *name);
+
+bool method_has_key(const Method *method, const char *key);

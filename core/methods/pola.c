@@ -10,16 +10,15 @@ static const Param params[] = {
     {0},
 };
 
-static psdlab_status fit(const Task *task, double *factor, psdlab_fit_report *report) {
+static bool fit(const Task *task, Solution *solution, GError **error) {
     psdlab_epoch_options options = epoch_options(task);
-    return psdlab_pola(&task->observations, settings_real_or(task->settings, "gamma", PSDLAB_AUTO),
-                       &options, task->rank, factor, report);
+    return library_ok(psdlab_pola(&task->observations, settings_real_or(task->settings, "gamma", PSDLAB_AUTO),
+                       &options, solution->rank, solution->factor, &solution->report), error);
 }
 
 const Method pola_method = {
     .name = "pola",
     .summary = "online projections that part similar from dissimilar pairs by a margin",
-    .colour = "#e69f00",
     .kinds = "metric",
     .tables = {params, epoch_params},
     .fit = fit,

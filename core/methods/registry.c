@@ -17,8 +17,7 @@
     METHOD(mvu)                                                                                    \
     METHOD(kpca)                                                                                   \
     METHOD(pca)                                                                                    \
-    METHOD(euclidean)                                                                              \
-    METHOD(outside)
+    METHOD(euclidean)
 
 #define DECLARE(name) extern const Method name##_method;
 #define POINT_AT(name) &name##_method,
@@ -32,4 +31,11 @@ const Method *method_find(const char *name) {
         if (g_ascii_strcasecmp((*method)->name, name) == 0)
             return *method;
     return NULL;
+}
+
+bool method_has_key(const Method *method, const char *key) {
+    for (size_t i = 0; method->tables[i]; i++)
+        if (param_find(method->tables[i], key))
+            return true;
+    return false;
 }

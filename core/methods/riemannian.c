@@ -2,10 +2,21 @@
 #include "methods/method.h"
 #include "methods/schedule.h"
 
-static const Param solver_params[] = {
+static const Param solver_choice[] = {
     {"solver", PARAM_WORD, "auto",
      .help = "Armijo descent, stochastic steps or L-BFGS; auto is L-BFGS where that fits",
      .words = "auto|batch|online|lbfgs"},
+    {0},
+};
+
+static const Param log_euclidean_choice[] = {
+    {"solver", PARAM_WORD, "auto",
+     .help = "Armijo descent or stochastic steps; its steps follow no gradient, as L-BFGS needs",
+     .words = "auto|batch|online"},
+    {0},
+};
+
+static const Param solver_params[] = {
     {"tol", PARAM_REAL, "1e-5", .help = "stop when the cost or the factor changes by this fraction",
      .min = 0, .max = 1, .when = "solver!=online"},
     {"max_iterations", PARAM_INTEGER, "10000", .help = "the most iterations", .min = 0, .max = 1e9,
@@ -75,17 +86,16 @@ static void read_online_options(psdlab_fit_options *options, const Task *task) {
 }
 
 /* L-BFGS holds some thirty copies of the factor, and Armijo descent seven. */
-static psdlab_solver batch_solver(psdlab_geometry geometry, const Task *task) {
+static psdlab_solver batch_solver(psdlab_geometry geometry, const Task *task, size_t rank) {
     enum { MOST_NUMBERS = 4 << 20 };
     bool suits =
-        geometry != PSDLAB_LOG_EUCLIDEAN && task->observations.dim * task->rank <= MOST_NUMBERS;
+        geometry != PSDLAB_LOG_EUCLIDEAN && task->observations.dim * rank <= MOST_NUMBERS;
     bool is_auto = settings_is(task->settings, "solver", "auto");
     return settings_is(task->settings, "solver", "lbfgs") || (is_auto && suits) ? PSDLAB_LBFGS
                                                                                 : PSDLAB_BATCH;
 }
 
-static psdlab_status fit_on(psdlab_geometry geometry, const Task *task, double *factor,
-                            psdlab_fit_report *report) {
+static bool fit_on(psdlab_geometry geometry, const Task *task, Solution *solution, GError **error) {
     const Settings *settings = task->settings;
     psdlab_fit_options options = psdlab_fit_defaults();
     options.geometry = geometry;
@@ -95,73 +105,61 @@ static psdlab_status fit_on(psdlab_geometry geometry, const Task *task, double *
     if (settings_is(settings, "solver", "online")) {
         read_online_options(&options, task);
     } else {
-        options.solver = batch_solver(geometry, task);
+        options.solver = batch_solver(geometry, task, solution->rank);
         options.tolerance = settings_real(settings, "tol");
         options.max_iterations = settings_size(settings, "max_iterations");
         options.paper_rules = settings_is(settings, "rules", "paper");
     }
-    return psdlab_fit(&task->observations, &options, task->rank, factor, report);
+    return library_ok(psdlab_fit(&task->observations, &options, solution->rank, solution->factor, &solution->report), error);
 }
 
-static psdlab_status fit_flat(const Task *task, double *factor, psdlab_fit_report *report) {
-    return fit_on(PSDLAB_FLAT, task, factor, report);
+static bool fit_flat(const Task *task, Solution *solution, GError **error) {
+    return fit_on(PSDLAB_FLAT, task, solution, error);
 }
 
-static psdlab_status fit_polar(const Task *task, double *factor, psdlab_fit_report *report) {
-    return fit_on(PSDLAB_POLAR, task, factor, report);
+static bool fit_polar(const Task *task, Solution *solution, GError **error) {
+    return fit_on(PSDLAB_POLAR, task, solution, error);
 }
 
-static psdlab_status fit_affine(const Task *task, double *factor, psdlab_fit_report *report) {
+static bool fit_affine(const Task *task, Solution *solution, GError **error) {
     bool first_order = settings_is(task->settings, "retraction", "first-order");
-    return fit_on(first_order ? PSDLAB_AFFINE_FIRST_ORDER : PSDLAB_AFFINE, task, factor, report);
+    return fit_on(first_order ? PSDLAB_AFFINE_FIRST_ORDER : PSDLAB_AFFINE, task, solution, error);
 }
 
-static psdlab_status fit_log_euclidean(const Task *task, double *factor,
-                                       psdlab_fit_report *report) {
-    return fit_on(PSDLAB_LOG_EUCLIDEAN, task, factor, report);
-}
-
-static bool check_log_euclidean(const Settings *settings, GError **error) {
-    return !settings_is(settings, "solver", "lbfgs") ||
-           fail_input(error, "%s: log-euclidean steps follow no gradient, so they cannot use lbfgs",
-                      settings_origin(settings, "solver", ""));
+static bool fit_log_euclidean(const Task *task, Solution *solution, GError **error) {
+    return fit_on(PSDLAB_LOG_EUCLIDEAN, task, solution, error);
 }
 
 const Method flat_method = {
     .name = "flat",
     .summary = "gradient descent on the factor of W = G G'",
-    .colour = "#0072b2",
     .kinds = "regression|metric|kernel",
-    .tables = {solver_params, decay_params, flat_params},
+    .tables = {solver_choice, solver_params, decay_params, flat_params},
     .fit = fit_flat,
 };
 
 const Method polar_method = {
     .name = "polar",
     .summary = "gradient descent on the subspace and the shape of W = U B U'",
-    .colour = "#d55e00",
     .kinds = "regression|metric|kernel",
-    .tables = {polar_params, solver_params, decay_params},
+    .tables = {polar_params, solver_choice, solver_params, decay_params},
     .fit = fit_polar,
 };
 
 const Method affine_invariant_method = {
     .name = "affine-invariant",
     .summary = "gradient descent on a full-rank W, under the affine-invariant metric",
-    .colour = "#332288",
     .kinds = "regression|metric",
-    .tables = {affine_params, solver_params, decay_params},
-    .needs_full_rank = true,
+    .tables = {affine_params, solver_choice, solver_params, decay_params},
+    .rank = RANK_FULL,
     .fit = fit_affine,
 };
 
 const Method log_euclidean_method = {
     .name = "log-euclidean",
     .summary = "descent on the logarithm of a full-rank W",
-    .colour = "#44aa99",
     .kinds = "regression|metric",
-    .tables = {solver_params, decay_params},
-    .needs_full_rank = true,
-    .check = check_log_euclidean,
+    .tables = {log_euclidean_choice, solver_params , decay_params},
+    .rank = RANK_FULL,
     .fit = fit_log_euclidean,
 };

@@ -1,12 +1,10 @@
-/* SGD has no `fit`: its kind runs many settings at once. */
 #include "methods/sgd.h"
 
 #include "methods/schedule.h"
 
 static const Param params[] = {
     {"c", PARAM_REAL, "auto",
-     .help =
-         "the first step; auto is one over a typical curvature; search picks it after n/10 steps",
+     .help = "the first step; auto is one over a typical curvature; search picks it on trial runs",
      .min = DBL_MIN, .max = INFINITY, .words = "auto|search"},
     {"alpha", PARAM_REAL, "0.5", .help = "step n is c n^-alpha", .min = 0, .max = 1},
     {"t0", PARAM_REAL, NULL, .help = "delays the decay by this many passes over the rows",
@@ -29,7 +27,9 @@ psdlab_sgd_setting read_sgd_setting(const Settings *settings, double automatic_c
 const Method sgd_method = {
     .name = "sgd",
     .summary = "stochastic gradient descent, with Polyak-Ruppert averaging",
-    .colour = "#117733",
     .kinds = "sgd",
+    .input = INPUT_STREAM,
+    .rank = RANK_NONE,
     .tables = {params},
+    .fit = fit_linear_model,
 };

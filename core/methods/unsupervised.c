@@ -1,27 +1,27 @@
-/* Methods that use no labels. Those without a `fit` are their start. */
+/* Methods that use no labels. */
 #include "methods/method.h"
 #include "methods/schedule.h"
 
 const Method euclidean_method = {
     .name = "euclidean",
     .summary = "W = I: learns nothing",
-    .colour = "#777777",
     .kinds = "metric",
-    .is_identity = true,
+    .input = INPUT_NONE,
+    .rank = RANK_NONE,
 };
 
 const Method pca_method = {
     .name = "pca",
     .summary = "the top principal directions",
-    .colour = "#000000",
     .kinds = "metric",
+    .input = INPUT_NONE,
 };
 
 const Method kpca_method = {
     .name = "kpca",
     .summary = "kernel PCA: the given kernel's best approximation of that rank",
-    .colour = "#000000",
     .kinds = "kernel",
+    .input = INPUT_NONE,
 };
 
 static const Param oja_params[] = {
@@ -31,20 +31,20 @@ static const Param oja_params[] = {
     {0},
 };
 
-static psdlab_status fit_oja(const Task *task, double *factor, psdlab_fit_report *report) {
+static bool fit_oja(const Task *task, Solution *solution, GError **error) {
     const psdlab_observations *data = &task->observations;
     psdlab_tracking_options options = {read_schedule(task->settings, (double)data->point_count),
                                        settings_size(task->settings, "epochs"), task->random};
-    *report = (psdlab_fit_report){.ending = PSDLAB_EXHAUSTED, .iterations = options.epochs};
-    return psdlab_track_subspace(data->inputs, data->point_count, data->dim, &options, task->rank,
-                                 factor);
+    solution->report = (psdlab_fit_report){.ending = PSDLAB_EXHAUSTED, .iterations = options.epochs};
+    return library_ok(psdlab_track_subspace(data->inputs, data->point_count, data->dim, &options, solution->rank,
+                                 solution->factor), error);
 }
 
 const Method oja_method = {
     .name = "oja",
     .summary = "Oja's online tracking of the principal subspace",
-    .colour = "#999933",
     .kinds = "metric",
+    .input = INPUT_POINTS,
     .tables = {oja_params, decay_params},
     .fit = fit_oja,
 };

@@ -1,30 +1,28 @@
 #include "model/model.h"
 
 #include "base/growth.h"
-#include "kinds/kind.h"
+#include "preprocess/hashing.h"
 
-#include <math.h>
 #include <string.h>
 
-enum { VOTERS = 5, BATCH_VALUES = 1 << 20, MOST_BATCH_ROWS = 4096 };
+enum { BATCH_VALUES = 1 << 18, WIDEST_DENSIFIED = 1024 };
 
-Model *model_new(ModelType type, Dataset *dataset) {
+Model *model_new(ModelType type, size_t dim) {
     Model model = {.type = type,
-                   .schema = dataset->schema,
-                   .class_names = g_ptr_array_ref(dataset->class_names),
-                   .dim = dataset->dim};
-    dataset->schema = (Schema){0};
+                   .remarks = g_strdup(""),
+                   .class_names = g_ptr_array_new_with_free_func(g_free),
+                   .dim = dim};
     return g_memdup2(&model, sizeof model);
 }
 
 void model_free(Model *model) {
+    if (!model)
+        return;
     g_free(model->method);
     g_free(model->remarks);
     schema_clear(&model->schema);
     g_ptr_array_unref(model->class_names);
-    g_free(model->fill);
-    g_free(model->shift);
-    g_free(model->scale);
+    scaler_clear(&model->scaler);
     g_free(model->factor);
     g_free(model->intercept);
     g_free(model->neighbours);
@@ -32,111 +30,124 @@ void model_free(Model *model) {
     g_free(model);
 }
 
+void model_set_names(Model *model, Schema *schema, GPtrArray *class_names) {
+    model->schema = *schema;
+    *schema = (Schema){0};
+    g_ptr_array_unref(model->class_names);
+    model->class_names = g_ptr_array_ref(class_names);
+}
+
+void model_remark(Model *model, const char *remark) {
+    g_autofree char *before = model->remarks;
+    model->remarks = g_strconcat(before, *before && *remark ? "; " : "", remark, NULL);
+}
+
 const char *model_type_name(ModelType type) {
-    return (const char *[]){"metric", "logistic", "squared"}[type];
+    return (const char *[]){"metric", "logistic", "squared", "quadratic", "kernel"}[type];
 }
 
-/* z += amount · Gᵀ eⱼ */
-static void add_feature(const Model *model, size_t j, double amount, double *z) {
-    if (!model->factor)
-        z[j] += amount;
-    for (size_t k = 0; model->factor && k < model->rank; k++)
-        z[k] += amount * model->factor[k * model->dim + j];
+size_t model_width(const Model *model) {
+    return model->is_hashed ? HASHED_DIM : model->dim;
 }
 
-static void embed_dense(const Model *model, const double *features, size_t count, double *scaled,
-                        double *z) {
-    size_t dim = model->dim;
-    double *out = model->factor ? scaled : z;
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < dim; j++)
-            out[i * dim + j] = model_scaled(model, j, features[i * dim + j]);
-    if (model->factor)
-        psdlab_embed(scaled, count, dim, model->rank, model->factor, z);
-    for (size_t i = 0; i < count; i++)
-        for (size_t k = 0; k < model->rank; k++)
-            z[i * model->rank + k] += model->intercept[k];
+Rows *model_inputs(const Model *model, const Rows *rows, GError **error) {
+    g_autoptr(Rows) hashed = model->is_hashed ? hashed_rows(rows, error) : NULL;
+    return hashed || !model->is_hashed ? scaler_rows(&model->scaler, hashed ?: rows, error) : NULL;
 }
 
-/* `origin` is z of a row of zeros. */
-static void embed_sparse(const Model *model, const Dataset *rows, size_t row, const double *origin,
-                         double *z) {
-    memcpy(z, origin, model->rank * sizeof *z);
-    for (size_t at = rows->row_starts[row]; at < rows->row_starts[row + 1]; at++) {
-        size_t j = rows->columns[at];
-        add_feature(model, j, model_scaled(model, j, rows->entries[at]) - model_scaled(model, j, 0),
-                    z);
+static bool embed_dense(const Model *model, const Rows *rows, double *z, GError **error) {
+    size_t dim = rows->dim, batch = MIN(BATCH_VALUES / dim + 1, rows->count);
+    if (!model->factor) {
+        scaler_apply(&model->scaler, rows, 0, rows->count, z);
+        return true;
     }
-}
-
-static bool check_finite(const double *z, size_t count, GError **error) {
-    for (size_t i = 0; i < count; i++)
-        if (!isfinite(z[i]))
-            return fail_input(error,
-                              "a row's values are too large for the model: its result overflows");
-    return true;
-}
-
-bool model_embed(const Model *model, const Dataset *rows, TakeEmbedded take, void *context,
-                 GError **error) {
-    size_t rank = model->rank, dim = model->dim;
-    size_t fitting = BATCH_VALUES / (rows->features ? MAX(dim, rank) : rank),
-           batch = CLAMP(fitting, 1, MOST_BATCH_ROWS);
-    g_autofree double *z = g_new0(double, batch *rank);
-    g_autofree double *scaled = rows->features ? g_new(double, batch *dim) : NULL;
-    g_autofree double *origin = g_memdup2(model->intercept, rank * sizeof(double));
-    for (size_t j = 0; !rows->features && j < dim; j++)
-        if (model->shift[j] != 0)
-            add_feature(model, j, model_scaled(model, j, 0), origin);
-    for (size_t first = 0; first < rows->rows; first += batch) {
-        size_t count = MIN(batch, rows->rows - first);
-        if (rows->features)
-            embed_dense(model, rows->features + first * dim, count, scaled, z);
-        for (size_t i = 0; !rows->features && i < count; i++)
-            embed_sparse(model, rows, first + i, origin, z + i * rank);
-        if (!check_finite(z, count * rank, error) || !take(context, rows, first, count, z, error))
+    if (!model->scaler.dim && rows_are_matrix(rows))
+        return library_ok(
+            psdlab_embed(rows->values, rows->count, dim, model->rank, model->factor, z), error);
+    g_autofree double *scaled = NULL;
+    if (!ALLOCATE(scaled, batch * dim, error))
+        return false;
+    for (size_t first = 0; first < rows->count; first += batch) {
+        size_t count = MIN(batch, rows->count - first);
+        scaler_apply(&model->scaler, rows, first, count, scaled);
+        if (!library_ok(psdlab_embed(scaled, count, dim, model->rank, model->factor,
+                                     z + first * model->rank),
+                        error))
             return false;
     }
     return true;
 }
 
-typedef struct {
-    Model *model;
-    const uint32_t *place; /* of each labelled row in turn */
-} Placing;
+/* What a stored entry adds to its scaled feature, beside that of a zero. */
+static double scaled_entry(const Scaler *scaler, size_t j, double x) {
+    return !scaler->dim ? (isnan(x) ? 0 : x) : (isnan(x) ? scaler->fill[j] : x) * scaler->scale[j];
+}
 
-static bool place_neighbours(void *context, const Dataset *rows, size_t first, size_t count,
-                             const double *z, GError **error G_GNUC_UNUSED) {
-    Placing *placing = context;
-    Model *model = placing->model;
-    for (size_t i = 0; i < count; i++) {
-        if (rows->classes[first + i] == NO_CLASS)
-            continue;
-        size_t place = *placing->place++;
-        model->neighbour_classes[place] = rows->classes[first + i];
-        memcpy(model->neighbours + place * model->rank, z + i * model->rank,
-               model->rank * sizeof *z);
+/* z is that of a row of zeros, plus a term for each entry. */
+static bool embed_sparse(const Model *model, const Rows *rows, double *z, GError **error) {
+    const Scaler *scaler = &model->scaler;
+    size_t dim = rows->dim, rank = model->rank;
+    g_autofree double *origin = NULL;
+    if (!ALLOCATE(origin, rank, error))
+        return false;
+    for (size_t j = 0; j < scaler->dim; j++)
+        for (size_t k = 0; scaler->shift[j] != 0 && k < rank; k++)
+            origin[k] += scaler_value(scaler, j, 0) * model->factor[k * dim + j];
+    for (size_t i = 0; i < rows->count; i++, z += rank) {
+        RowView row = row_at(rows, i);
+        memcpy(z, origin, rank * sizeof *z);
+        for (size_t at = 0; row.columns && at < row.count; at++) {
+            double amount = scaled_entry(scaler, row.columns[at], row.values[at]);
+            for (size_t k = 0; k < rank; k++)
+                z[k] += amount * model->factor[k * dim + row.columns[at]];
+        }
     }
     return true;
 }
 
-bool model_set_neighbours(Model *model, const Dataset *dataset, uint64_t seed, GError **error) {
-    size_t count = 0;
-    for (size_t row = 0; dataset->classes && row < dataset->rows; row++)
-        count += dataset->classes[row] != NO_CLASS;
-    if (!count)
+bool model_transform(const Model *model, const Rows *rows, double *z, GError **error) {
+    if (!rows->count)
         return true;
-    /* No more voters than a class has members on average, or it could not win. */
-    model->voters = MIN(VOTERS, count / model->class_names->len);
+    g_autoptr(Rows) hashed = NULL;
+    if (model->is_hashed && !(rows = hashed = hashed_rows(rows, error)))
+        return false;
+    /* The model's width decides, so that a row has the same z among any others. */
+    bool stays_sparse = rows->row_starts && model->factor && rows->dim > WIDEST_DENSIFIED;
+    if (!(stays_sparse ? embed_sparse : embed_dense)(model, rows, z, error))
+        return false;
+    bool is_finite = true;
+    for (size_t i = 0; i < rows->count; i++, z += model->rank)
+        for (size_t k = 0; k < model->rank; k++) {
+            z[k] += model->intercept ? model->intercept[k] : 0;
+            is_finite &= isfinite(z[k]) != 0;
+        }
+    return is_finite ||
+           fail_input(error, "a row's values are too large for the model: its result overflows");
+}
+
+bool model_set_neighbours(Model *model, const Rows *rows, GError **error) {
+    size_t rank = model->rank, count = 0;
+    if (!rows->classes)
+        return true;
+    g_clear_pointer(&model->neighbour_classes, g_free);
+    if (!ALLOCATE(model->neighbour_classes, rows->count, error))
+        return false;
+    if (!model->has_queries) {
+        g_free(model->neighbours);
+        if (!ALLOCATE(model->neighbours, rows->count * rank, error) ||
+            !model_transform(model, rows, model->neighbours, error))
+            return false;
+    }
+    for (size_t i = 0; i < rows->count; i++) {
+        if (rows->classes[i] == NO_CLASS)
+            continue;
+        if (count < i)
+            memcpy(model->neighbours + count * rank, model->neighbours + i * rank,
+                   rank * sizeof(double));
+        model->neighbour_classes[count++] = rows->classes[i];
+    }
     model->neighbour_count = count;
-    model->neighbour_classes = g_new(uint32_t, count);
-    /* A tie in distance goes to the earlier neighbour, and files are often sorted by class. */
-    g_autofree uint32_t *order = g_new(uint32_t, count);
-    psdlab_random random = psdlab_random_stream(seed, "neighbours", 0);
-    psdlab_random_order(&random, (uint32_t)count, order);
-    return array_resize(&model->neighbours, count, model->rank * sizeof(double), "the model",
-                        error) &&
-           model_embed(model, dataset, place_neighbours, &(Placing){model, order}, error);
+    return true;
 }
 
 bool model_classify(const Model *model, const double *z, size_t count, uint32_t *classes,

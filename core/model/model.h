@@ -1,55 +1,60 @@
-/* What `fit` learns: z = Gᵀ((x − shift) · scale) + intercept, and how z gives a prediction. */
+/* What an estimator learns: z = Gᵀ((x − shift) · scale) + intercept, and how z gives a prediction.
+ */
 #pragma once
 
-#include "data/dataset.h"
-
-#include <math.h>
+#include "preprocess/scaler.h"
+#include "preprocess/schema.h"
 
 typedef enum {
-    MODEL_METRIC,   /* the vote of z's nearest neighbours */
-    MODEL_LOGISTIC, /* the class of the largest z; with two classes, the second if z > 0 */
-    MODEL_SQUARED   /* z itself */
+    MODEL_METRIC,    /* the vote of z's nearest neighbours */
+    MODEL_LOGISTIC,  /* the class of the largest z; with two classes, the second if z > 0 */
+    MODEL_SQUARED,   /* z itself */
+    MODEL_QUADRATIC, /* ‖z‖² */
+    MODEL_KERNEL     /* none: the factor has a row for each training point, which is its z */
 } ModelType;
 
-typedef struct {
+typedef struct psdlab_model {
     ModelType type;
     char *method, *remarks;
     Schema schema;
     GPtrArray *class_names; /* char * */
 
     size_t dim, rank;
-    double *fill, *shift, *scale; /* `dim` each; `fill` stands for a missing x */
-    double *factor;               /* `rank` vectors of `dim` coordinates; NULL for the identity */
-    double *intercept;            /* `rank` */
+    bool is_hashed;    /* x is first hashed, so that the scaler and G have fewer features */
+    Scaler scaler;     /* all zeros if x is taken as it is */
+    double *factor;    /* `rank` vectors; NULL for the identity */
+    double *intercept; /* NULL for 0 */
 
     size_t neighbour_count, voters;
-    double *neighbours; /* z of each labelled training row */
+    double *neighbours; /* z of each labelled training row, and then of the queries if it has them */
     uint32_t *neighbour_classes;
+    bool has_queries; /* from a method that gave an embedding, and no G */
 } Model;
 
-/* Takes the set's schema, and shares its class names. */
-Model *model_new(ModelType type, Dataset *dataset);
+Model *model_new(ModelType type, size_t dim);
 void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 
+/* Takes over the schema, and shares the names. */
+void model_set_names(Model *model, Schema *schema, GPtrArray *class_names);
+
+/* Adds to the remarks, unless it is empty. */
+void model_remark(Model *model, const char *remark);
+
 const char *model_type_name(ModelType type);
 
-/* (x − shift) · scale for feature j. */
-static inline double model_scaled(const Model *model, size_t j, double x) {
-    return ((isnan(x) ? model->fill[j] : x) - model->shift[j]) * model->scale[j];
-}
+/* How many features the scaler and G have. */
+size_t model_width(const Model *model);
 
-/* Keeps z of the set's labelled rows. */
-bool model_set_neighbours(Model *model, const Dataset *dataset, uint64_t seed, GError **error);
+/* The matrix of the rows as G sees them, or NULL. */
+Rows *model_inputs(const Model *model, const Rows *rows, GError **error);
 
-/* Is given z for `count` rows from row `first` of a set. */
-typedef bool (*TakeEmbedded)(void *context, const Dataset *rows, size_t first, size_t count,
-                             const double *z, GError **error);
+/* Writes z for each row. Wide sparse rows cost O(their entries · rank). */
+bool model_transform(const Model *model, const Rows *rows, double *z, GError **error);
 
-/* Embeds all of a set's rows, a batch at a time. Sparse rows cost O(their entries · rank). */
-bool model_embed(const Model *model, const Dataset *rows, TakeEmbedded take, void *context,
-                 GError **error);
+/* Keeps z of the labelled rows, in their order. */
+bool model_set_neighbours(Model *model, const Rows *rows, GError **error);
 
-/* Not for MODEL_SQUARED. */
+/* For MODEL_METRIC and MODEL_LOGISTIC. */
 bool model_classify(const Model *model, const double *z, size_t count, uint32_t *classes,
                     GError **error);

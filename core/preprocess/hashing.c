@@ -1,8 +1,8 @@
 #include "preprocess/hashing.h"
 
-bool needs_hashing(const Dataset *dataset) {
-    return !dataset->features && dataset->dim > 2 * HASHED_DIM &&
-           (double)dataset->rows * (double)dataset->dim > 5e7;
+bool needs_hashing(const Rows *rows) {
+    return rows->row_starts && rows->dim > 2 * HASHED_DIM &&
+           (double)rows->stored * (double)rows->dim > 5e7;
 }
 
 size_t hashed_column(size_t column, double *sign) {
@@ -12,24 +12,38 @@ size_t hashed_column(size_t column, double *sign) {
     return (bits >> 32) % HASHED_DIM;
 }
 
-void dataset_hash(Dataset *dataset) {
-    g_autofree double *row = g_new0(double, HASHED_DIM);
-    for (size_t i = 0, from = 0, to = 0; i < dataset->rows; i++) {
-        for (; from < dataset->row_starts[i + 1]; from++) {
+Rows *hashed_rows(const Rows *rows, GError **error) {
+    size_t room = 0;
+    for (size_t i = 0; i < rows->count; i++)
+        room += MIN(row_at(rows, i).count, HASHED_DIM);
+    g_autoptr(Rows) hashed = rows_view(rows, "/hashed");
+    size_t *starts = rows_take(hashed, rows->count + 1, sizeof *starts, error);
+    uint32_t *columns = starts ? rows_take(hashed, room, sizeof *columns, error) : NULL;
+    double *values = columns ? rows_take(hashed, room, sizeof *values, error) : NULL;
+    if (!values)
+        return NULL;
+    double sums[HASHED_DIM] = {0};
+    for (size_t i = 0, to = 0; i < rows->count; i++) {
+        RowView row = row_at(rows, i);
+        for (size_t at = 0; at < row.count; at++) {
             double sign = 0;
-            size_t column = hashed_column(dataset->columns[from], &sign);
-            row[column] += sign * dataset->entries[from];
+            size_t column = hashed_column(row.columns ? row.columns[at] : at, &sign);
+            sums[column] += sign * row.values[at];
         }
         for (uint32_t column = 0; column < HASHED_DIM; column++) {
-            if (row[column] == 0)
+            if (sums[column] == 0)
                 continue;
-            dataset->columns[to] = column;
-            dataset->entries[to++] = row[column];
-            row[column] = 0;
+            columns[to] = column;
+            values[to++] = sums[column];
+            sums[column] = 0;
         }
-        dataset->row_starts[i + 1] = to;
+        starts[i + 1] = to;
     }
-    dataset_note(dataset, "%zu sparse columns are hashed into %d for methods that need dense rows",
-                 dataset->dim, HASHED_DIM);
-    dataset->dim = HASHED_DIM;
+    hashed->dim = HASHED_DIM;
+    hashed->stored = rows->count;
+    hashed->values = values;
+    hashed->row_starts = starts;
+    hashed->columns = columns;
+    hashed->picks = NULL;
+    return g_steal_pointer(&hashed);
 }

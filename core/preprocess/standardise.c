@@ -1,77 +1,34 @@
 #include "preprocess/standardise.h"
 
-#include "base/growth.h"
-
-#include <math.h>
-#include <string.h>
-
-/* Of a column's non-zero values. Sums are of differences from the first, so that a large offset
- * costs no digits. */
-typedef struct {
-    double missing, count, first, sum, squares;
-} Tally;
-
-typedef struct {
-    Tally *columns, label;
-} Tallies;
-
-static inline void tally_add(Tally *tally, double value) {
-    if (isnan(value)) {
-        tally->missing++;
-    } else if (value != 0) {
-        if (tally->count++ == 0)
-            tally->first = value;
-        tally->sum += value - tally->first;
-        tally->squares += (value - tally->first) * (value - tally->first);
-    }
-}
-
-static void tally_row(void *context, const StoredRow *row) {
-    Tallies *tallies = context;
-    tally_add(&tallies->label, row->label);
-    for (size_t i = 0; i < row->count; i++)
-        tally_add(&tallies->columns[row->columns ? row->columns[i] : i], row->values[i]);
-}
-
-typedef struct {
-    double mean, deviation;
-    double density, typical; /* the share of non-zero values, and their root mean square */
-} Spread;
-
-static Spread spread_of(const Tally *tally, size_t rows) {
-    if (tally->count == 0)
-        return (Spread){0};
-    double density = tally->count / ((double)rows - tally->missing),
-           offset = tally->sum / tally->count;
-    double mean = tally->first + offset, variance = tally->squares / tally->count - offset * offset;
-    double deviation = variance < 0 ? 0 : sqrt(variance);
-    return (Spread){density * mean, sqrt(density) * hypot(deviation, sqrt(1 - density) * mean),
-                    density, hypot(mean, deviation)};
-}
-
-static bool scale_column(Standardiser *standardiser, Model *model, uint32_t j, Spread spread,
+static bool scale_column(Standardiser *standardiser, Scaler *scaler, uint32_t j, Moments column,
                          GError **error) {
+    if (!isfinite(column.deviation))
+        return fail_input(error, "feature %u has values too large to square; rescale it", j + 1);
+    if (column.density == 0) {
+        standardiser->entries += !standardiser->stream.is_sparse;
+        return true;
+    }
     /* By its deviation alone, a rare feature would be huge in the few rows that have it. */
     static const double LARGEST_TYPICAL = 3;
-    bool is_common = spread.density > 0.5, is_centred = is_common || !standardiser->dealt->sparse;
-    double size =
-        is_common ? spread.deviation : fmax(spread.deviation, spread.typical / LARGEST_TYPICAL);
-    if (!isfinite(spread.deviation))
-        return fail_input(error, "feature %u has values too large to square; rescale it", j + 1);
-    model->fill[j] = spread.mean;
-    model->shift[j] = is_centred ? spread.mean : 0;
-    model->scale[j] = size > 0 ? 1 / size : 0;
-    double length = hypot(spread.deviation, spread.mean - model->shift[j]) * model->scale[j];
+    double typical = hypot(column.mean, column.deviation) / sqrt(column.density);
+    bool is_common = column.density > 0.5, is_centred = is_common || !standardiser->stream.is_sparse;
+    double size = is_common ? column.deviation : fmax(column.deviation, typical / LARGEST_TYPICAL);
+    scaler->fill[j] = column.mean;
+    scaler->shift[j] = is_centred ? column.mean : 0;
+    scaler->scale[j] = size > 0 ? 1 / size : 0;
+    double length = hypot(column.deviation, column.mean - scaler->shift[j]) * scaler->scale[j];
     standardiser->squared_length += length * length;
-    standardiser->entries += is_centred ? 1 : spread.density;
-    if (model->shift[j] != 0)
+    standardiser->entries += is_centred ? 1 : column.density;
+    if (scaler->shift[j] != 0)
         g_array_append_val(standardiser->centred, j);
     return true;
 }
 
-bool standardiser_init(Standardiser *standardiser, Model *model, Dealt *dealt, GError **error) {
-    *standardiser = (Standardiser){.model = model,
-                                   .dealt = dealt,
+bool standardiser_init(Standardiser *standardiser, Scaler *scaler, const Rows *rows,
+                       GError **error) {
+    *standardiser = (Standardiser){.rows = rows,
+                                   .stream = rows_stream(rows),
+                                   .scaler = scaler,
                                    .label_scale = 1,
                                    .entries = 1,
                                    .loaded = G_MAXSIZE,
@@ -80,27 +37,18 @@ bool standardiser_init(Standardiser *standardiser, Model *model, Dealt *dealt, G
                                    .columns = g_array_new(false, false, sizeof(uint32_t)),
                                    .row_starts = g_array_new(false, true, sizeof(size_t)),
                                    .labels = g_array_new(false, false, sizeof(double))};
-    g_autofree Tally *columns = NULL;
-    size_t dim = model->dim;
-    const char *name = "the model";
-    if (!array_resize(&columns, dim, sizeof *columns, name, error) ||
-        !array_resize(&model->fill, dim, sizeof(double), name, error) ||
-        !array_resize(&model->shift, dim, sizeof(double), name, error) ||
-        !array_resize(&model->scale, dim, sizeof(double), name, error))
+    g_autofree Moments *moments = column_moments(rows, error);
+    if (!moments || !scaler_init(scaler, rows->dim, error))
         return false;
-    Tallies tallies = {.columns = memset(columns, 0, dim * sizeof *columns)};
-    for (size_t bucket = 0; bucket < buckets_count(dealt->buckets); bucket++)
-        if (!buckets_visit(dealt->buckets, bucket, tally_row, &tallies, error))
-            return false;
-    for (uint32_t j = 0; j < dim; j++)
-        if (!scale_column(standardiser, model, j, spread_of(&columns[j], dealt->rows), error))
+    for (uint32_t j = 0; j < rows->dim; j++)
+        if (!scale_column(standardiser, scaler, j, moments[j], error))
             return false;
     /* With a tenth of the length, the intercept is learnt quickly and hardly feels the penalty. */
     standardiser->constant = sqrt(fmax(standardiser->squared_length / 10, 1));
     standardiser->squared_length += standardiser->constant * standardiser->constant;
-    if (dealt->label_type == LABEL_CLASS)
+    if (rows->class_count)
         return true;
-    Spread label = spread_of(&tallies.label, dealt->rows);
+    Moments label = moments[rows->dim];
     standardiser->label_shift = label.mean;
     standardiser->label_scale = label.deviation > 0 ? label.deviation : 1;
     return isfinite(label.deviation) ||
@@ -114,57 +62,57 @@ void standardiser_clear(Standardiser *standardiser) {
         g_clear_pointer(&arrays[i], g_array_unref);
 }
 
-static void put_sparse(Standardiser *standardiser, const StoredRow *row) {
-    const Model *model = standardiser->model;
+static void put_sparse(Standardiser *standardiser, RowView row) {
+    const Scaler *scaler = standardiser->scaler;
     const GArray *centred = standardiser->centred;
-    guint at = standardiser->values->len, most = at + (guint)row->count + centred->len + 1;
+    guint at = standardiser->values->len, most = at + (guint)row.count + centred->len + 1;
     double *values = (double *)g_array_set_size(standardiser->values, most)->data;
     uint32_t *columns = (uint32_t *)g_array_set_size(standardiser->columns, most)->data;
-    for (size_t i = 0, c = 0; i < row->count || c < centred->len; at++) {
-        uint32_t own = i < row->count ? row->columns[i] : UINT32_MAX;
+    for (size_t i = 0, c = 0; i < row.count || c < centred->len; at++) {
+        uint32_t own = i < row.count ? row.columns[i] : UINT32_MAX;
         uint32_t shifted = c < centred->len ? g_array_index(centred, uint32_t, c) : UINT32_MAX;
         columns[at] = MIN(own, shifted);
         c += shifted <= own;
-        values[at] = model_scaled(model, columns[at], own <= shifted ? row->values[i++] : 0);
+        values[at] = scaler_value(scaler, columns[at], own <= shifted ? row.values[i++] : 0);
     }
-    columns[at] = (uint32_t)model->dim;
+    columns[at] = (uint32_t)scaler->dim;
     values[at++] = standardiser->constant;
     g_array_set_size(standardiser->values, at);
     g_array_append_vals(standardiser->row_starts, &(size_t){at}, 1);
 }
 
-static void put_row(void *context, const StoredRow *row) {
+static void put_row(void *context, RowView row, double given_label) {
     Standardiser *standardiser = context;
-    double label = (row->label - standardiser->label_shift) / standardiser->label_scale;
+    double label = (given_label - standardiser->label_shift) / standardiser->label_scale;
     g_array_append_val(standardiser->labels, label);
-    if (row->columns) {
+    if (row.columns) {
         put_sparse(standardiser, row);
         return;
     }
     guint at = standardiser->values->len;
     double *values =
-        (double *)g_array_set_size(standardiser->values, at + (guint)row->count + 1)->data + at;
-    for (size_t j = 0; j < row->count; j++)
-        values[j] = model_scaled(standardiser->model, j, row->values[j]);
-    values[row->count] = standardiser->constant;
+        (double *)g_array_set_size(standardiser->values, at + (guint)row.count + 1)->data + at;
+    for (size_t j = 0; j < row.count; j++)
+        values[j] = scaler_value(standardiser->scaler, j, row.values[j]);
+    values[row.count] = standardiser->constant;
 }
 
-bool standardiser_load(Standardiser *standardiser, size_t bucket, psdlab_samples *samples,
+bool standardiser_load(Standardiser *standardiser, size_t chunk, psdlab_samples *samples,
                        GError **error) {
-    if (bucket != standardiser->loaded) {
+    if (chunk != standardiser->loaded) {
         g_array_set_size(standardiser->values, 0);
         g_array_set_size(standardiser->labels, 0);
         g_array_set_size(standardiser->row_starts, 1);
-        if (!buckets_visit(standardiser->dealt->buckets, bucket, put_row, standardiser, error))
+        if (!standardiser->stream.visit(standardiser->stream.source, chunk, put_row, standardiser, error))
             return false;
-        standardiser->loaded = bucket;
+        standardiser->loaded = chunk;
     }
     *samples = (psdlab_samples){
         .count = standardiser->labels->len,
-        .dim = standardiser->model->dim + 1,
+        .dim = standardiser->scaler->dim + 1,
         .values = (double *)standardiser->values->data,
         .labels = (double *)standardiser->labels->data,
-        .row_starts = standardiser->dealt->sparse ? (size_t *)standardiser->row_starts->data : NULL,
+        .row_starts = standardiser->stream.is_sparse ? (size_t *)standardiser->row_starts->data : NULL,
         .columns = (uint32_t *)standardiser->columns->data};
     return true;
 }

@@ -12,6 +12,13 @@ const Param *param_find(const Param *table, const char *name) {
     return NULL;
 }
 
+void add_key_names(GPtrArray *names, const GPtrArray *tables) {
+    for (guint i = 0; i < tables->len; i++)
+        for (const Param *param = tables->pdata[i]; param->name; param++)
+            if (!names_include(names, param->name))
+                g_ptr_array_add(names, (char *)param->name);
+}
+
 void value_append_json(GString *json, const Value *value) {
     if (isnan(value->number))
         json_append_string(json, value->text);
@@ -68,6 +75,16 @@ GArray *settings_numbers(const Settings *settings, const char *key) {
 const char *settings_origin(const Settings *settings, const char *key, const char *otherwise) {
     const Value *value = settings_find(settings, key);
     return value && value->origin ? value->origin : otherwise;
+}
+
+char *settings_append(const char *key, const Settings *settings, const char *left_out) {
+    GString *longer = g_string_new(key);
+    for (size_t i = 0; i < settings->count; i++) {
+        const Value *value = settings->values[i];
+        if (!words_include(left_out, value->param->name))
+            g_string_append_printf(longer, "\n%s=%s", value->param->name, value->text);
+    }
+    return g_string_free(longer, false);
 }
 
 static void settings_clear(void *settings) {

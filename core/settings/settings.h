@@ -40,7 +40,17 @@ typedef struct {
     size_t count;
 } Settings;
 
+/* A key and its text, as the user wrote them. */
+typedef struct {
+    char *key; /* in lower case */
+    char *value;
+    char *origin; /* "FILE:LINE", or the option that set it */
+} Entry;
+
 const Param *param_find(const Param *table, const char *name);
+
+/* Adds to `names` each key of the `tables` (of Param) that it lacks. */
+void add_key_names(GPtrArray *names, const GPtrArray *tables);
 
 /* As a JSON number or string. */
 void value_append_json(GString *json, const Value *value);
@@ -61,6 +71,9 @@ GArray *settings_numbers(const Settings *settings, const char *key);
 
 /* Where the key was written, or `otherwise` if it was not. */
 const char *settings_origin(const Settings *settings, const char *key, const char *otherwise);
+
+/* `key`, and then the settings but for the names in `left_out`, which is like "a|b". */
+char *settings_append(const char *key, const Settings *settings, const char *left_out);
 
 /* Of Settings: each combination of the tuned keys' candidates; just one if no key is tuned. */
 GArray *settings_candidates(const Settings *settings);

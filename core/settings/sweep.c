@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     const Param *param;
     GPtrArray *values;
-    const IniEntry *own_entry; /* unless the value is inherited or a default */
+    const Entry *own_entry; /* unless the value is inherited or a default */
     Value tuned;               /* stands for all the values, if it has candidates */
     Condition conditions[2];
     guint group; /* of the keys that it goes together with; 0 if none, or if it has one value */
@@ -59,12 +59,6 @@ void sweep_free(Sweep *sweep) {
     g_free(sweep);
 }
 
-const IniEntry *inherited_entry(const IniFile *file, const char *type, const char *name,
-                                const char *key) {
-    const IniEntry *own = ini_section_find(ini_file_find(file, type, name), key);
-    return own ? own : ini_section_find(ini_file_find(file, type, ""), key);
-}
-
 /* The words are in the same string as the key. */
 static void read_conditions(Axis *axis) {
     g_auto(GStrv) parts = g_strsplit(axis->param->when ? axis->param->when : "", " & ", 2);
@@ -75,11 +69,8 @@ static void read_conditions(Axis *axis) {
     }
 }
 
-bool sweep_tie(Sweep *sweep, const IniFile *file, const char *type, const char *name,
-               GError **error) {
-    const IniEntry *entry = inherited_entry(file, type, name, "together");
-    bool inherited = !ini_section_find(ini_file_find(file, type, name), "together");
-    return !entry || ties_add(sweep->ties, entry, inherited, error);
+bool sweep_tie(Sweep *sweep, const Entry *together, bool inherited, GError **error) {
+    return ties_add(sweep->ties, together, inherited, error);
 }
 
 static bool check_tie(const Sweep *sweep, const Tie *tie, GError **error) {
@@ -108,24 +99,20 @@ bool sweep_check_ties(const Sweep *sweep, GError **error) {
     return true;
 }
 
-bool sweep_add_keys(Sweep *sweep, const Param *table, const IniFile *file, const char *type,
-                    const char *name, GError **error) {
-    for (const Param *param = table; param && param->name; param++) {
-        const IniEntry *entry = inherited_entry(file, type, name, param->name);
-        if (!entry && !param->fallback)
-            continue;
-        Axis axis = {.param = param,
-                     .own_entry = ini_section_find(ini_file_find(file, type, name), param->name)};
-        const Tie *tie = ties_find(sweep->ties, param->name);
-        axis.values = (tie ? values_parse_repeating : values_parse)(
-            param, entry ? entry->value : param->fallback, entry ? entry->origin : NULL, error);
-        if (!axis.values)
-            return false;
-        axis.group = tie && axis.values->len > 1 ? tie->group : 0;
-        read_conditions(&axis);
-        g_assert(sweep->axis_count < MAX_KEYS);
-        sweep->axes[sweep->axis_count++] = axis;
-    }
+bool sweep_add_key(Sweep *sweep, const Param *param, const Entry *entry, bool inherited,
+                   GError **error) {
+    if (!entry && !param->fallback)
+        return true;
+    Axis axis = {.param = param, .own_entry = inherited ? NULL : entry};
+    const Tie *tie = ties_find(sweep->ties, param->name);
+    axis.values = (tie ? values_parse_repeating : values_parse)(
+        param, entry ? entry->value : param->fallback, entry ? entry->origin : NULL, error);
+    if (!axis.values)
+        return false;
+    axis.group = tie && axis.values->len > 1 ? tie->group : 0;
+    read_conditions(&axis);
+    g_assert(sweep->axis_count < MAX_KEYS);
+    sweep->axes[sweep->axis_count++] = axis;
     return true;
 }
 
@@ -142,7 +129,7 @@ static Axis *find_axis(Sweep *sweep, const char *key, const char *origin, GError
     return NULL;
 }
 
-bool sweep_tune(Sweep *sweep, const IniEntry *entry, GError **error) {
+bool sweep_tune(Sweep *sweep, const Entry *entry, GError **error) {
     g_auto(GStrv) keys = split_list(entry->value);
     double candidates = 1;
     for (char **key = keys; *key; key++) {

@@ -2,27 +2,26 @@
  * trials there. */
 #pragma once
 
-#include "common/ini_file.h"
 #include "settings/settings.h"
 
 typedef struct Sweep Sweep;
 
 Sweep *sweep_new(void);
 void sweep_free(Sweep *sweep);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sweep, sweep_free)
 
-/* Takes in a section's `together`, before any of the keys that it names. */
-bool sweep_tie(Sweep *sweep, const IniFile *file, const char *type, const char *name,
-               GError **error);
+/* Takes in a `together`, before any of the keys that it names. An inherited entry is meant for
+ * several sweeps, so it need not apply to this one. */
+bool sweep_tie(Sweep *sweep, const Entry *together, bool inherited, GError **error);
 /* After the keys and their tuning: refuses lists that cannot go in step. */
 bool sweep_check_ties(const Sweep *sweep, GError **error);
 
-/* Adds a table's keys, from [TYPE NAME], or else [TYPE], or else their defaults. A key comes after
- * the one that its `when` names. */
-bool sweep_add_keys(Sweep *sweep, const Param *table, const IniFile *file, const char *type,
-                    const char *name, GError **error);
+/* Without an entry, the key has its default. A key comes after the one that its `when` names. */
+bool sweep_add_key(Sweep *sweep, const Param *param, const Entry *entry, bool inherited,
+                   GError **error);
 
 /* Turns the lists of the keys that `entry` names into candidates, which add no trials. */
-bool sweep_tune(Sweep *sweep, const IniEntry *entry, GError **error);
+bool sweep_tune(Sweep *sweep, const Entry *entry, GError **error);
 
 /* Counts without storing, and stops counting once past `most`. */
 size_t sweep_count(const Sweep *sweep, size_t most);
@@ -30,9 +29,5 @@ size_t sweep_count(const Sweep *sweep, size_t most);
 /* Of Settings, owned by the sweep. The last key varies fastest. */
 const GArray *sweep_expand(Sweep *sweep);
 
-/* After expanding: adds to `notes` a line for each key that its own section gives in vain. */
+/* After expanding: adds to `notes` a line for each key that was given in vain, unless it was inherited. */
 void sweep_note_unused(const Sweep *sweep, GPtrArray *notes);
-
-/* The entry in [TYPE NAME], or else in [TYPE]. */
-const IniEntry *inherited_entry(const IniFile *file, const char *type, const char *name,
-                                const char *key);

@@ -24,7 +24,7 @@ const Tie *ties_find(const GArray *ties, const char *key) {
     return NULL;
 }
 
-bool ties_add(GArray *ties, const IniEntry *entry, bool inherited, GError **error) {
+bool ties_add(GArray *ties, const Entry *entry, bool inherited, GError **error) {
     if (g_ascii_strcasecmp(entry->value, "none") == 0)
         return true;
     g_auto(GStrv) groups = g_strsplit(entry->value, "|", 0);
@@ -44,8 +44,7 @@ bool ties_add(GArray *ties, const IniEntry *entry, bool inherited, GError **erro
     return true;
 }
 
-bool ties_check_names(const IniSection *section, const GPtrArray *names, GError **error) {
-    const IniEntry *entry = ini_section_find(section, "together");
+bool ties_check_names(const Entry *entry, const GPtrArray *names, GError **error) {
     g_autoptr(GArray) ties = ties_new();
     if (entry && !ties_add(ties, entry, false, error))
         return false;

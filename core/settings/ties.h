@@ -1,7 +1,6 @@
 /* `together = a, b | c, d`: groups of keys whose lists go in step, in place of their product. */
 #pragma once
 
-#include "common/ini_file.h"
 #include "settings/settings.h"
 
 extern const Param together_params[];
@@ -17,9 +16,9 @@ typedef struct {
 GArray *ties_new(void);
 
 /* Adds an entry's groups. A key may be in only one. */
-bool ties_add(GArray *ties, const IniEntry *entry, bool inherited, GError **error);
+bool ties_add(GArray *ties, const Entry *entry, bool inherited, GError **error);
 
 const Tie *ties_find(const GArray *ties, const char *key);
 
-/* Refuses a section whose `together` has a key that is not among `names` (of char *). */
-bool ties_check_names(const IniSection *section, const GPtrArray *names, GError **error);
+/* Refuses a `together`, unless it is NULL, with a key that is not among `names` (of char *). */
+bool ties_check_names(const Entry *entry, const GPtrArray *names, GError **error);

@@ -66,24 +66,3 @@ bool kernel_scores(double *nmi, double *knn_error, const Trial *trial, const Par
     *knn_error = mistakes / (double)(count * splits);
     return cluster_nmi(nmi, trial, sample, rank, error);
 }
-
-bool pair_disorder(double *chance, const psdlab_observations *pairs, const double *factor,
-                   size_t rank, GError **error) {
-    g_autofree double *distances = g_new(double, pairs->count);
-    g_autofree size_t *rising = g_new(size_t, pairs->count);
-    if (!library_ok(psdlab_predict(pairs, rank, factor, distances), error))
-        return false;
-    gsl_sort_index(rising, distances, 1, pairs->count);
-    double similar = 0, dissimilar = 0, disordered = 0;
-    for (size_t start = 0, end = 0; start < pairs->count; start = end) {
-        double tied[2] = {0}; /* dissimilar, similar; a tie counts half */
-        do
-            tied[pairs->relations[rising[end]] == PSDLAB_AT_MOST]++;
-        while (++end < pairs->count && distances[rising[end]] == distances[rising[start]]);
-        disordered += tied[1] * (dissimilar + tied[0] / 2);
-        dissimilar += tied[0];
-        similar += tied[1];
-    }
-    *chance = similar * dissimilar > 0 ? disordered / (similar * dissimilar) : 0.5;
-    return true;
-}

@@ -1,0 +1,151 @@
+#include "preprocess/rows.h"
+
+#include "base/growth.h"
+
+#include <string.h>
+
+void row_densify(RowView row, size_t dim, double *features) {
+    if (!row.columns) {
+        memcpy(features, row.values, dim * sizeof *features);
+        return;
+    }
+    memset(features, 0, dim * sizeof *features);
+    for (size_t at = 0; at < row.count; at++)
+        features[row.columns[at]] = row.values[at];
+}
+
+double rows_stored_numbers(const Rows *rows) {
+    return rows->row_starts ? 1.5 * (double)rows->row_starts[rows->stored]
+                            : (double)rows->stored * (double)rows->dim;
+}
+
+Rows *rows_view(const Rows *rows, const char *name) {
+    Rows *view = g_memdup2(rows, sizeof *rows);
+    view->key = g_strconcat(rows->key ? rows->key : "", name, NULL);
+    view->arrays = g_ptr_array_new_with_free_func(g_free);
+    return view;
+}
+
+void rows_free(Rows *rows) {
+    if (!rows)
+        return;
+    g_free(rows->key);
+    g_ptr_array_unref(rows->arrays);
+    g_free(rows);
+}
+
+void *rows_take(Rows *rows, size_t count, size_t item_size, GError **error) {
+    void *array = array_new(count, item_size, error);
+    g_ptr_array_add(rows->arrays, array);
+    return array;
+}
+
+Rows *rows_select(const Rows *rows, const uint32_t *order, size_t count, const char *name,
+                  GError **error) {
+    g_autoptr(Rows) chosen = rows_view(rows, name);
+    uint32_t *picks = NULL, *classes = NULL;
+    double *targets = NULL;
+    if (!(picks = rows_take(chosen, count, sizeof *picks, error)) ||
+        (rows->classes && !(classes = rows_take(chosen, count, sizeof *classes, error))) ||
+        (rows->targets && !(targets = rows_take(chosen, count, sizeof *targets, error))))
+        return NULL;
+    for (size_t i = 0; i < count; i++) {
+        picks[i] = rows->picks ? rows->picks[order[i]] : order[i];
+        if (rows->classes)
+            classes[i] = rows->classes[order[i]];
+        if (rows->targets)
+            targets[i] = rows->targets[order[i]];
+    }
+    chosen->count = count;
+    chosen->picks = picks;
+    chosen->classes = classes;
+    chosen->targets = targets;
+    chosen->pair_count = 0;
+    return g_steal_pointer(&chosen);
+}
+
+static Rows *select_range(const Rows *rows, size_t first, size_t end, bool inside, const char *name,
+                          GError **error) {
+    g_autofree uint32_t *order = NULL;
+    if (!ALLOCATE(order, rows->count, error))
+        return NULL;
+    size_t count = 0;
+    for (uint32_t i = 0; i < rows->count; i++)
+        if ((i >= first && i < end) == inside)
+            order[count++] = i;
+    return rows_select(rows, order, count, name, error);
+}
+
+Rows *rows_inside(const Rows *rows, size_t first, size_t end, const char *name, GError **error) {
+    return select_range(rows, first, end, true, name, error);
+}
+
+Rows *rows_outside(const Rows *rows, size_t first, size_t end, const char *name, GError **error) {
+    return select_range(rows, first, end, false, name, error);
+}
+
+Rows *rows_shuffled(const Rows *rows, psdlab_random random, const char *name, GError **error) {
+    g_autofree uint32_t *order = NULL;
+    if (!ALLOCATE(order, rows->count, error))
+        return NULL;
+    psdlab_random_order(&random, (uint32_t)rows->count, order);
+    return rows_select(rows, order, rows->count, name, error);
+}
+
+static size_t value_count(const Rows *rows) {
+    size_t count = 0;
+    for (size_t i = 0; i < rows->count; i++)
+        count += row_at(rows, i).count;
+    return count;
+}
+
+Rows *rows_gathered(const Rows *rows, const double *fill, const char *name, GError **error) {
+    g_autoptr(Rows) copy = rows_view(rows, name);
+    size_t total = value_count(rows), *starts = NULL;
+    double *values = rows_take(copy, total, sizeof *values, error);
+    uint32_t *columns = NULL;
+    if (!values ||
+        (rows->row_starts && (!(starts = rows_take(copy, rows->count + 1, sizeof *starts, error)) ||
+                              !(columns = rows_take(copy, total, sizeof *columns, error)))))
+        return NULL;
+    for (size_t i = 0, to = 0; i < rows->count; i++) {
+        RowView row = row_at(rows, i);
+        if (row.count)
+            memcpy(values + to, row.values, row.count * sizeof *values);
+        for (size_t at = 0; fill && at < row.count; at++)
+            if (isnan(row.values[at]))
+                values[to + at] = fill[row.columns ? row.columns[at] : at];
+        if (columns && row.columns) {
+            memcpy(columns + to, row.columns, row.count * sizeof *columns);
+            starts[i + 1] = to + row.count;
+        }
+        to += row.count;
+    }
+    copy->stored = rows->count;
+    copy->values = values;
+    copy->row_starts = starts;
+    copy->columns = columns;
+    copy->picks = NULL;
+    return g_steal_pointer(&copy);
+}
+
+static size_t chunk_count(const Rows *rows) {
+    enum { CHUNK_NUMBERS = 2 << 20 };
+    double numbers = rows_stored_numbers(rows) * (double)rows->count / (double)MAX(rows->stored, 1);
+    return MIN((size_t)(numbers / CHUNK_NUMBERS) + 1, MAX(rows->count, 1));
+}
+
+static bool visit_part(const void *source, size_t chunk, VisitRow *visit, void *context,
+                       GError **error G_GNUC_UNUSED) {
+    const Rows *rows = source;
+    size_t chunks = chunk_count(rows), end = (chunk + 1) * rows->count / chunks;
+    for (size_t i = chunk * rows->count / chunks; i < end; i++)
+        visit(context, row_at(rows, i),
+              rows->targets ? rows->targets[i] : (double)(rows->classes ? rows->classes[i] : 0));
+    return true;
+}
+
+RowStream rows_stream(const Rows *rows) {
+    return rows->stream ? *rows->stream
+                        : (RowStream){chunk_count(rows), rows_are_sparse(rows), visit_part, rows};
+}
