@@ -16,6 +16,9 @@ for_each_file() {
     "$1" 755 build/libpsdlab.so "lib/libpsdlab.so.$version"
     "$1" 644 build/libpsdlab.a lib/libpsdlab.a
     "$1" 644 core/psdlab.h include/psdlab.h
+    for file in core/psdlab/*.h; do
+        "$1" 644 "$file" "include/${file#core/}"
+    done
     "$1" 644 docs/psdlab.1 share/man/man1/psdlab.1
     "$1" 644 scripts/completion.bash share/bash-completion/completions/psdlab
     find configs -type f ! -name '*.pyc' | while read -r file; do
@@ -73,7 +76,7 @@ uninstall)
     for_each_file take_away
     rm -f "$root/lib/libpsdlab.so" "$root/lib/libpsdlab.so.0" "$root/lib/pkgconfig/psdlab.pc"
     # Whatever the user has added there stays.
-    for folder in "$root/share/psdlab" "$root/share/doc/psdlab"; do
+    for folder in "$root/include/psdlab" "$root/share/psdlab" "$root/share/doc/psdlab"; do
         [ ! -d "$folder" ] || find "$folder" -depth -type d -empty -delete
     done
     ;;

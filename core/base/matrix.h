@@ -3,6 +3,8 @@
 
 #include "base/arena.h"
 
+#include <math.h>
+
 typedef struct {
     double *at;
     size_t rows, cols;
@@ -32,6 +34,15 @@ static inline size_t psd_min(size_t a, size_t b) {
 
 static inline size_t psd_max(size_t a, size_t b) {
     return a > b ? a : b;
+}
+
+/* The index of the first least value. NaN counts as the worst, so if all are NaN it is 0. */
+static inline size_t psd_argmin(const double *values, size_t count) {
+    size_t best = 0;
+    for (size_t i = 1; i < count; i++)
+        if (values[i] < values[best] || (isnan(values[best]) && !isnan(values[i])))
+            best = i;
+    return best;
 }
 
 static inline size_t psd_parts_of(size_t count, size_t part) {

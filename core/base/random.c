@@ -80,10 +80,10 @@ void psdlab_random_order(psdlab_random *random, uint32_t count, uint32_t *order)
     }
 }
 
-psdlab_status psdlab_random_frame(psdlab_random *random, size_t dim, size_t rank, double *frame) {
+psdlab_status psdlab_random_frame(psdlab_random *random, size_t dim, size_t rank, double *basis) {
     psdlab_status status = psd_check_shape(dim, rank);
     if (status)
         return status;
-    psdlab_random_gaussians(random, dim * rank, frame);
-    return psd_orthonormalise(psd_view(frame, dim, rank));
+    psdlab_random_gaussians(random, dim * rank, basis);
+    return psd_orthonormalise(psd_view(basis, dim, rank));
 }

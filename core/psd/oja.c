@@ -17,7 +17,7 @@ static bool step_towards(const tracker *t, double step) {
 
 psdlab_status psdlab_track_subspace(const double *points, size_t count, size_t dim,
                                     const psdlab_tracking_options *options, size_t rank,
-                                    double *frame) {
+                                    double *basis) {
     psdlab_status status = psd_check_shape(dim, rank);
     if (status || (status = psd_check_schedule(options->schedule)))
         return status;
@@ -25,7 +25,7 @@ psdlab_status psdlab_track_subspace(const double *points, size_t count, size_t d
         return psd_invalid("points must be finite, and fewer than 2^32");
     PSD_ARENA(arena);
     size_t room = psd_max((dim + rank) * rank, psd_turn_scratch_size(rank, 1));
-    tracker t = {psd_view(frame, dim, rank), psd_take_matrix(&arena, dim, 1),
+    tracker t = {psd_view(basis, dim, rank), psd_take_matrix(&arena, dim, 1),
                  psd_take_matrix(&arena, rank, 1), psd_take(&arena, double, room)};
     uint32_t *order = psd_take(&arena, uint32_t, count);
     double *mean = psd_take(&arena, double, dim), spread = 0;

@@ -34,6 +34,15 @@ def prefix(tmp_path_factory):
 
 def test_uninstall_leaves_no_file(prefix):
     assert all(path.is_dir() for path in (prefix.parent / "stage").rglob("*"))
+    assert not list((prefix.parent / "stage").rglob("psdlab"))
+
+
+def test_each_header_compiles_alone(prefix):
+    headers = sorted(path.name for path in (prefix / "include/psdlab").iterdir())
+    assert headers == sorted(path.name for path in (ROOT / "core/psdlab").iterdir())
+    for header in headers:
+        shell(f"echo '#include <psdlab/{header}>' | cc -std=c99 -pedantic -Wall -Werror -Iinclude"
+              " -fsyntax-only -xc -", prefix)
 
 
 def test_it_reproduces_from_any_folder(prefix, tmp_path):
@@ -66,7 +75,8 @@ def test_the_example_builds_against_the_installed_copy(prefix, tmp_path, linking
 
 
 def test_the_library_exports_its_header_and_never_prints_or_exits(prefix):
-    declared = set(re.findall(r"\b(psdlab_\w+)\(", (prefix / "include/psdlab.h").read_text()))
+    header = shell("cc -E include/psdlab.h", prefix)
+    declared = set(re.findall(r"\b(psdlab_\w+)\(", header))
     for listing in "nm -D lib/libpsdlab.so", "nm -g lib/libpsdlab.a":
         symbols = [line.split()[-2:] for line in shell(listing, prefix).splitlines() if " " in line]
         assert {name for kind, name in symbols if kind not in "Uw"} == declared

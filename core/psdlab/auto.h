@@ -1,0 +1,44 @@
+/* The default metric learner.
+ *
+ * SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef PSDLAB_AUTO_H
+#define PSDLAB_AUTO_H
+
+#include "base.h"
+
+PSDLAB_BEGIN_DECLS
+
+/** The options of psdlab_auto(). */
+typedef struct {
+    size_t rank;          /**< The rank, which is at most dim. 0 leaves it to the learner. */
+    psdlab_random random; /**< The stream behind all its random choices. */
+} psdlab_auto_options;
+
+/** The result of psdlab_auto(). */
+typedef struct {
+    size_t rank;       /**< The rank that was given or chosen. */
+    double *factor;    /**< G, rank × dim. The caller owns it, and releases it with free(). */
+    size_t steps;      /**< The number of SGD steps in the final fits, on all the rows. */
+    double accuracy;   /**< The cross-validated accuracy of 5-NN; NaN if no rows were held out. */
+    char choices[160]; /**< The candidates that it chose and their weights, in words. */
+} psdlab_auto_metric;
+
+/**
+ * Learns a metric for nearest neighbours. It whitens the rows, and then minimises a neighbourhood
+ * components analysis (NCA) loss by averaged SGD. Cross-validation chooses among a few settings of
+ * feature weighting and regularisation, and the metrics of the best are averaged.
+ *
+ * @param rows        Dense or sparse rows, which must be finite and need no scaling. Sparse rows
+ *                    stay sparse. Their labels are not read.
+ * @param classes     The class of each row. Any numbers will do.
+ * @param options     The rank and the random stream.
+ * @param[out] metric Receives the result. Its factor applies to the rows as they are, z = Gᵀx, and
+ *                    is NULL after a failure.
+ * @return PSDLAB_OK, or the reason for failure.
+ */
+psdlab_status psdlab_auto(const psdlab_samples *rows, const uint32_t *classes,
+                          const psdlab_auto_options *options, psdlab_auto_metric *metric);
+
+PSDLAB_END_DECLS
+
+#endif
