@@ -21,6 +21,7 @@
 #include "psdlab/baselines.h"
 #include "psdlab/eval.h"
 #include "psdlab/kernel.h"
+#include "psdlab/model.h"
 #include "psdlab/psd.h"
 #include "psdlab/sgd.h"
 

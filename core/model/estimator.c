@@ -1,4 +1,4 @@
-#include "base/kernels.h"
+#include "base/dense.h"
 #include "model/learner.h"
 #include "preprocess/hashing.h"
 

@@ -150,6 +150,11 @@ bool model_set_neighbours(Model *model, const Rows *rows, GError **error) {
     return true;
 }
 
+bool model_can_predict(const Model *model, GError **error) {
+    return model->type != MODEL_METRIC || model->neighbour_count ||
+           fail_input(error, "the model was learnt without labels, so it can transform but not predict");
+}
+
 bool model_classify(const Model *model, const double *z, size_t count, uint32_t *classes,
                     GError **error) {
     if (model->type == MODEL_METRIC)

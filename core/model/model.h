@@ -55,6 +55,9 @@ bool model_transform(const Model *model, const Rows *rows, double *z, GError **e
 /* Keeps z of the labelled rows, in their order. */
 bool model_set_neighbours(Model *model, const Rows *rows, GError **error);
 
+/* Refuses a metric that has no labelled rows. */
+bool model_can_predict(const Model *model, GError **error);
+
 /* For MODEL_METRIC and MODEL_LOGISTIC. */
 bool model_classify(const Model *model, const double *z, size_t count, uint32_t *classes,
                     GError **error);

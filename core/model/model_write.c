@@ -18,15 +18,21 @@ static void end_line(GString *text) {
 
 static void append_feature(const void *context, size_t j, GString *text) {
     const Model *model = context;
-    append_numbers(text, (double[]){model->fill[j], model->shift[j], model->scale[j]}, 3, 1, ' ');
+    const Scaler *scaler = &model->scaler;
+    if (scaler->dim)
+        append_numbers(text, (double[]){scaler->fill[j], scaler->shift[j], scaler->scale[j]}, 3, 1,
+                       ' ');
+    else
+        g_string_append(text, "0 0 1 ");
     if (model->factor)
-        append_numbers(text, model->factor + j, model->rank, model->dim, ' ');
+        append_numbers(text, model->factor + j, model->rank, model_width(model), ' ');
     end_line(text);
 }
 
 static void append_intercept(const void *context, size_t row G_GNUC_UNUSED, GString *text) {
     const Model *model = context;
-    append_numbers(g_string_append(text, "intercept "), model->intercept, model->rank, 1, ' ');
+    append_numbers(g_string_append(text, "intercept "), model->intercept ?: &(double){0},
+                   model->rank, model->intercept != NULL, ' ');
     end_line(text);
 }
 
@@ -43,13 +49,17 @@ static void write_names(FILE *file, const char *heading, const GPtrArray *names)
         write_text(file, "name", names->pdata[i]);
 }
 
-static void write_schema(FILE *file, const Schema *schema) {
-    write_text(file, "missing", schema->missing);
-    write_text(file, "decimal", schema->decimal);
-    write_text(file, "spellings", schema->spellings);
+static void write_schema(FILE *file, const Schema *schema, int format) {
+    if (format > 1) {
+        write_text(file, "missing", schema->missing);
+        write_text(file, "decimal", schema->decimal);
+        write_text(file, "spellings", schema->spellings);
+    }
     fprintf(file, "columns %zu\n", schema->width);
     if (!schema->width)
-        fprintf(file, "first_index %u\nserial %d\n", schema->index_base, schema->has_serial);
+        fprintf(file, "first_index %u\n", schema->index_base);
+    if (!schema->width && format > 1)
+        fprintf(file, "serial %d\n", schema->has_serial);
     for (size_t j = 0; j < schema->width; j++) {
         const Column *column = &schema->columns[j];
         write_text(file, column_role_name(column->role), column->name);
@@ -59,14 +69,16 @@ static void write_schema(FILE *file, const Schema *schema) {
 }
 
 void model_write(const Model *model, FILE *file) {
-    fprintf(file, MODEL_MAGIC " %d\ntype %s\n", MODEL_FORMAT, model_type_name(model->type));
+    /* A model that was read from format 1 keeps that format's meaning. */
+    int format = model->schema.fills_indicators ? 1 : MODEL_FORMAT;
+    fprintf(file, MODEL_MAGIC " %d\ntype %s\n", format, model_type_name(model->type));
     write_text(file, "method", model->method);
     write_text(file, "remarks", model->remarks);
-    write_schema(file, &model->schema);
+    write_schema(file, &model->schema, format);
     write_names(file, "classes", model->class_names);
-    fprintf(file, "rank %zu\nfactor %s\nfeatures %zu\n", model->rank,
+    fprintf(file, "rank %zu\nfactor %s%s\nfeatures %zu\n", model->rank, model->is_hashed ? "hashed " : "",
             model->factor ? "given" : "identity", model->dim);
-    print_rows(file, model->dim, 3 + (model->factor ? model->rank : 0), append_feature, model);
+    print_rows(file, model_width(model), 3 + (model->factor ? model->rank : 0), append_feature, model);
     print_rows(file, 1, model->rank, append_intercept, model);
     fprintf(file, "neighbours %zu\n", model->neighbour_count);
     print_rows(file, model->neighbour_count, 1 + model->rank, append_neighbour, model);

@@ -16,6 +16,11 @@ double *model_embedding(const Model *model, const Rows *rows, GError **error) {
     return g_steal_pointer(&z);
 }
 
+bool model_predict_classes(const Model *model, const Rows *rows, uint32_t *classes, GError **error) {
+    g_autofree double *z = model_embedding(model, rows, error);
+    return z && (!rows->count || model_classify(model, z, rows->count, classes, error));
+}
+
 psdlab_observations quadratic_observations(const Rows *rows) {
     return (psdlab_observations){.form = PSDLAB_VECTORS,
                                  .dim = rows->dim,
@@ -39,14 +44,14 @@ static bool quadratic_loss(const Model *model, const Rows *rows, double *loss, G
 bool model_loss(const Model *model, const Rows *rows, double *loss, GError **error) {
     if (model->type == MODEL_QUADRATIC)
         return quadratic_loss(model, rows, loss, error);
-    g_autofree double *z = model_embedding(model, rows, error);
+    g_autofree double *z = NULL;
     g_autofree uint32_t *predicted = NULL;
-    if (!z || (rows->classes && rows->count &&
-               (!ALLOCATE(predicted, rows->count, error) ||
-                !model_classify(model, z, rows->count, predicted, error))))
+    if (rows->classes ? !ALLOCATE(predicted, rows->count, error) ||
+                            !model_predict_classes(model, rows, predicted, error)
+                      : !(z = model_embedding(model, rows, error)))
         return false;
     *loss = 0;
     for (size_t i = 0; i < rows->count; i++)
-        *loss += predicted ? predicted[i] != rows->classes[i] : pow(z[i] - rows->targets[i], 2);
+        *loss += rows->classes ? predicted[i] != rows->classes[i] : pow(z[i] - rows->targets[i], 2);
     return true;
 }

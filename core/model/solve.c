@@ -2,7 +2,7 @@
 #include "base/clock.h"
 #include "base/growth.h"
 #include "base/matrix.h"
-#include "base/kernels.h"
+#include "base/dense.h"
 #include "model/learner.h"
 
 #include <string.h>

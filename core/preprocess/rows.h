@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* A row without a label has this class, or NaN for a target. */
-#define NO_CLASS UINT32_MAX
+#define NO_CLASS PSDLAB_NO_CLASS
 
 /* NaN marks a missing value. */
 typedef struct {

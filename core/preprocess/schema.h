@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#include <math.h>
+
 typedef enum { COLUMN_NUMBER, COLUMN_CATEGORY, COLUMN_LABEL, COLUMN_LEFT_OUT } ColumnRole;
 
 /* What the file or the user says of a column. A binary one is a number, or two classes. */
@@ -46,6 +48,18 @@ void schema_clear(Schema *schema);
 
 /* How many features the column gives. */
 size_t column_features(const Column *column);
+
+/* Writes the features of one value, which is a number, a category's level, NO_CLASS for an unknown
+ * text, or NaN. A category of one value tells only whether that is there. */
+static inline void encode_value(const Schema *schema, const Column *column, double value,
+                                double *features) {
+    size_t levels = column->categories ? column->categories->len : 0;
+    if (levels == 0 || (levels == 1 && !schema->fills_indicators))
+        *features = levels ? value == 0 : value;
+    else
+        for (size_t level = 0; level < levels; level++)
+            features[level] = value < PSDLAB_NO_CLASS ? (double)(value == (double)level) : NAN;
+}
 
 size_t schema_features(const Schema *schema);
 

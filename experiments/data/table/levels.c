@@ -2,26 +2,9 @@
 
 #include "base/text.h"
 #include "data/table/cells.h"
-#include "text/decimal.h"
 
 #include <math.h>
 #include <string.h>
-
-/* Equal for spellings that are alike. A double cannot tell long serial numbers apart. */
-static char *alike_key(const char *text) {
-    g_autofree char *key = spelling_key(text);
-    const char *digits = key + strspn(key, "+0");
-    double number = 0;
-    if (strspn(digits, "-0123456789") > DBL_DIG && !strpbrk(digits, "e,."))
-        return g_strdup(digits);
-    return g_strdup(decimal_parse(key, &number, &(char){0}) ? number_exact(number + 0.0).text
-                                                            : key);
-}
-
-/* An accent may be stored within its letter or after it, and is the same text. */
-static char *exact_key(const char *text) {
-    return g_utf8_normalize(text, -1, G_NORMALIZE_NFC);
-}
 
 static GHashTable *table_by_key(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -141,61 +124,11 @@ bool levels_choose(const Words *words, const ReadOptions *options, GPtrArray *na
     return true;
 }
 
-struct LevelIndex {
-    GPtrArray *names;
-    const char *spellings;
-    GHashTable *exact, *alike; /* -> level + 1, or 0 if several are alike */
-};
-
-static void index_level(LevelIndex *index, guint level) {
-    const char *name = index->names->pdata[level];
-    g_autofree char *key = alike_key(name);
-    bool is_first = !g_hash_table_contains(index->alike, key);
-    g_hash_table_insert(index->exact, exact_key(name), GUINT_TO_POINTER(level + 1));
-    if (is_first ? !g_str_equal(index->spellings, "exact") : !g_str_equal(index->spellings, "join"))
-        g_hash_table_insert(index->alike, g_steal_pointer(&key),
-                            GUINT_TO_POINTER(is_first ? level + 1 : 0));
-}
-
-LevelIndex *level_index_new(GPtrArray *names, const char *spellings) {
-    LevelIndex index = {g_ptr_array_ref(names), spellings ?: "auto", table_by_key(),
-                        table_by_key()};
-    for (guint level = 0; level < names->len; level++)
-        index_level(&index, level);
-    return g_memdup2(&index, sizeof index);
-}
-
-void level_index_free(LevelIndex *index) {
-    if (!index)
-        return;
-    g_hash_table_unref(index->exact);
-    g_hash_table_unref(index->alike);
-    g_ptr_array_unref(index->names);
-    g_free(index);
-}
-
-static uint32_t look_up(GHashTable *levels, char *(*key_of)(const char *), const char *name) {
-    g_autofree char *key = key_of(name);
-    return GPOINTER_TO_UINT(g_hash_table_lookup(levels, key)) - 1;
-}
-
-uint32_t level_index_find(const LevelIndex *index, const char *name) {
-    uint32_t level = look_up(index->exact, exact_key, name);
-    if (level == NO_CLASS)
-        level = look_up(index->alike, alike_key, name);
-    /* Models of format 1 have long numbers as doubles. */
-    double number = 0;
-    if (level == NO_CLASS && decimal_parse(name, &number, &(char){0}) && fabs(number) >= 1e15 &&
-        g_str_equal(index->spellings, "join"))
-        level = look_up(index->exact, exact_key, number_exact(number).text);
-    return level;
-}
-
 void levels_resolve(LevelIndex *index, const Words *words, const ReadOptions *options) {
     bool bare_is_missing = options->missing || quotes_its_text(words);
     for (guint i = 0; i < word_count(words); i++) {
         Word *word = word_at(words, i);
-        uint32_t exact = look_up(index->exact, exact_key, word->text);
+        uint32_t exact = level_index_exact(index, word->text);
         /* A model's class NA is that class in any file that does not tell otherwise. */
         if (word->is_missing &&
             (exact == NO_CLASS || bare_is_missing || words_find(words, word->text, true))) {
@@ -207,10 +140,8 @@ void levels_resolve(LevelIndex *index, const Words *words, const ReadOptions *op
         if (level != exact && is_declared(words) && !g_str_equal(index->spellings, "join") &&
             words_find(words, index->names->pdata[level], true))
             level = NO_CLASS;
-        if (level == NO_CLASS && options->extend) {
-            g_ptr_array_add(index->names, g_strdup(word->text));
-            index_level(index, level = index->names->len - 1);
-        }
+        if (level == NO_CLASS && options->extend)
+            level = level_index_add(index, word->text);
         word->value = level == NO_CLASS && word->kind == FIELD_MISSING ? NAN : (double)level;
     }
 }
