@@ -17,7 +17,8 @@ typedef struct {
 static void attempt_one(void *context, size_t thread, size_t task) {
     (void)thread;
     const attempts *all = context;
-    all->outcomes[task].status = all->attempt(all->context, task);
+    psdlab_status status = psd_check_interrupt();
+    all->outcomes[task].status = status ? status : all->attempt(all->context, task);
     all->outcomes[task].cause = psdlab_last_error();
 }
 

@@ -91,12 +91,15 @@ static psdlab_status set_temperature(psd_matrix g, walker *w) {
 }
 
 /* A step is the gradient over a running mean of its norm, so it needs no units. */
-static void walk(psd_matrix g, walker *w, const psd_space *space, psd_average *average,
-                 double *tangent) {
+static psdlab_status walk(psd_matrix g, walker *w, const psd_space *space, psd_average *average,
+                          double *tangent) {
     size_t size = space->point_size;
     size_t skipped = psd_iterates_skipped(PSDLAB_AVERAGE_TAIL, w->plan.steps);
     double length = w->plan.step * sqrt(psd_dot(g.at, g.at, size)), squares = 0, weight = 0;
     for (size_t step = 0; step < w->plan.steps; step++) {
+        psdlab_status status = psd_check_interrupt();
+        if (status)
+            return status;
         find_gradient(tangent, w, g);
         squares = 0.9 * squares + psd_dot(tangent, tangent, size);
         weight = 0.9 * weight + 1;
@@ -106,6 +109,7 @@ static void walk(psd_matrix g, walker *w, const psd_space *space, psd_average *a
             psd_average_add(average, g);
     }
     psd_average_read(g, average);
+    return PSDLAB_OK;
 }
 
 psdlab_status psd_descend(psd_matrix g, psd_floats points, psd_subset set, psd_descent plan,
@@ -135,7 +139,6 @@ psdlab_status psd_descend(psd_matrix g, psd_floats points, psd_subset set, psd_d
     psdlab_random_gaussians(random, draws, noise);
     psd_centre(psd_view(noise, 1, draws), &mean);
     psd_narrow(w.noise, noise, draws);
-    if (!(status = set_temperature(g, &w)))
-        walk(g, &w, &space, &average, tangent);
-    return status;
+    status = set_temperature(g, &w);
+    return status ? status : walk(g, &w, &space, &average, tangent);
 }

@@ -42,7 +42,7 @@ static psdlab_status load(psd_floats points, const scatter_space *space, psd_sub
     if (space->basis.at)
         return psd_project(points, space->basis, set);
     psd_gather(points, set);
-    return PSDLAB_OK;
+    return psd_check_interrupt();
 }
 
 /* Welford's update: a point's gap from its class's mean so far, times √(n/(n + 1)), is its share of

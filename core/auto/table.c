@@ -38,21 +38,23 @@ typedef struct {
     psd_subset set;
     psd_floats blocks; /* of gathered rows, one for each thread */
     uint32_t shares;   /* of the columns, going back */
+    psd_interrupt interrupt;
 } product;
 
 static void project_part(void *context, size_t thread, size_t first, size_t count) {
-    const product *p = context;
+    product *p = context;
     psd_subset set = psd_some_rows(p->set, first, count);
     psd_floats out = psd_float_columns(p->by_row, first, count);
     memset(out.at, 0, out.rows * count * sizeof *out.at);
-    for (size_t i = 0; set.table->row_starts && i < count; i++) {
+    for (size_t i = 0; set.table->row_starts && i < count && !psd_should_stop(&p->interrupt); i++) {
         psd_table_row row = psd_row_of(set, i);
         for (size_t at = 0; at < row.count; at++)
             cblas_saxpy((int)out.rows, row.values[at],
                         psd_float_column(p->by_column, row.columns[at]), 1,
                         psd_float_column(out, i), 1);
     }
-    for (size_t i = 0; !set.table->row_starts && i < count; i += BLOCK) {
+    for (size_t i = 0; !set.table->row_starts && i < count && !psd_should_stop(&p->interrupt);
+         i += BLOCK) {
         psd_subset block = psd_some_rows(set, i, BLOCK);
         psd_floats x =
             psd_float_columns(p->blocks, thread * psd_min(BLOCK, p->set.count), block.count);
@@ -72,14 +74,14 @@ psdlab_status psd_project(psd_floats out, psd_floats map, psd_subset set) {
     product p = {out, map, set, .blocks = take_blocks(&arena, set, psd_threads_for(cut.parts))};
     if (p.blocks.at)
         psd_share_parts(project_part, &p, cut);
-    return psd_arena_status(&arena);
+    return arena.exhausted ? psd_arena_status(&arena) : psd_interrupt_status(&p.interrupt);
 }
 
 /* The columns are dealt out in turn, since the common ones tend to come first. */
 static void back_project_sparse(void *context, size_t thread, size_t share) {
     (void)thread;
-    const product *p = context;
-    for (size_t i = 0; i < p->set.count; i++) {
+    product *p = context;
+    for (size_t i = 0; i < p->set.count && !psd_should_stop(&p->interrupt); i++) {
         psd_table_row row = psd_row_of(p->set, i);
         for (size_t at = 0; row.columns && at < row.count; at++)
             if (row.columns[at] % p->shares == share)
@@ -91,15 +93,17 @@ static void back_project_sparse(void *context, size_t thread, size_t share) {
 psdlab_status psd_back_project(psd_floats out, psd_floats mix, psd_subset set) {
     PSD_ARENA(arena);
     product p = {mix, out, set, take_blocks(&arena, set, 1),
-                 (uint32_t)psd_threads_for(set.count / BLOCK)};
+                 .shares = (uint32_t)psd_threads_for(set.count / BLOCK)};
     memset(out.at, 0, out.rows * out.cols * sizeof *out.at);
     if (set.table->row_starts)
         psd_share_out(back_project_sparse, &p, p.shares);
     for (size_t i = 0; p.blocks.at && !set.table->row_starts && i < set.count; i += BLOCK) {
+        if (psd_should_stop(&p.interrupt))
+            break;
         psd_subset block = psd_some_rows(set, i, BLOCK);
         psd_floats x = psd_float_columns(p.blocks, 0, block.count);
         psd_gather(x, block);
         psd_float_product(out, PSD_ADD, 1, psd_float_columns(mix, i, x.cols), x, PSD_NT);
     }
-    return psd_arena_status(&arena);
+    return arena.exhausted ? psd_arena_status(&arena) : psd_interrupt_status(&p.interrupt);
 }

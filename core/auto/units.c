@@ -30,8 +30,8 @@ static inline double tamed(const survey *column, double deviation) {
 
 /* `largest` keeps each column's largest deviations, negated, as if they were its neighbours. */
 static void find_large(survey *columns, psdlab_neighbour *largest, const psd_deviations *reader,
-                       const uint32_t *picks, size_t count) {
-    for (size_t i = 0; i < count; i++)
+                       const uint32_t *picks, size_t count, psd_interrupt *interrupt) {
+    for (size_t i = 0; i < count && !psd_should_stop(interrupt); i++)
         for (size_t at = 0, end = psd_read_deviations(reader, picks[i]); at < end; at++) {
             size_t j = reader->columns[at];
             if (columns[j].count++ < SURVEYED)
@@ -46,8 +46,8 @@ static void find_large(survey *columns, psdlab_neighbour *largest, const psd_dev
 }
 
 static void find_sizes(survey *columns, const psd_deviations *reader, const uint32_t *picks,
-                       size_t count) {
-    for (size_t i = 0; i < count; i++)
+                       size_t count, psd_interrupt *interrupt) {
+    for (size_t i = 0; i < count && !psd_should_stop(interrupt); i++)
         for (size_t at = 0, end = psd_read_deviations(reader, picks[i]); at < end; at++) {
             survey *column = columns + reader->columns[at];
             double value = tamed(column, reader->values[at]);
@@ -88,8 +88,8 @@ static psdlab_status take_columns(psd_table *table, psd_arena *arena, survey *co
 }
 
 static void copy_values(const psd_table *table, const survey *columns, const psd_deviations *reader,
-                        const uint32_t *picks) {
-    for (size_t i = 0, entries = 0; i < table->count; i++) {
+                        const uint32_t *picks, psd_interrupt *interrupt) {
+    for (size_t i = 0, entries = 0; i < table->count && !psd_should_stop(interrupt); i++) {
         for (size_t at = 0, end = psd_read_deviations(reader, picks[i]); at < end; at++) {
             const survey *column = columns + reader->columns[at];
             if (column->per_size == 0)
@@ -110,30 +110,33 @@ typedef struct {
     psdlab_neighbour *largest;
     const psd_deviations *reader;
     const uint32_t *picks;
+    psd_interrupt interrupt;
 } column_work;
 
 static void survey_part(void *context, size_t thread, size_t first, size_t count) {
     (void)thread;
-    const column_work *work = context;
+    column_work *work = context;
     psd_deviations some = psd_some_deviations(work->reader, first, count);
-    find_large(work->columns, work->largest, &some, work->picks, work->table->count);
-    find_sizes(work->columns, &some, work->picks, work->table->count);
+    find_large(work->columns, work->largest, &some, work->picks, work->table->count,
+               &work->interrupt);
+    find_sizes(work->columns, &some, work->picks, work->table->count, &work->interrupt);
 }
 
 static void copy_part(void *context, size_t thread, size_t first, size_t count) {
     (void)thread;
-    const column_work *work = context;
+    column_work *work = context;
     psd_deviations some = psd_some_deviations(work->reader, first, count);
-    copy_values(work->table, work->columns, &some, work->picks);
+    copy_values(work->table, work->columns, &some, work->picks, &work->interrupt);
 }
 
 /* A sparse row, given or in the table, is taken whole. */
-static void share_columns(psd_part_task *run, column_work *work) {
+static psdlab_status share_columns(psd_part_task *run, column_work *work) {
     enum { LEAST_COLUMNS = 32 };
     size_t dim = work->reader->dim;
     size_t least = psd_max(LEAST_COLUMNS, psd_worth_a_task(50 * work->table->count));
     bool whole = work->reader->rows->row_starts || work->table->row_starts;
     psd_share_parts(run, work, psd_cut_for_threads(dim, whole ? dim + 1 : least, 16));
+    return psd_interrupt_status(&work->interrupt);
 }
 
 static int compare_keys(const void *a, const void *b) {
@@ -176,9 +179,9 @@ psdlab_status psd_make_table(psd_table *table, psd_arena *arena, const psdlab_sa
     psdlab_neighbour *largest = psd_take_items(&scratch, reader.dim, LARGEST, sizeof *largest);
     if (scratch.exhausted)
         return psd_arena_status(&scratch);
-    column_work work = {table, columns, largest, &reader, picks};
-    share_columns(survey_part, &work);
-    if (!(status = take_columns(table, arena, columns, &reader)))
-        share_columns(copy_part, &work);
-    return status;
+    column_work work = {table, columns, largest, &reader, .picks = picks};
+    if ((status = share_columns(survey_part, &work)) ||
+        (status = take_columns(table, arena, columns, &reader)))
+        return status;
+    return share_columns(copy_part, &work);
 }

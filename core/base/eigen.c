@@ -24,6 +24,7 @@ typedef struct {
     double *y, *thetas, *overlaps, *work;
     int *integer_work;
     psdlab_random random;
+    psd_interrupt interrupt;
 } lanczos;
 
 static size_t capacity_for(size_t count, size_t block) {
@@ -155,12 +156,16 @@ static void restart(lanczos *l) {
     l->size = l->kept;
 }
 
-/* False if it takes so many products that the direct method is the quicker. */
+/* False if it takes so many products that the direct method is the quicker, or if it is
+ * interrupted. */
 static bool converge(lanczos *l, size_t count, double tolerance) {
     find_next_block(l);
     for (size_t products = 0; products < 3 * l->basis.rows; restart(l)) {
-        for (; l->size + l->block <= l->capacity; products += l->block)
+        for (; l->size + l->block <= l->capacity; products += l->block) {
+            if (psd_should_stop(&l->interrupt))
+                return false;
             extend(l);
+        }
         if (!find_ritz_pairs(l))
             return false;
         if (has_converged(l, count, tolerance))
@@ -194,12 +199,12 @@ static psdlab_status solve_directly(psd_matrix vectors, double *values, psd_oper
     if (a.apply == apply_dense)
         psd_copy(whole, *(const psd_matrix *)a.context);
     else
-        for (size_t j = 0; j < n; j++) {
+        for (size_t j = 0; j < n && !(status = psd_check_interrupt()); j++) {
             unit.at[j] = 1;
             a.apply(a.context, psd_columns(whole, j, 1), unit);
             unit.at[j] = 0;
         }
-    return psd_top_eigen(vectors, values, whole);
+    return status ? status : psd_top_eigen(vectors, values, whole);
 }
 
 psdlab_status psd_partial_eigen(psd_matrix vectors, double *values, psd_operator a,
@@ -212,7 +217,10 @@ psdlab_status psd_partial_eigen(psd_matrix vectors, double *values, psd_operator
         psdlab_status status = psd_arena_status(&arena);
         if (status)
             return status;
-        if (!converge(&l, count, tolerance))
+        bool converged = converge(&l, count, tolerance);
+        if ((status = psd_interrupt_status(&l.interrupt)))
+            return status;
+        if (!converged)
             break;
         if (may_hide_copies(&l, count, tolerance))
             continue;

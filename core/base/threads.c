@@ -16,6 +16,7 @@ typedef struct {
     pthread_cond_t changed;
     psd_task *run;
     void *context;
+    const volatile int *interrupt_flag;
     size_t tasks, next_task, width; /* threads from `width` on sit this round out */
     atomic_size_t rounds, finished_rounds;
     size_t unfinished;
@@ -51,6 +52,7 @@ static void await_change(team *t, const atomic_size_t *counter, size_t seen) {
 static void take_tasks(team *t, size_t thread) {
     while (thread < t->width && t->next_task < t->tasks) {
         size_t task = t->next_task++;
+        psdlab_set_interrupt(t->interrupt_flag);
         pthread_mutex_unlock(&t->lock);
         t->run(t->context, thread, task);
         pthread_mutex_lock(&t->lock);
@@ -98,6 +100,7 @@ static void run_round(team *t, psd_task *run, void *context, size_t tasks, size_
     pthread_mutex_lock(&t->lock);
     t->run = run;
     t->context = context;
+    t->interrupt_flag = psd_interrupt_flag();
     t->tasks = t->unfinished = tasks;
     t->next_task = 0;
     t->width = width;

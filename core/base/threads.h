@@ -10,7 +10,8 @@ typedef void psd_task(void *context, size_t thread, size_t task);
 /* At least 1, and no more than there are tasks. Within one of several tasks it is 1. */
 size_t psd_threads_for(size_t tasks);
 
-/* Does each task once, in any order, on psd_threads_for(tasks) threads. */
+/* Does each task once, in any order, on psd_threads_for(tasks) threads. They all see the
+ * caller's interrupt flag. */
 void psd_share_out(psd_task *run, void *context, size_t tasks);
 
 /* Threads end with their psd_share_out(), or with the outermost scope that says this. */

@@ -105,8 +105,11 @@ bool psd_find_impostors(psd_impostors *found, psd_matrix points, const double *r
 
     found->count = 0;
     found->overflowed = false;
-    for (size_t first = 0; first < points.cols; first += QUERY_BLOCK)
+    for (size_t first = 0; first < points.cols; first += QUERY_BLOCK) {
+        if (psd_should_stop(&found->interrupt))
+            return false;
         scan_block(&s, first, psd_min(QUERY_BLOCK, points.cols - first));
+    }
     sink.take(sink.context, found->pairs, found->count);
     return true;
 }

@@ -8,6 +8,7 @@ typedef struct {
     psdlab_pair *pairs; /* those found since the list was last full */
     size_t count, capacity;
     bool overflowed;
+    psd_interrupt interrupt;
 
     size_t *order; /* the points by rising reach */
     uint32_t *sorted_classes;
@@ -25,6 +26,6 @@ typedef struct {
 
 /* Hands the sink, once, every pair with ‖yᵢ − yₗ‖² < max(reachᵢ, reachₗ), and perhaps some just
  * beyond. Unless it overflowed, the list then holds them all. `points` is padded, and should be
- * centred. False if the points are too large to square. */
+ * centred. False if the points are too large to square, or after an interrupt. */
 bool psd_find_impostors(psd_impostors *found, psd_matrix points, const double *reaches,
                         psd_pair_sink sink);

@@ -147,6 +147,5 @@ psdlab_status psdlab_itml(const psdlab_observations *observations,
     if ((status = psd_arena_status(&arena)))
         return status;
     invert_bounds(&b);
-    psd_run_sweeps(&b.problem, sweep, &b, options->max_sweeps, report);
-    return PSDLAB_OK;
+    return psd_run_sweeps(&b.problem, sweep, &b, options->max_sweeps, report);
 }

@@ -56,6 +56,5 @@ psdlab_status psdlab_lego(const psdlab_observations *observations, double eta,
     if (status)
         return status;
     l.eta = eta == PSDLAB_AUTO ? automatic_eta(&l.problem, options->epochs) : eta;
-    psd_run_epochs(&l.problem, run_epoch, &l, options, report);
-    return PSDLAB_OK;
+    return psd_run_epochs(&l.problem, run_epoch, &l, options, report);
 }

@@ -19,6 +19,7 @@ typedef struct {
     psd_lbfgs *lbfgs;
     psd_matrix map, former_map, product; /* L, L before the round, and room for a gradient */
     size_t iterations;                   /* before this round */
+    psdlab_status status;                /* of the last round */
 } lmnn;
 
 psdlab_lmnn_options psdlab_lmnn_defaults(void) {
@@ -81,8 +82,10 @@ static psdlab_ending descend(lmnn *l, const psdlab_lmnn_options *options) {
             psd_min(length ? length : FIRST_ROUND, options->max_iterations - l->iterations);
         psd_copy(l->former_map, l->map);
         psdlab_fit_report report;
-        double bound = psd_lbfgs_minimise(
-            l->map.at, l->lbfgs, (psd_objective){evaluate_away_from_zero, l}, &round, &report);
+        double bound = NAN;
+        l->status =
+            psd_lbfgs_minimise(l->map.at, &bound, l->lbfgs,
+                               (psd_objective){evaluate_away_from_zero, l}, &round, &report);
         l->iterations += report.iterations;
         if (report.ending == PSDLAB_CANCELLED || report.iterations == 0)
             return report.ending;
@@ -163,6 +166,8 @@ psdlab_status psdlab_lmnn(const psdlab_observations *observations, const uint32_
         return status;
     *report = (psdlab_fit_report){.ending = solve(&l, classes, options)};
     report->iterations = l.iterations;
+    if ((status = l.status) || (status = psd_interrupt_status(&l.cost.active.interrupt)))
+        return status;
     psd_range_finish(&l.range, report);
     return PSDLAB_OK;
 }

@@ -83,25 +83,28 @@ static bool uses_every_direction(const unfolding *u, double tolerance) {
     return u->g.cols < u->g.rows && psd_cholesky(u->scatter);
 }
 
-/* Lowers the Lagrangian and updates λ and ρ. Returns the relative change of V. */
-static double run_round(unfolding *u, psd_lbfgs *lbfgs, const psdlab_mvu_options *options,
-                        size_t *iterations) {
+/* Lowers the Lagrangian and updates λ and ρ. `change` gets the relative change of V. */
+static psdlab_status run_round(double *change, unfolding *u, psd_lbfgs *lbfgs,
+                               const psdlab_mvu_options *options, size_t *iterations) {
     double variance = u->variance, error = u->error;
     u->penalty = u->rho * u->variance / u->total_length;
     /* Early multipliers are rough and not worth an exact minimum; later rounds are longer. */
     psdlab_fit_options limits = {.max_iterations = psd_min(psd_max(LEAST_ROUND, *iterations / 8),
                                                            options->max_iterations - *iterations)};
     psdlab_fit_report round;
-    psd_lbfgs_minimise(u->g.at, lbfgs, (psd_objective){evaluate, u}, &limits, &round);
+    psdlab_status status =
+        psd_lbfgs_minimise(u->g.at, NULL, lbfgs, (psd_objective){evaluate, u}, &limits, &round);
+    if (status)
+        return status;
     *iterations += psd_max(round.iterations, 1);
     evaluate(u, u->product, u->g);
     psd_copy(psd_view(u->multipliers, u->links.count, 1), psd_view(u->tensions, u->links.count, 1));
 
     /* A stiffer penalty would freeze a shape that is still unfolding. */
-    double change = fabs(u->variance - variance) / variance;
-    if (u->error > fmax(GOOD_FALL * error, fmax(options->tolerance, change)))
+    *change = fabs(u->variance - variance) / variance;
+    if (u->error > fmax(GOOD_FALL * error, fmax(options->tolerance, *change)))
         u->rho = fmin(2 * u->rho, MOST_RHO);
-    return change;
+    return PSDLAB_OK;
 }
 
 /* Runs until the report has its ending, or the working rank proves too low. */
@@ -127,7 +130,9 @@ static psdlab_status unfold(unfolding *u, const psdlab_mvu_options *options,
     report->ending = PSDLAB_EXHAUSTED;
     while (report->ending == PSDLAB_EXHAUSTED && report->iterations < options->max_iterations &&
            !*needs_room) {
-        double change = run_round(u, lbfgs, options, &report->iterations);
+        double change = 0;
+        if ((status = run_round(&change, u, lbfgs, options, &report->iterations)))
+            return status;
         if (uses_every_direction(u, options->tolerance))
             *needs_room = report->iterations < options->max_iterations;
         else if (u->error <= options->tolerance && change <= options->tolerance)

@@ -63,6 +63,8 @@ static psdlab_ending sweep_until_done(psd_pairwise *problem, psd_sweep sweep, vo
             return ending;
         psd_copy(problem->last_sound, a);
         ending = sweep(method);
+        if (problem->interrupt.seen)
+            return PSDLAB_CANCELLED;
         if (ending == PSDLAB_DIVERGED || !psd_all_finite(a.at, a.stride * a.cols)) {
             psd_copy(a, problem->last_sound);
             return PSDLAB_DIVERGED;
@@ -73,11 +75,13 @@ static psdlab_ending sweep_until_done(psd_pairwise *problem, psd_sweep sweep, vo
     return PSDLAB_CANCELLED;
 }
 
-void psd_run_sweeps(psd_pairwise *problem, psd_sweep sweep, void *method, size_t most,
-                    psdlab_fit_report *report) {
+psdlab_status psd_run_sweeps(psd_pairwise *problem, psd_sweep sweep, void *method, size_t most,
+                             psdlab_fit_report *report) {
     *report = (psdlab_fit_report){0};
     report->ending = sweep_until_done(problem, sweep, method, most, &report->iterations);
-    psd_range_finish(&problem->range, report);
+    if (!problem->interrupt.seen)
+        psd_range_finish(&problem->range, report);
+    return psd_interrupt_status(&problem->interrupt);
 }
 
 psdlab_epoch_options psdlab_epoch_defaults(void) {
@@ -97,8 +101,8 @@ static psdlab_ending run_epoch(void *context) {
     return run->sweep(run->method);
 }
 
-void psd_run_epochs(psd_pairwise *problem, psd_sweep sweep, void *method,
-                    const psdlab_epoch_options *options, psdlab_fit_report *report) {
+psdlab_status psd_run_epochs(psd_pairwise *problem, psd_sweep sweep, void *method,
+                             const psdlab_epoch_options *options, psdlab_fit_report *report) {
     online_run run = {problem, sweep, method, options->random};
-    psd_run_sweeps(problem, run_epoch, &run, options->epochs, report);
+    return psd_run_sweeps(problem, run_epoch, &run, options->epochs, report);
 }

@@ -18,6 +18,7 @@ typedef struct {
     psd_terms terms;       /* of the pairs at hand */
     psd_matrix last_sound; /* A after the last sweep that did not break down */
     uint32_t *order;       /* room for a list of the pairs */
+    psd_interrupt interrupt;
 } psd_pairwise;
 
 psdlab_status psd_take_pairwise(psd_pairwise *problem, psd_arena *arena,
@@ -55,11 +56,14 @@ static inline double psd_limit_stretch(double stretch) {
 typedef double psd_stretcher(void *method, size_t index, double distance);
 
 /* Steps on the first `count` pairs in `order`, one after the other. Several share each pass over A,
- * and a step reaches the later ones through their products zᵀA z′. False if a p is not positive. */
+ * and a step reaches the later ones through their products zᵀA z′. False if a p is not positive,
+ * or after an interrupt. */
 static inline __attribute__((always_inline)) bool
 psd_stretch_listed(psd_pairwise *problem, size_t count, psd_stretcher *stretcher, void *method) {
     psd_terms *terms = &problem->terms;
     for (size_t first = 0; first < count; first += PSD_TERMS) {
+        if (first % (16 * PSD_TERMS) == 0 && psd_should_stop(&problem->interrupt))
+            return false;
         size_t indices[PSD_TERMS];
         psdlab_pair pairs[PSD_TERMS];
         for (size_t t = 0; t < PSD_TERMS; t++) {
@@ -90,16 +94,16 @@ psd_stretch_listed(psd_pairwise *problem, size_t count, psd_stretcher *stretcher
 /* A sweep returns PSDLAB_EXHAUSTED if another is needed, and otherwise how the fit ended. */
 typedef psdlab_ending (*psd_sweep)(void *method);
 
-/* Runs the sweeps and overwrites the caller's factor. */
-void psd_run_sweeps(psd_pairwise *problem, psd_sweep sweep, void *method, size_t most,
-                    psdlab_fit_report *report);
+/* Runs the sweeps and overwrites the caller's factor, unless it is interrupted. */
+psdlab_status psd_run_sweeps(psd_pairwise *problem, psd_sweep sweep, void *method, size_t most,
+                             psdlab_fit_report *report);
 
 /* ---- Online methods ---- */
 
 /* Each sweep finds all the pairs in `order`, shuffled anew. One in which they all hold is the last.
  */
-void psd_run_epochs(psd_pairwise *problem, psd_sweep sweep, void *method,
-                    const psdlab_epoch_options *options, psdlab_fit_report *report);
+psdlab_status psd_run_epochs(psd_pairwise *problem, psd_sweep sweep, void *method,
+                             const psdlab_epoch_options *options, psdlab_fit_report *report);
 
 /* √(r/T): the step that online gradient methods take to travel √r, the size of I, in T visits. */
 static inline double psd_online_step(const psd_pairwise *problem, size_t epochs) {

@@ -13,6 +13,7 @@ typedef struct {
     const double *mean;
     psd_cut cut;
     psd_matrix sums, blocks; /* a scatter for each part, and centred points for each thread */
+    psd_interrupt interrupt;
 } scatter_work;
 
 static void centre(psd_matrix out, psd_matrix points, const double *mean) {
@@ -28,9 +29,9 @@ static void add_square(psd_matrix sum, psd_matrix x, bool transposed) {
 }
 
 static void add_part(void *context, size_t thread, size_t first, size_t count) {
-    const scatter_work *work = context;
+    scatter_work *work = context;
     size_t dim = work->points.rows;
-    for (size_t at = first; at < first + count; at += BLOCK) {
+    for (size_t at = first; at < first + count && !psd_should_stop(&work->interrupt); at += BLOCK) {
         psd_matrix x =
             psd_columns(work->blocks, thread * BLOCK, psd_min(BLOCK, first + count - at));
         centre(x, psd_columns(work->points, at, x.cols), work->mean);
@@ -43,15 +44,15 @@ static psdlab_status find_scatter(psd_matrix scatter, psd_matrix points, const d
     PSD_ARENA(arena);
     size_t dim = points.rows;
     psd_cut cut = psd_cut_up(points.cols, psd_max(8 * dim, psd_worth_a_task(dim * dim)), BLOCK);
-    scatter_work work = {points, mean, cut,
-                         cut.parts > 1 ? psd_take_matrix(&arena, dim, dim * cut.parts) : scatter,
-                         psd_take_matrix(&arena, dim, BLOCK * psd_threads_for(cut.parts))};
+    scatter_work work = {
+        points, mean, cut, cut.parts > 1 ? psd_take_matrix(&arena, dim, dim * cut.parts) : scatter,
+        .blocks = psd_take_matrix(&arena, dim, BLOCK * psd_threads_for(cut.parts))};
     if (arena.exhausted)
         return psd_arena_status(&arena);
     psd_share_parts(add_part, &work, cut);
     for (size_t part = 0; cut.parts > 1 && part < cut.parts; part++)
         psd_add_scaled(scatter.at, scatter.at, 1, psd_column(work.sums, part * dim), dim * dim);
-    return PSDLAB_OK;
+    return psd_interrupt_status(&work.interrupt);
 }
 
 psdlab_status psdlab_pca(const double *points, size_t count, size_t dim, size_t rank,

@@ -97,6 +97,8 @@ static psdlab_ending run_epoch(void *method) {
     psd_matrix *a = &problem->range.metric, points = problem->range.points;
     psdlab_ending ending = PSDLAB_CONVERGED;
     for (size_t i = 0; i < problem->count; i++) {
+        if (i % 16 == 0 && psd_should_stop(&problem->interrupt))
+            return PSDLAB_CANCELLED;
         size_t index = psd_listed_pair(problem, i, problem->count);
         psdlab_pair pair = problem->pairs[index];
         double distance = psd_kernels->quadratic_form(psd_column(p->powers, 1), p->powers.at, a,
@@ -147,6 +149,5 @@ psdlab_status psdlab_pola(const psdlab_observations *observations, double gamma,
         return status;
     p.gamma = gamma == PSDLAB_AUTO ? 1 / psd_online_step(&p.problem, options->epochs) : gamma;
     scale_to_unit_distance(&p.problem);
-    psd_run_epochs(&p.problem, run_epoch, &p, options, report);
-    return PSDLAB_OK;
+    return psd_run_epochs(&p.problem, run_epoch, &p, options, report);
 }

@@ -81,6 +81,8 @@ psdlab_status psd_take_box_tree(psd_box_tree *tree, psd_arena *arena, psd_matrix
         tree->earliest[at.id] = tree->order[at.first];
         if (at.count <= LEAF)
             continue;
+        if ((status = psd_check_interrupt()))
+            return status;
         halve(tree, at, side, keys, upper);
         waiting[depth++] = child(at, true);
         waiting[depth++] = child(at, false);

@@ -40,6 +40,7 @@ typedef struct {
     workspace *workspaces;
     psd_box_tree tree, query_tree; /* queries of one leaf find the same points in the cache */
     psdlab_neighbour *neighbours;
+    psd_interrupt interrupt;
 } search;
 
 static double largest_offset(psd_matrix vectors, const double *centre) {
@@ -100,7 +101,9 @@ static void settle(const search *s, const workspace *w, size_t query, size_t fir
 }
 
 static void search_block(void *context, size_t thread, size_t block) {
-    const search *s = context;
+    search *s = context;
+    if (psd_should_stop(&s->interrupt))
+        return;
     workspace *w = s->workspaces + thread;
     size_t first = block * s->block, queries = psd_min(s->block, s->queries.cols - first);
     for (size_t q = 0; q < queries; q++) {
@@ -109,7 +112,8 @@ static void search_block(void *context, size_t thread, size_t block) {
         out[s->width - 1] = 1;
     }
     psd_clear_neighbours(s->neighbours + first * s->k, queries * s->k);
-    for (size_t point = 0; point < s->points.cols; point += POINT_BLOCK) {
+    for (size_t point = 0; point < s->points.cols && !psd_should_stop(&s->interrupt);
+         point += POINT_BLOCK) {
         size_t count = psd_min(POINT_BLOCK, s->points.cols - point);
         int width = (int)s->width;
         cblas_sgemm(CblasColMajor, CblasTrans, CblasNoTrans, (int)count, (int)queries, width, 1,
@@ -154,14 +158,16 @@ static size_t ask_tree(const search *s, size_t query) {
 }
 
 static void ask_tree_for_block(void *context, size_t thread, size_t block) {
-    const search *s = context;
+    search *s = context;
     (void)thread;
+    if (psd_should_stop(&s->interrupt))
+        return;
     for (size_t q = block * FEW_QUERIES; q < psd_min((block + 1) * FEW_QUERIES, s->queries.cols);
          q++)
         ask_tree(s, s->query_tree.order[q]);
 }
 
-/* False, with the work left to do, if a tree would be slower or has no room. */
+/* False, with the work left to do, if a tree would be slower or could not be built. */
 static bool search_by_tree(search *s) {
     /* Building costs about as much as a thousand queries of the plain search, and a point that is
      * met costs as much as some four there. */
@@ -199,7 +205,8 @@ psdlab_status psdlab_nearest(const double *points, size_t count, const double *q
     PSD_ARENA(arena);
     s.centre = psd_take(&arena, double, dim);
     psdlab_status status = psd_arena_status(&arena);
-    if (status || (status = prepare(&s)) || search_by_tree(&s))
+    if (status || (status = prepare(&s)) ||
+        (!search_by_tree(&s) && (status = search_all_pairs(&s))))
         return status;
-    return search_all_pairs(&s);
+    return psd_interrupt_status(&s.interrupt);
 }

@@ -28,6 +28,7 @@ typedef struct {
     double slope;                     /* ‖grad‖² */
     double step, yield, former_slope; /* of the last step accepted */
     double exact_cost;                /* when the state was last computed from G itself */
+    psd_interrupt interrupt;
 } descent;
 
 static bool is_flat(const descent *d) {
@@ -123,6 +124,8 @@ static bool search_step(descent *d) {
     /* Rungs count down from the top, and the search ends when these two meet. */
     int bottom = rung + MOST_HALVINGS, refused = -1, accepted = bottom;
     while (refused + 1 < accepted) {
+        if (psd_should_stop(&d->interrupt))
+            return false;
         double yield = try_step(d, ldexp(top, -rung));
         if (yield >= 0.5) {
             accepted = rung;
@@ -204,5 +207,5 @@ psdlab_status psd_solve_batch(psd_problem *problem, psdlab_fit_report *report) {
         return status;
     report->ending = descend(&d, &report->iterations);
     problem->point = d.point;
-    return PSDLAB_OK;
+    return psd_interrupt_status(&d.interrupt);
 }

@@ -87,10 +87,11 @@ static psdlab_status solve_by_lbfgs(psd_problem *problem, psdlab_fit_report *rep
     regression cost = {&problem->set,
                        psd_take_pass(problem->arena, &problem->set, problem->space.rank)};
     psd_lbfgs *lbfgs = psd_take_lbfgs(problem->arena, &problem->space);
-    if (lbfgs)
-        psd_lbfgs_minimise(problem->point, lbfgs, (psd_objective){evaluate_regression, &cost},
-                           problem->options, report);
-    return psd_arena_status(problem->arena);
+    if (!lbfgs)
+        return psd_arena_status(problem->arena);
+    return psd_lbfgs_minimise(problem->point, NULL, lbfgs,
+                              (psd_objective){evaluate_regression, &cost}, problem->options,
+                              report);
 }
 
 static psdlab_status solve(psd_problem *problem, psdlab_fit_report *report) {

@@ -30,6 +30,7 @@ struct psd_lbfgs {
     size_t remembered;
     double ridge; /* of the preconditioner */
     bool ridge_counts;
+    psd_interrupt interrupt;
 };
 
 static place take_place(psd_arena *arena, const psd_space *space) {
@@ -124,7 +125,8 @@ static double search_step(psd_lbfgs *l) {
     double longest =
         l->space->geometry->is_flat ? INFINITY : 1 / sqrt(inner(l, l->direction, l->direction));
     double step = fmin(1, longest), low = 0, high = INFINITY;
-    for (int trials = 0; trials < MOST_TRIALS && rate > 0; trials++) {
+    for (int trials = 0; trials < MOST_TRIALS && rate > 0 && !psd_should_stop(&l->interrupt);
+         trials++) {
         bool reached = l->space->geometry->retract(l->trial.point, l->space, l->here.point, step,
                                                    l->direction) &&
                        evaluate(&l->trial, l);
@@ -178,6 +180,8 @@ static psdlab_ending descend(psd_lbfgs *l, const psdlab_fit_options *options, si
             return PSDLAB_EXHAUSTED;
         find_direction(l);
         double step = search_step(l);
+        if (l->interrupt.seen)
+            return PSDLAB_CANCELLED;
         if (step == 0 && l->remembered == 0)
             return quiet ? PSDLAB_CONVERGED : PSDLAB_STALLED;
         if (step == 0) {
@@ -195,16 +199,20 @@ static psdlab_ending descend(psd_lbfgs *l, const psdlab_fit_options *options, si
     return PSDLAB_CONVERGED;
 }
 
-double psd_lbfgs_minimise(double *point, psd_lbfgs *lbfgs, psd_objective objective,
-                          const psdlab_fit_options *options, psdlab_fit_report *report) {
+psdlab_status psd_lbfgs_minimise(double *point, double *cost, psd_lbfgs *lbfgs,
+                                 psd_objective objective, const psdlab_fit_options *options,
+                                 psdlab_fit_report *report) {
     size_t size = lbfgs->space->point_size;
     lbfgs->objective = objective;
     lbfgs->remembered = report->iterations = 0;
     lbfgs->here.cost = NAN;
     lbfgs->ridge = FIRST_RIDGE;
     lbfgs->ridge_counts = false;
+    lbfgs->interrupt.seen = false;
     psd_copy(psd_view(lbfgs->here.point, size, 1), psd_view(point, size, 1));
     report->ending = descend(lbfgs, options, &report->iterations);
     psd_copy(psd_view(point, size, 1), psd_view(lbfgs->here.point, size, 1));
-    return lbfgs->here.cost;
+    if (cost)
+        *cost = lbfgs->here.cost;
+    return psd_interrupt_status(&lbfgs->interrupt);
 }

@@ -15,6 +15,8 @@ typedef struct psd_lbfgs psd_lbfgs;
 psd_lbfgs *psd_take_lbfgs(psd_arena *arena, const psd_space *space);
 
 /* Overwrites `point`, a complete point of the space, and sets the report's ending and iterations.
- * Of the options it reads tolerance, max_iterations and monitor. Returns the cost reached. */
-double psd_lbfgs_minimise(double *point, psd_lbfgs *lbfgs, psd_objective objective,
-                          const psdlab_fit_options *options, psdlab_fit_report *report);
+ * Of the options it reads tolerance, max_iterations and monitor. Unless `cost` is NULL, it gets the
+ * cost reached. Fails only if it is interrupted. */
+psdlab_status psd_lbfgs_minimise(double *point, double *cost, psd_lbfgs *lbfgs,
+                                 psd_objective objective, const psdlab_fit_options *options,
+                                 psdlab_fit_report *report);

@@ -38,6 +38,8 @@ psdlab_status psdlab_track_subspace(const double *points, size_t count, size_t d
 
     psdlab_random random = options->random;
     for (size_t n = 0; n < options->epochs * count && spread > 0; n++) {
+        if (n % 16 == 0 && (status = psd_check_interrupt()))
+            return status;
         if (n % count == 0)
             psdlab_random_order(&random, (uint32_t)count, order);
         psd_add_scaled(t.x.at, points + order[n % count] * dim, -1, mean, dim);

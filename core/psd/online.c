@@ -65,7 +65,7 @@ static bool run_epoch(online *o) {
     size_t steps_before = stepper->steps_taken, size = stepper->space->point_size;
     for (int halvings = 0; !survives_epoch(o); halvings++) {
         if (o->options->step_choice == PSDLAB_STEP_GIVEN || stepper->divides_by_factor ||
-            halvings == MOST_HALVINGS)
+            halvings == MOST_HALVINGS || stepper->interrupt.seen)
             return false;
         stepper->schedule.c /= 2;
         psd_stepper_restart(stepper, o->checkpoint, steps_before);
@@ -127,5 +127,5 @@ psdlab_status psd_solve_online(psd_problem *problem, psdlab_fit_report *report) 
     report->ending = run_epochs(&o, &report->iterations);
     report->schedule = o.stepper.schedule;
     problem->point = o.result;
-    return PSDLAB_OK;
+    return psd_interrupt_status(&o.stepper.interrupt);
 }

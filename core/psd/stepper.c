@@ -64,11 +64,15 @@ static size_t batch_length(const psd_stepper *stepper, psd_selection selection, 
     return psd_min(stepper->batch_size, selection.count - first);
 }
 
-static void load_batch(psd_stepper *stepper, psd_selection selection, size_t first) {
+/* False at the end of the selection, or after an interrupt. */
+static bool load_batch(psd_stepper *stepper, psd_selection selection, size_t first) {
+    if (first >= selection.count || psd_should_stop(&stepper->interrupt))
+        return false;
     size_t length = batch_length(stepper, selection, first), next = first + length;
     psd_minibatch_fill(&stepper->batch, 0, stepper->set, selection.indices + first, length);
     psd_minibatch_expect(stepper->set, selection.indices + next,
                          batch_length(stepper, selection, next));
+    return true;
 }
 
 static double evaluate_batch(psd_stepper *stepper) {
@@ -186,18 +190,17 @@ bool psd_stepper_step(psd_stepper *stepper) {
 }
 
 bool psd_stepper_run(psd_stepper *stepper, psd_selection selection) {
-    for (size_t first = 0; first < selection.count; first += stepper->batch_size) {
-        load_batch(stepper, selection, first);
+    for (size_t first = 0; load_batch(stepper, selection, first); first += stepper->batch_size) {
         if (!advance(stepper))
             return false;
     }
-    return psd_all_finite(updated_factor(stepper).at, stepper->space->dim * stepper->space->rank);
+    return !stepper->interrupt.seen &&
+           psd_all_finite(updated_factor(stepper).at, stepper->space->dim * stepper->space->rank);
 }
 
 double psd_stepper_cost(psd_stepper *stepper, psd_selection selection) {
     double sum = 0;
-    for (size_t first = 0; first < selection.count; first += stepper->batch_size) {
-        load_batch(stepper, selection, first);
+    for (size_t first = 0; load_batch(stepper, selection, first); first += stepper->batch_size) {
         sum += evaluate_batch(stepper) * (double)stepper->batch.set.data.count;
     }
     return sum / (double)selection.count;
@@ -206,8 +209,7 @@ double psd_stepper_cost(psd_stepper *stepper, psd_selection selection) {
 double psd_stepper_gradient_norm(psd_stepper *stepper, psd_selection selection) {
     double sum = 0, batches = 0;
     psd_count_gradients(selection.count);
-    for (size_t first = 0; first < selection.count; first += stepper->batch_size) {
-        load_batch(stepper, selection, first);
+    for (size_t first = 0; load_batch(stepper, selection, first); first += stepper->batch_size) {
         if (evaluate_batch(stepper) != 0) {
             find_gradient(stepper);
             sum += tangent_norm(stepper);

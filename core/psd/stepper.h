@@ -28,6 +28,9 @@ typedef struct {
 
     psd_average *average; /* or NULL */
     size_t first_averaged;
+
+    /* After an interrupt, the functions that take a selection do no more work. */
+    psd_interrupt interrupt;
 } psd_stepper;
 
 psd_stepper psd_take_stepper(const psd_problem *problem);
@@ -51,7 +54,8 @@ void psd_stepper_restart(psd_stepper *stepper, const double *point, size_t steps
 /* One step, on the mini-batch as it has been filled. False if the point is lost. */
 bool psd_stepper_step(psd_stepper *stepper);
 
-/* Takes a step for each mini-batch of the selection. False if the point is lost on the way. */
+/* Takes a step for each mini-batch of the selection. False if the point is lost on the way,
+ * or after an interrupt. */
 bool psd_stepper_run(psd_stepper *stepper, psd_selection selection);
 
 /* At the stepper's point: the cost of the selection, and the mean norm μ of its mini-batches'

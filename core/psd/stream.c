@@ -94,7 +94,7 @@ psdlab_status psdlab_online_feed(psdlab_online *online, const psdlab_observation
         return psd_invalid("inputs or targets are missing, or hold NaN or Inf");
     psd_set set = psd_view_set(chunk);
     size_t batch_size = online->options.batch_size;
-    for (size_t first = 0; first < chunk->count && !status;) {
+    for (size_t first = 0; first < chunk->count && !status && !(status = psd_check_interrupt());) {
         size_t count = psd_min(batch_size - online->waiting, chunk->count - first);
         for (size_t i = 0; i < count; i++)
             online->chosen[i] = (uint32_t)first++;

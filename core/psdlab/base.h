@@ -34,9 +34,10 @@ PSDLAB_BEGIN_DECLS
 /** Whether a call worked. How a fit ended is another question, which psdlab_ending answers. */
 typedef enum {
     PSDLAB_OK,
-    PSDLAB_INVALID,   /**< An argument is out of range, or holds NaN or Inf. */
-    PSDLAB_NO_MEMORY, /**< Memory could not be allocated. */
-    PSDLAB_NUMERICAL  /**< A factorisation failed, or a stream's steps diverged. */
+    PSDLAB_INVALID,    /**< An argument is out of range, or holds NaN or Inf. */
+    PSDLAB_NO_MEMORY,  /**< Memory could not be allocated. */
+    PSDLAB_NUMERICAL,  /**< A factorisation failed, or a stream's steps diverged. */
+    PSDLAB_INTERRUPTED /**< The flag that psdlab_set_interrupt() was given is set. */
 } psdlab_status;
 
 /**
@@ -55,6 +56,19 @@ const char *psdlab_last_error(void);
  * @param count The most threads to use, the caller included. 0 means 1.
  */
 void psdlab_set_threads(size_t count);
+
+/* ---- Interrupting ---- */
+
+/**
+ * Gives the calling thread's long calls a flag to watch, which the threads that they start watch
+ * too. While the flag is non-zero, they free their memory and return PSDLAB_INTERRUPTED, usually
+ * within a tenth of a second. One pass of a batch solver over the data, and one call of BLAS or
+ * LAPACK, always run to their end. The library never clears the flag.
+ *
+ * @param flag A flag that a signal handler or another thread may set, or NULL for none. It must
+ *             stay valid until it is replaced.
+ */
+void psdlab_set_interrupt(const volatile int *flag);
 
 /* ---- Memory ---- */
 

@@ -213,6 +213,7 @@ void psdlab_online_free(psdlab_online *online);
  * @param online The solver.
  * @param chunk  Observations with the solver's form and dim.
  * @return PSDLAB_OK, PSDLAB_NUMERICAL if the steps have diverged, or another reason for failure.
+ *         After PSDLAB_INTERRUPTED the solver is still usable, and has taken a part of the chunk.
  */
 psdlab_status psdlab_online_feed(psdlab_online *online, const psdlab_observations *chunk);
 

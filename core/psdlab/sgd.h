@@ -76,7 +76,8 @@ void psdlab_sgd_free(psdlab_sgd *sgd);
  * @param picks   Run k steps on the rows picks[k][0] to picks[k][steps − 1]. If it is NULL, all
  *                runs take the first `steps` rows in order.
  * @param steps   The number of steps that each run takes.
- * @return PSDLAB_OK, even if a run diverges, or the reason for failure.
+ * @return PSDLAB_OK, even if a run diverges, or the reason for failure. After PSDLAB_INTERRUPTED
+ *         the runs are still usable, and all have taken the same part of the steps.
  */
 psdlab_status psdlab_sgd_feed(psdlab_sgd *sgd, const psdlab_samples *samples,
                               const uint32_t *const *picks, size_t steps);
@@ -87,7 +88,8 @@ psdlab_status psdlab_sgd_feed(psdlab_sgd *sgd, const psdlab_samples *samples,
  * @param sgd   The runs.
  * @param noise noise[k][i] is added to the derivative in run k's step i.
  * @param steps The number of steps that each run takes.
- * @return PSDLAB_OK, even if a run diverges, or the reason for failure.
+ * @return PSDLAB_OK, even if a run diverges, or the reason for failure. After PSDLAB_INTERRUPTED
+ *         the runs are still usable, and all have taken the same part of the steps.
  */
 psdlab_status psdlab_sgd_feed_noise(psdlab_sgd *sgd, const double *const *noise, size_t steps);
 

@@ -13,6 +13,7 @@ typedef struct {
     psd_risk risk;
     psd_matrix half_gradient;
     psd_outer_sum hessian; /* empty for L-BFGS */
+    psd_interrupt interrupt;
 } minimisation;
 
 static void add_gradients(void *context, size_t first, const double *slopes, size_t count) {
@@ -61,7 +62,8 @@ static double newton_direction(const minimisation *m) {
 static double newton(psd_matrix theta, minimisation *m, psd_matrix direction, psd_matrix trial,
                      psdlab_fit_report *report) {
     double value = NAN, first_value = NAN, full_step = 2 * (double)m->risk.samples->count;
-    for (report->ending = PSDLAB_EXHAUSTED; report->iterations < MOST_NEWTON_STEPS;
+    for (report->ending = PSDLAB_EXHAUSTED;
+         report->iterations < MOST_NEWTON_STEPS && !psd_should_stop(&m->interrupt);
          report->iterations++) {
         psd_zero(m->hessian.sum.at, theta.rows * theta.rows);
         value = evaluate(m, direction, theta);
@@ -104,9 +106,13 @@ psdlab_status psdlab_minimise_risk(const psdlab_loss *loss, const psdlab_samples
     if ((status = psd_arena_status(&arena)))
         return status;
     *report = (psdlab_fit_report){0};
-    *least =
-        side ? newton(psd_view(theta, dim, 1), &m, direction, trial, report)
-             : psd_lbfgs_minimise(theta, lbfgs, (psd_objective){evaluate, &m}, &options, report);
+    if (side)
+        *least = newton(psd_view(theta, dim, 1), &m, direction, trial, report);
+    else
+        status = psd_lbfgs_minimise(theta, least, lbfgs, (psd_objective){evaluate, &m}, &options,
+                                    report);
+    if (status || (status = psd_interrupt_status(&m.interrupt)))
+        return status;
     return report->ending == PSDLAB_DIVERGED ? psd_invalid("values or theta hold NaN or Inf")
                                              : PSDLAB_OK;
 }

@@ -124,7 +124,8 @@ static psdlab_status check_feed(const psdlab_sgd *sgd, const psdlab_samples *sam
 psdlab_status psdlab_sgd_feed(psdlab_sgd *sgd, const psdlab_samples *samples,
                               const uint32_t *const *picks, size_t steps) {
     psdlab_status status = check_feed(sgd, samples, picks, steps);
-    for (size_t first = 0; first < steps && !status; first += BLOCK) {
+    for (size_t first = 0; first < steps && !status && !(status = psd_check_interrupt());
+         first += BLOCK) {
         for (size_t i = 0; !picks && i < BLOCK; i++)
             sgd->in_order[i] = (uint32_t)(first + i);
         for (size_t i = 0; i < sgd->run_count; i++) {
@@ -139,12 +140,13 @@ psdlab_status psdlab_sgd_feed(psdlab_sgd *sgd, const psdlab_samples *samples,
 psdlab_status psdlab_sgd_feed_noise(psdlab_sgd *sgd, const double *const *noise, size_t steps) {
     if (sgd->loss.type != PSDLAB_POWER)
         return psd_invalid("only a power function takes noise");
-    for (size_t first = 0; first < steps; first += BLOCK) {
+    psdlab_status status = PSDLAB_OK;
+    for (size_t first = 0; first < steps && !(status = psd_check_interrupt()); first += BLOCK) {
         for (size_t i = 0; i < sgd->run_count; i++)
             sgd->runs[i].noise = noise[i] + first;
         take_block(sgd, NULL, psd_min(BLOCK, steps - first));
     }
-    return PSDLAB_OK;
+    return status;
 }
 
 bool psdlab_sgd_iterate(const psdlab_sgd *sgd, size_t index, double *theta) {
