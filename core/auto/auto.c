@@ -1,6 +1,6 @@
 #include "auto/learner.h"
+#include "base/samples.h"
 #include "base/threads.h"
-#include "sgd/samples.h"
 
 #include <math.h>
 #include <stdio.h>

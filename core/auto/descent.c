@@ -2,8 +2,8 @@
 
 #include "auto/batches.h"
 #include "auto/soft_loss.h"
+#include "base/schedule.h"
 #include "psd/average.h"
-#include "sgd/schedule.h"
 
 #include <cblas.h>
 #include <gsl/gsl_statistics_double.h>

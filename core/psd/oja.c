@@ -1,6 +1,6 @@
 /* Oja's subspace tracking: U ← qf(U + s (I − U Uᵀ) x xᵀ U), for one point x at a time. */
 #include "base/factorise.h"
-#include "sgd/schedule.h"
+#include "base/schedule.h"
 
 typedef struct {
     psd_matrix u, x, z;

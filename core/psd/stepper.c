@@ -1,6 +1,6 @@
 #include "psd/stepper.h"
 
-#include "sgd/schedule.h"
+#include "base/schedule.h"
 
 #include <math.h>
 

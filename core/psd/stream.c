@@ -1,7 +1,7 @@
 /* The online solver for observations that arrive in chunks. A mini-batch that a chunk leaves
  * unfinished waits for the next, so the cuts change nothing. */
+#include "base/schedule.h"
 #include "psd/stepper.h"
-#include "sgd/schedule.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* What Bach and Moulines prove, for γₙ = C n^−α.
  *
  *   δₙ = E‖θₙ − θ*‖²        φ_β(t) = (t^β − 1)/β, and log t at β = 0 */
-#include "sgd/schedule.h"
+#include "base/schedule.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* A pass over the samples, for several models at once. */
 #pragma once
 
-#include "sgd/samples.h"
+#include "base/samples.h"
 
 enum { PSD_RISK_BLOCK = 120 }; /* rows; at most 512, for the kernel's product of terms up to 2 */
 

@@ -1,7 +1,7 @@
 /* θₙ = θₙ₋₁ − γₙ f′ₙ(θₙ₋₁), and its average θ̄ₙ = (1/n) Σ_{k<n} θₖ. Bach and Moulines (2011).
  * This file keeps the runs and cuts their steps into blocks; base/vector/sgd.c takes the steps. */
-#include "sgd/samples.h"
-#include "sgd/schedule.h"
+#include "base/samples.h"
+#include "base/schedule.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 #include "base/dense.h"
-#include "sgd/schedule.h"
+#include "base/schedule.h"
 #include "support/check.h"
 #include "support/problems.h"
 

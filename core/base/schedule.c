@@ -1,4 +1,4 @@
-#include "sgd/schedule.h"
+#include "base/schedule.h"
 
 #include "base/kernels.h"
 

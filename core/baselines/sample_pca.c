@@ -2,7 +2,7 @@
  * eigenvectors of X H Xᵀ, or when d > n the columns of X H V for those of H XᵀX H. Lanczos needs
  * only products with these, so the mean is never subtracted from a row. */
 #include "base/eigen.h"
-#include "sgd/samples.h"
+#include "base/samples.h"
 
 typedef struct {
     const psdlab_samples *rows;

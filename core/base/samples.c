@@ -1,4 +1,4 @@
-#include "sgd/samples.h"
+#include "base/samples.h"
 
 #include <limits.h>
 #include <math.h>
