@@ -58,10 +58,10 @@ static bool form_factor(const psd_range *range) {
     return psd_all_finite(factor.at, factor.rows * factor.cols);
 }
 
-bool psd_range_show(const psd_range *range, size_t step) {
+bool psd_range_call_monitor(const psd_range *range, size_t step) {
     if (!range->monitor.watch || !form_factor(range))
         return true;
-    return psd_show(&range->monitor, step, range->factor.at);
+    return psd_call_monitor(&range->monitor, step, range->factor.at);
 }
 
 void psd_range_finish(const psd_range *range, psdlab_fit_report *report) {

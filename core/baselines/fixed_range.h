@@ -20,7 +20,7 @@ psdlab_status psd_take_range(psd_range *range, psd_arena *arena, const psdlab_ob
                              size_t rank, double *factor, psdlab_monitor monitor);
 
 /* Shows G₀ A^½ to the monitor, if there is one. False if the caller wants to stop. */
-bool psd_range_show(const psd_range *range, size_t step);
+bool psd_range_call_monitor(const psd_range *range, size_t step);
 
 /* Overwrites the caller's factor with G₀ A^½. If that is not finite, the fit has diverged. */
 void psd_range_finish(const psd_range *range, psdlab_fit_report *report);

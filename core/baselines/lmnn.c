@@ -35,7 +35,7 @@ static bool show_iteration(void *context, size_t step, const double *map) {
     if (step == 0)
         return true;
     set_metric(l, psd_factor(&l->space, map));
-    return psd_range_show(&l->range, l->iterations + step);
+    return psd_range_call_monitor(&l->range, l->iterations + step);
 }
 
 /* The margin of 1 sets the scale of the solution, whatever the data's units. Starting near that
@@ -117,7 +117,7 @@ static bool has_triplets(const psd_lmnn_cost *cost, const uint32_t *classes) {
 }
 
 static psdlab_ending solve(lmnn *l, const uint32_t *classes, const psdlab_lmnn_options *options) {
-    if (!psd_range_show(&l->range, 0))
+    if (!psd_range_call_monitor(&l->range, 0))
         return PSDLAB_CANCELLED;
     if (!has_triplets(&l->cost, classes))
         return PSDLAB_CONVERGED;

@@ -58,7 +58,7 @@ static psdlab_ending sweep_until_done(psd_pairwise *problem, psd_sweep sweep, vo
                                       size_t most, size_t *sweeps) {
     psd_matrix a = problem->range.metric;
     psdlab_ending ending = problem->count ? PSDLAB_EXHAUSTED : PSDLAB_CONVERGED;
-    while (psd_range_show(&problem->range, *sweeps)) {
+    while (psd_range_call_monitor(&problem->range, *sweeps)) {
         if (ending != PSDLAB_EXHAUSTED || *sweeps == most)
             return ending;
         psd_copy(problem->last_sound, a);

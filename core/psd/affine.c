@@ -6,8 +6,8 @@
  *   exponential   W^½ exp(−s W^½ S̄ W^½) W^½ = G exp(−s K) Gᵀ
  *   first-order   W − s W S̄ W               = G (I − s K) Gᵀ, while that is positive definite */
 #include "base/factorise.h"
-#include "psd/evening.h"
 #include "psd/geometry.h"
+#include "psd/precondition.h"
 
 static psd_matrix square_at(const psd_space *space, const double *at) {
     return psd_view(at, space->dim, space->dim);
@@ -50,7 +50,8 @@ static bool retract_first_order(double *next, const psd_space *space, const doub
 
 static bool precondition(double *const *tangents, size_t count, const psd_space *space,
                          const double *point, double ridge) {
-    return psd_even_out_shapes(tangents, count, 0, psd_factor(space, point), ridge, space->scratch);
+    return psd_precondition_shape(tangents, count, 0, psd_factor(space, point), ridge,
+                                  space->scratch);
 }
 
 const psd_geometry psd_affine = {

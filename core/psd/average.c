@@ -14,7 +14,7 @@ psd_average psd_take_average(psd_arena *arena, const psd_space *space) {
         .rotation = psd_take_matrix(arena, r, r),
         .scratch = psd_take(arena, double, psd_rotation_scratch_size(r)),
         /* Flat steps are cheap beside an alignment, and qf turns the others faster. */
-        .block_length = space->geometry->is_flat ? 128 : 16,
+        .block_length = space->geometry->has_straight_steps ? 128 : 16,
     };
 }
 

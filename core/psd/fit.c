@@ -78,10 +78,10 @@ static psdlab_status grow_tiny_start(const psd_problem *problem) {
 static psdlab_status solve_by_lbfgs(psd_problem *problem, psdlab_fit_report *report) {
     if (problem->space.geometry->is_mirror)
         return psd_invalid("L-BFGS does not suit the log-Euclidean geometry");
-    const psd_geometry *geometry = problem->space.geometry;
-    bool keeps_its_scale = geometry == &psd_polar && problem->space.lambda == 1;
-    psdlab_status status =
-        geometry->is_flat || keeps_its_scale ? PSDLAB_OK : grow_tiny_start(problem);
+    const psd_space *space = &problem->space;
+    psdlab_status status = space->geometry->has_straight_steps || space->has_fixed_scale
+                               ? PSDLAB_OK
+                               : grow_tiny_start(problem);
     if (status)
         return status;
     regression cost = {&problem->set,

@@ -21,7 +21,7 @@ static bool retract(double *next, const psd_space *space, const double *point, d
 }
 
 const psd_geometry psd_flat = {
-    .is_flat = true,
+    .has_straight_steps = true,
     .measure = measure,
     .gradient = gradient,
     .retract = retract,

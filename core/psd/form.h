@@ -7,6 +7,7 @@
 #include "base/dense.h"
 
 typedef struct psd_form psd_form;
+typedef struct psd_evaluator psd_evaluator;
 
 /* Observations, with the form that reads them and its working memory. */
 typedef struct {
@@ -45,6 +46,10 @@ struct psd_form {
     void (*gather)(psd_gathered to, const psdlab_observations *data, const uint32_t *chosen,
                    size_t count);
     const psd_form *gathered_as;
+
+    /* A quicker way to evaluate the set again and again. It may be NULL, or return NULL where it
+     * does not apply. */
+    psd_evaluator *(*take_evaluator)(psd_arena *arena, const psd_set *set, size_t rank);
 };
 
 extern const psd_form psd_matrices, psd_vectors, psd_point_pairs, psd_index_pairs;

@@ -1,6 +1,7 @@
 /* X = (xᵢ − xⱼ)(xᵢ − xⱼ)ᵀ, and the same with unit vectors eᵢ for points. The points are embedded
  * once, so a pair costs O(r): ŷ = ‖zᵢ − zⱼ‖². Residuals become a force fᵢ on each embedded point,
  * and Σ e S G = Σ xᵢ fᵢᵀ. The scratch holds the forces. */
+#include "psd/active_set.h"
 #include "psd/form.h"
 
 static void predict(double *predictions, const psd_set *set, psd_matrix z) {
@@ -53,6 +54,7 @@ const psd_form psd_point_pairs = {
     .pull_back = pull_back_points,
     .gather = gather_differences,
     .gathered_as = &psd_vectors,
+    .take_evaluator = psd_take_active_set,
 };
 
 /* ---- A mini-batch of index pairs, which touches two rows of G for each and no others ---- */
@@ -134,4 +136,5 @@ const psd_form psd_index_pairs = {
     .pull_back = pull_back_rows,
     .gather = gather_pairs,
     .gathered_as = &few_index_pairs,
+    .take_evaluator = psd_take_active_set,
 };

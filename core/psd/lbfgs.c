@@ -29,7 +29,7 @@ struct psd_lbfgs {
     double curvatures[MEMORY];          /* ⟨s, y⟩ */
     size_t remembered;
     double ridge; /* of the preconditioner */
-    bool ridge_counts;
+    bool ridge_matters;
     psd_interrupt interrupt;
 };
 
@@ -85,8 +85,8 @@ static void scale_direction(psd_lbfgs *l) {
     double *evened = l->trial.gradient; /* free until the search */
     if (geometry->precondition) {
         psd_copy(psd_view(evened, size, 1), psd_view(y, size, 1));
-        l->ridge_counts = geometry->precondition((double *[]){l->direction, evened}, 2, l->space,
-                                                 l->here.point, l->ridge);
+        l->ridge_matters = geometry->precondition((double *[]){l->direction, evened}, 2, l->space,
+                                                  l->here.point, l->ridge);
     }
     psd_scale(l->direction, scale / inner(l, y, geometry->precondition ? evened : y), size);
 }
@@ -122,8 +122,9 @@ static double search_step(psd_lbfgs *l) {
     double rate = inner(l, l->here.gradient, l->direction);
     /* A curved geometry's steps multiply W's eigenvalues, and a long one can crush some past
      * recovery. Its tangents have no units, so one limit suits all data. */
-    double longest =
-        l->space->geometry->is_flat ? INFINITY : 1 / sqrt(inner(l, l->direction, l->direction));
+    double longest = l->space->geometry->has_straight_steps
+                         ? INFINITY
+                         : 1 / sqrt(inner(l, l->direction, l->direction));
     double step = fmin(1, longest), low = 0, high = INFINITY;
     for (int trials = 0; trials < MOST_TRIALS && rate > 0 && !psd_should_stop(&l->interrupt);
          trials++) {
@@ -161,14 +162,14 @@ static void remember(psd_lbfgs *l, double step) {
  * slows those below it, and falls only as progress does. Returns whether it fell. */
 static bool lower_ridge(psd_lbfgs *l, bool settled) {
     bool is_slow = l->here.cost - l->best.cost < 0.01 * l->ridge * fabs(l->here.cost);
-    if (!l->ridge_counts || l->ridge <= LEAST_RIDGE || !(settled || is_slow))
+    if (!l->ridge_matters || l->ridge <= LEAST_RIDGE || !(settled || is_slow))
         return false;
     l->ridge /= 4;
     return true;
 }
 
 static psdlab_ending descend(psd_lbfgs *l, const psdlab_fit_options *options, size_t *iterations) {
-    if (!psd_show(&options->monitor, 0, l->here.point))
+    if (!psd_call_monitor(&options->monitor, 0, l->here.point))
         return PSDLAB_CANCELLED;
     if (!evaluate(&l->here, l))
         return PSDLAB_DIVERGED;
@@ -189,11 +190,11 @@ static psdlab_ending descend(psd_lbfgs *l, const psdlab_fit_options *options, si
             continue;
         }
         remember(l, step);
-        bool settled = psd_has_settled(l->space, options->tolerance, l->here.point, l->here.cost,
-                                       l->best.point, l->best.cost);
+        bool settled = psd_has_converged(l->space, options->tolerance, l->here.point, l->here.cost,
+                                         l->best.point, l->best.cost);
         quiet = !lower_ridge(l, settled) && settled ? quiet + 1 : 0;
         swap_places(&l->here, &l->best);
-        if (!psd_show(&options->monitor, ++*iterations, l->here.point))
+        if (!psd_call_monitor(&options->monitor, ++*iterations, l->here.point))
             return PSDLAB_CANCELLED;
     }
     return PSDLAB_CONVERGED;
@@ -207,7 +208,7 @@ psdlab_status psd_lbfgs_minimise(double *point, double *cost, psd_lbfgs *lbfgs,
     lbfgs->remembered = report->iterations = 0;
     lbfgs->here.cost = NAN;
     lbfgs->ridge = FIRST_RIDGE;
-    lbfgs->ridge_counts = false;
+    lbfgs->ridge_matters = false;
     lbfgs->interrupt.seen = false;
     psd_copy(psd_view(lbfgs->here.point, size, 1), psd_view(point, size, 1));
     report->ending = descend(lbfgs, options, &report->iterations);

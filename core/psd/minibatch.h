@@ -3,7 +3,7 @@
 
 #include "psd/observations.h"
 
-typedef struct {
+typedef struct psd_minibatch {
     psd_set set;
     psd_state state;
     psd_gathered copies;

@@ -80,7 +80,7 @@ static psdlab_ending run_epochs(online *o, size_t *epochs) {
     psd_stepper *stepper = &o->stepper;
     uint32_t count = (uint32_t)stepper->set->data.count;
     psdlab_ending ending = PSDLAB_EXHAUSTED;
-    if (!psd_show(&options->monitor, 0, o->result))
+    if (!psd_call_monitor(&options->monitor, 0, o->result))
         return PSDLAB_CANCELLED;
     psdlab_random_order(&o->random, count, o->order);
     if (!choose_schedule(o, &ending))
@@ -96,7 +96,7 @@ static psdlab_ending run_epochs(online *o, size_t *epochs) {
             psdlab_random_order(&o->random, count, o->order);
         if (!run_epoch(o))
             return PSDLAB_DIVERGED;
-        if (!psd_show(&options->monitor, ++*epochs, o->result))
+        if (!psd_call_monitor(&options->monitor, ++*epochs, o->result))
             return PSDLAB_CANCELLED;
     }
     return ending;

@@ -9,7 +9,9 @@
 #include "psd/polar.h"
 
 #include "base/factorise.h"
-#include "psd/evening.h"
+#include "psd/polar_minibatch.h"
+#include "psd/polar_tall.h"
+#include "psd/precondition.h"
 
 #include <math.h>
 
@@ -20,6 +22,7 @@ static psdlab_status measure(psd_space *space) {
     space->point_size = 2 * tall + square;
     space->tangent_size = tall + square;
     space->scratch_size = tall + 5 * square;
+    space->has_fixed_scale = space->lambda == 1;
     return PSDLAB_OK;
 }
 
@@ -27,9 +30,8 @@ static bool is_full(const psd_space *space) {
     return space->rank == space->dim;
 }
 
-/* G = Z Σ Vᵀ gives U = Z Vᵀ and R = V Σ Vᵀ = UᵀG. At full rank U = I serves, and saves its
- * products.
- */
+/* G = Z Σ Vᵀ gives U = Z Vᵀ and R = V Σ Vᵀ = UᵀG. At full rank U = I will do, which saves the
+ * products with U. */
 static psdlab_status complete(double *point, const psd_space *space) {
     psd_polar_point p = psd_as_polar(space, point);
     psd_tall_and_square work = psd_polar_split(space, space->scratch);
@@ -118,17 +120,17 @@ static void project(double *tangent, const psd_space *space, const double *point
     psd_multiply_nn(delta, PSD_ADD, -1, u, within);
 }
 
-/* The cost curves in Δ as B², and one power is taken out: Δ ← Δ B⁻¹. */
+/* The cost's curvature in Δ goes as B². This removes one power of B: Δ ← Δ B⁻¹. */
 static bool precondition(double *const *tangents, size_t count, const psd_space *space,
                          const double *point, double ridge) {
     size_t r = space->rank;
     psd_polar_point p = psd_as_polar(space, point);
     psd_tall_and_square work = psd_polar_split(space, space->scratch);
     psd_matrix inverse = work.square, spare = psd_view(work.rest, r, r);
-    bool ridge_counts =
-        psd_even_out_shapes(tangents, count, space->dim * r, p.r, ridge, space->scratch);
+    bool ridge_matters =
+        psd_precondition_shape(tangents, count, space->dim * r, p.r, ridge, space->scratch);
     if (!psd_subspace_moves(space))
-        return ridge_counts;
+        return ridge_matters;
     psd_multiply_nt(inverse, PSD_SET, 1, p.r, p.r);
     psd_invert_with_ridge(inverse, ridge, spare);
     for (size_t t = 0; t < count; t++) {
@@ -136,7 +138,7 @@ static bool precondition(double *const *tangents, size_t count, const psd_space 
         psd_copy(work.tall, delta);
         psd_multiply_nn(delta, PSD_SET, 1, work.tall, inverse);
     }
-    return ridge_counts;
+    return ridge_matters;
 }
 
 const psd_geometry psd_polar = {
@@ -146,4 +148,6 @@ const psd_geometry psd_polar = {
     .retract = retract,
     .precondition = precondition,
     .project = project,
+    .take_curve = psd_take_polar_tall,
+    .take_fused_step = psd_take_polar_minibatch,
 };

@@ -1,4 +1,4 @@
-/* What polar.c shares with polar_walk.c. The letters are those of polar.c. */
+/* What polar.c shares with polar_minibatch.c and polar_tall.c. The symbols are those of polar.c. */
 #pragma once
 
 #include "psd/geometry.h"

@@ -19,10 +19,11 @@ psdlab_status psd_solve_online(psd_problem *problem, psdlab_fit_report *report);
 void psd_count_gradients(size_t observations);
 
 /* Whether a step changed the cost, or G, by no more than the given fraction. Meyer et al., (24). */
-bool psd_has_settled(const psd_space *space, double tolerance, const double *point, double cost,
-                     const double *next, double next_cost);
+bool psd_has_converged(const psd_space *space, double tolerance, const double *point, double cost,
+                       const double *next, double next_cost);
 
 /* False if the caller wants to stop. */
-static inline bool psd_show(const psdlab_monitor *monitor, size_t step, const double *factor) {
+static inline bool psd_call_monitor(const psdlab_monitor *monitor, size_t step,
+                                    const double *factor) {
     return !monitor->watch || monitor->watch(monitor->context, step, factor);
 }

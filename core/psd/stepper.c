@@ -4,8 +4,9 @@
 
 #include <math.h>
 
-/* Of the step that would fit each mini-batch exactly. The iterates' noise is then about a quarter
- * of the data's, and the step a fifth of the largest that is stable. */
+/* The automatic step is this share of the one that would fit each mini-batch exactly. The iterates'
+ * noise is then about a quarter of the data's, and the step is a fifth of the largest stable one.
+ */
 static const double automatic_share = 0.4;
 
 psd_stepper psd_take_stepper(const psd_problem *problem) {
@@ -22,7 +23,9 @@ psd_stepper psd_take_stepper(const psd_problem *problem) {
         .tangent = psd_take(arena, double, space->tangent_size),
         .product = psd_take_matrix(arena, space->dim, space->rank),
     };
-    stepper.walk = psd_take_walk(arena, space, &stepper.batch, stepper.tangent);
+    if (space->geometry->take_fused_step)
+        stepper.fused =
+            space->geometry->take_fused_step(arena, space, &stepper.batch, stepper.tangent);
     return stepper;
 }
 
@@ -31,7 +34,7 @@ psdlab_status psd_stepper_configure(psd_stepper *stepper, const psdlab_fit_optio
     stepper->schedule = options->schedule;
     stepper->follows_curvature = options->step_choice == PSDLAB_STEP_AUTO;
     stepper->divides_by_factor = options->step_choice == PSDLAB_STEP_BY_FACTOR;
-    if (stepper->divides_by_factor && options->geometry != PSDLAB_FLAT)
+    if (stepper->divides_by_factor && !stepper->space->geometry->has_straight_steps)
         return psd_invalid("a step by the factor's norm needs the flat geometry");
     if (stepper->follows_curvature)
         stepper->schedule.c = automatic_share;
@@ -97,7 +100,8 @@ static double find_gradient(psd_stepper *stepper) {
 
 /* Steps in which a mini-batch touches about every row of G once: 1, except for a large kernel. */
 static size_t steps_to_touch_all(const psd_stepper *stepper) {
-    bool is_sparse = stepper->space->geometry->is_flat && stepper->batch.set.form->sparse_norm;
+    bool is_sparse =
+        stepper->space->geometry->has_straight_steps && stepper->batch.set.form->sparse_norm;
     return is_sparse ? 1 + stepper->space->dim / (16 * stepper->batch_size) : 1;
 }
 
@@ -134,7 +138,7 @@ static bool take_step(psd_stepper *stepper, double size, double cost) {
         add_product(psd_factor(space, stepper->point), -2 * size / fmax(squared_norm, 1), stepper);
         return true;
     }
-    if (space->geometry->is_flat &&
+    if (space->geometry->has_straight_steps &&
         (follows ? steps_to_touch_all(stepper) > 1 : stepper->gradient_norm > 0)) {
         /* G ← G − 2 s S̄G in place, which touches only the rows that the mini-batch does. */
         double step = follows
@@ -143,27 +147,27 @@ static bool take_step(psd_stepper *stepper, double size, double cost) {
         add_product(psd_factor(space, stepper->point), -2 * step, stepper);
         return true;
     }
-    psd_walk *walk = stepper->walk;
+    psd_fused_step *fused = stepper->fused;
     double slope =
-        walk ? psd_walk_aim(walk, &stepper->batch, stepper->point) : find_gradient(stepper);
+        fused ? fused->gradient(fused, &stepper->batch, stepper->point) : find_gradient(stepper);
     if (slope == 0)
         return true;
     if (stepper->gradient_norm == 0)
-        stepper->gradient_norm = walk ? sqrt(slope) : tangent_norm(stepper);
+        stepper->gradient_norm = fused ? sqrt(slope) : tangent_norm(stepper);
     double step =
         follows ? step_by_curvature(stepper, size, cost, slope) : size / stepper->gradient_norm;
-    if (walk)
-        return psd_walk_move(walk, &stepper->point, &stepper->next, step);
+    if (fused)
+        return fused->retract(fused, &stepper->point, &stepper->next, step);
     if (!space->geometry->retract(stepper->next, space, stepper->point, step, stepper->tangent))
         return false;
     psd_swap_points(&stepper->point, &stepper->next);
     return true;
 }
 
-/* A walk leaves G behind. */
+/* Fused steps do not update G, so this does. */
 static psd_matrix updated_factor(const psd_stepper *stepper) {
-    if (stepper->walk)
-        psd_polar_form_factor(stepper->point, stepper->space);
+    if (stepper->fused)
+        stepper->fused->update_factor(stepper->point, stepper->space);
     return psd_factor(stepper->space, stepper->point);
 }
 
@@ -173,8 +177,9 @@ static bool advance(psd_stepper *stepper) {
     /* A short last mini-batch gives each observation the same weight as the others do. */
     double fill = (double)stepper->batch.set.data.count / (double)stepper->batch_size;
     double size = fill * psd_step_size(stepper->schedule, n);
-    double cost = stepper->walk ? psd_walk_cost(stepper->walk, &stepper->batch, stepper->point)
-                                : evaluate_batch(stepper);
+    double cost = stepper->fused
+                      ? stepper->fused->cost(stepper->fused, &stepper->batch, stepper->point)
+                      : evaluate_batch(stepper);
     if (!isfinite(cost) || (cost > 0 && !take_step(stepper, size, cost)))
         return false;
     if (stepper->average && n >= stepper->first_averaged && n % steps_to_touch_all(stepper) == 0)

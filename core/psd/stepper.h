@@ -2,7 +2,7 @@
 #pragma once
 
 #include "psd/average.h"
-#include "psd/polar_walk.h"
+#include "psd/fused_step.h"
 #include "psd/solver.h"
 
 /* Observations by their indices. */
@@ -18,7 +18,7 @@ typedef struct {
     psd_minibatch batch;
     double *point, *next, *tangent;
     psd_matrix product;
-    psd_walk *walk; /* takes the steps, where there is one */
+    psd_fused_step *fused; /* takes the steps, unless it is NULL */
 
     psdlab_schedule schedule;
     size_t steps_taken;
@@ -51,10 +51,10 @@ void psd_stepper_result(psd_matrix factor, const psd_stepper *stepper);
 /* Goes back to a point and a number of steps, and forgets the average. */
 void psd_stepper_restart(psd_stepper *stepper, const double *point, size_t steps_taken);
 
-/* One step, on the mini-batch as it has been filled. False if the point is lost. */
+/* One step, on the mini-batch as it has been filled. False if it diverges. */
 bool psd_stepper_step(psd_stepper *stepper);
 
-/* Takes a step for each mini-batch of the selection. False if the point is lost on the way,
+/* Takes a step for each mini-batch of the selection. False if the steps diverge,
  * or after an interrupt. */
 bool psd_stepper_run(psd_stepper *stepper, psd_selection selection);
 

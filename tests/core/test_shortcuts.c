@@ -1,7 +1,9 @@
 /* The solvers' shortcuts give what the plain computation does. */
-#include "psd/polar_frameless.h"
-#include "psd/polar_walk.h"
-#include "psd/shortlist.h"
+#include "psd/active_set.h"
+#include "psd/pair_list.h"
+#include "psd/polar.h"
+#include "psd/polar_minibatch.h"
+#include "psd/polar_tall.h"
 #include "support/check.h"
 #include "support/problems.h"
 
@@ -9,9 +11,9 @@
 
 enum { DIM = 21 };
 
-/* Each walk starts where the last ended, and is compared with a gradient and a retraction. */
-static void check_walk(psdlab_random *random, size_t rank, uint32_t count, double lambda,
-                       bool inequalities) {
+/* Each fused step starts where the last ended, and is compared with a gradient and a retraction. */
+static void check_fused(psdlab_random *random, size_t rank, uint32_t count, double lambda,
+                        bool inequalities) {
     PSD_ARENA(arena);
     psdlab_observations data =
         random_observations(&arena, random, PSDLAB_VECTORS, DIM, count, rank,
@@ -27,8 +29,8 @@ static void check_walk(psdlab_random *random, size_t rank, uint32_t count, doubl
     uint32_t *order = psd_take(&arena, uint32_t, count);
     psdlab_random_order(random, count, order);
     psd_minibatch batch = psd_take_minibatch(&arena, &set, rank, count);
-    psd_walk *walk =
-        psd_take_walk(&arena, &space, &batch, psd_take(&arena, double, space.tangent_size));
+    psd_fused_step *fused = psd_take_polar_minibatch(&arena, &space, &batch,
+                                                     psd_take(&arena, double, space.tangent_size));
     psd_make_point(point, &space, gaussians(&arena, random, DIM * rank));
     for (int power = -8; power <= 2; power += 2) {
         double cost = NAN, product[DIM * DIM];
@@ -41,27 +43,27 @@ static void check_walk(psdlab_random *random, size_t rank, uint32_t count, doubl
         assert_true(psd_polar.retract(expected, &space, point, step, tangent));
 
         psd_minibatch_fill(&batch, 0, &set, order, count);
-        assert_near(psd_walk_cost(walk, &batch, point) / cost, 1, 1e-9);
-        assert_near(psd_walk_aim(walk, &batch, point) / slope, 1, 1e-9);
-        assert_true(psd_walk_move(walk, &point, &spare, step));
-        psd_polar_form_factor(point, &space);
+        assert_near(fused->cost(fused, &batch, point) / cost, 1, 1e-9);
+        assert_near(fused->gradient(fused, &batch, point) / slope, 1, 1e-9);
+        assert_true(fused->retract(fused, &point, &spare, step));
+        fused->update_factor(point, &space);
         assert_all_near(point, expected, space.point_size, 1e-8);
     }
 }
 
-static void a_walk_takes_the_polar_steps(void **state) {
+static void fused_steps_are_the_polar_steps(void **state) {
     psdlab_random random = psdlab_random_stream(1, "walk", 0);
     FOR_EACH_VARIANT for (size_t rank = 1; rank <= DIM;
                           rank += 5) for (uint32_t count = 1; count < 50; count = 2 * count + 1) {
-        check_walk(&random, rank, count, 0, true);
-        check_walk(&random, rank, count, 0.3, true);
-        check_walk(&random, rank, count, 0.5, false);
+        check_fused(&random, rank, count, 0, true);
+        check_fused(&random, rank, count, 0.3, true);
+        check_fused(&random, rank, count, 0.5, false);
     }
 }
 
 /* Two runs from one start, each of which goes on from its own points. Returns how many of the steps
  * did without U. */
-static int check_frameless(psdlab_random *random, size_t rank, double lambda, double thinnest) {
+static int check_tall(psdlab_random *random, size_t rank, double lambda, double thinnest) {
     enum { STEPS = 70 };
     PSD_ARENA(arena);
     size_t dim = 6 * rank + 1, size = dim * rank;
@@ -77,20 +79,19 @@ static int check_frameless(psdlab_random *random, size_t rank, double lambda, do
     psd_make_point(points[0], &space, start);
     psd_make_point(points[1], &space, start);
     double *tangent = psd_take(&arena, double, space.tangent_size);
-    psd_frameless *frameless =
-        psd_take_frameless(&arena, &space, psd_take(&arena, double, space.tangent_size));
-    assert_non_null(frameless);
+    psd_curve *curve = psd_take_polar_tall(&arena, &space);
+    assert_non_null(curve);
     psd_matrix product = psd_take_matrix(&arena, dim, rank);
     int without_u = 0;
     for (int i = 0; i < STEPS; i++) {
         psdlab_cost(&data, rank, points[0], &cost, product.at);
         double slope = psd_polar.gradient(tangent, &space, points[0], product);
         double step = 0.02 * cost / slope;
-        assert_near(psd_frameless_aim(frameless, points[1], product) / slope, 1, 1e-8);
+        assert_near(curve->gradient(curve, points[1], product) / slope, 1, 1e-8);
         if (i % 9 == 0) /* a trial that is far too long */
-            psd_frameless_move(frameless, points[3], 1e3 / sqrt(slope));
+            curve->retract(curve, points[3], 1e3 / sqrt(slope));
         assert_true(psd_polar.retract(points[2], &space, points[0], step, tangent));
-        assert_true(psd_frameless_move(frameless, points[3], step));
+        assert_true(curve->retract(curve, points[3], step));
         assert_all_near(points[3], points[2], size, 1e-9);
         without_u += isnan(*psd_as_polar(&space, points[3]).u.at) != 0;
         psd_swap_points(points, points + 2);
@@ -99,17 +100,17 @@ static int check_frameless(psdlab_random *random, size_t rank, double lambda, do
     return without_u;
 }
 
-static void frameless_steps_are_the_polar_steps(void **state) {
+static void tall_steps_are_the_polar_steps(void **state) {
     psdlab_random random = psdlab_random_stream(1, "frameless", 0);
     FOR_EACH_VARIANT for (size_t rank = 4; rank < 20; rank += 5) {
-        assert_between(check_frameless(&random, rank, 0.3, 1), 50, 65);
-        assert_between(check_frameless(&random, rank, 1, 0.1), 50, 65);
-        assert_int_equal(check_frameless(&random, rank, 0.5, 1e-7), 0);
+        assert_between(check_tall(&random, rank, 0.3, 1), 50, 65);
+        assert_between(check_tall(&random, rank, 1, 0.1), 50, 65);
+        assert_int_equal(check_tall(&random, rank, 0.5, 1e-7), 0);
     }
 }
 
 /* While G shrinks, errors in UᵀU = I grow severalfold with each step. */
-static void frameless_descent_from_a_large_start_does_not_stall(void **state) {
+static void tall_descent_from_a_large_start_does_not_stall(void **state) {
     enum { TALL = 24, RANK = 4 };
     psdlab_fit_options options = psdlab_fit_defaults();
     options.geometry = PSDLAB_POLAR;
@@ -130,17 +131,17 @@ static void frameless_descent_from_a_large_start_does_not_stall(void **state) {
     }
 }
 
-static void assert_product(const psd_shortlist *shortlist, const psd_state *state,
+static void assert_product(const psd_evaluator *active, const psd_state *state,
                            const psdlab_observations *data, psd_matrix g) {
     double cost = NAN, gradient[DIM * DIM], product[DIM * DIM] = {0};
     psdlab_cost(data, g.cols, g.at, &cost, gradient);
     psd_scale(gradient, 0.5, DIM * g.cols);
-    psd_shortlist_add_product(psd_view(product, DIM, g.cols), shortlist, state);
+    active->add_product(psd_view(product, DIM, g.cols), active, state);
     assert_all_near(product, gradient, DIM * g.cols, 1e-10);
 }
 
 /* Moves of all sizes, each followed by a trial whose cost is just above its limit. */
-static void a_shortlist_loses_no_pair(void **state) {
+static void an_active_set_loses_no_pair(void **state) {
     enum { RANK = 3, SIZE = DIM * RANK };
     for (psdlab_form form = PSDLAB_POINT_PAIRS; form <= PSDLAB_INDEX_PAIRS; form++) {
         PSD_ARENA(arena);
@@ -148,8 +149,8 @@ static void a_shortlist_loses_no_pair(void **state) {
         psdlab_observations data = random_observations(&arena, &random, form, DIM, 1501, RANK,
                                                        gaussians(&arena, &random, SIZE), true);
         psd_set set = psd_take_set(&arena, &data, RANK);
-        psd_shortlist *shortlist = psd_take_shortlist(&arena, &set, RANK);
-        assert_non_null(shortlist);
+        psd_evaluator *active = psd_take_active_set(&arena, &set, RANK);
+        assert_non_null(active);
         psd_state kept = psd_take_state(&arena, &set, RANK),
                   refused = psd_take_state(&arena, &set, RANK);
         psd_matrix g = psd_view(gaussians(&arena, &random, SIZE), DIM, RANK),
@@ -158,13 +159,13 @@ static void a_shortlist_loses_no_pair(void **state) {
             double size = ldexp(1, step % 7 - 8), cost = NAN;
             psd_add_scaled(g.at, g.at, size, gaussians(&arena, &random, SIZE), SIZE);
             psdlab_cost(&data, RANK, g.at, &cost, NULL);
-            assert_near(psd_shortlist_evaluate(shortlist, &kept, g, 1.001 * cost) / cost, 1, 1e-12);
+            assert_near(active->evaluate(active, &kept, g, 1.001 * cost) / cost, 1, 1e-12);
 
             psd_add_scaled(trial.at, g.at, 2 * size, gaussians(&arena, &random, SIZE), SIZE);
             psdlab_cost(&data, RANK, trial.at, &cost, NULL);
             double limit = (1 - 1e-9) * cost;
-            assert_true(psd_shortlist_evaluate(shortlist, &refused, trial, limit) > limit);
-            assert_product(shortlist, &kept, &data, g);
+            assert_true(active->evaluate(active, &refused, trial, limit) > limit);
+            assert_product(active, &kept, &data, g);
         }
     }
 }
@@ -215,10 +216,10 @@ static void few_pairs_become_their_differences(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(few_pairs_become_their_differences),
-        cmocka_unit_test(a_walk_takes_the_polar_steps),
-        cmocka_unit_test(frameless_steps_are_the_polar_steps),
-        cmocka_unit_test(frameless_descent_from_a_large_start_does_not_stall),
-        cmocka_unit_test(a_shortlist_loses_no_pair),
+        cmocka_unit_test(fused_steps_are_the_polar_steps),
+        cmocka_unit_test(tall_steps_are_the_polar_steps),
+        cmocka_unit_test(tall_descent_from_a_large_start_does_not_stall),
+        cmocka_unit_test(an_active_set_loses_no_pair),
         cmocka_unit_test(ordering_pairs_changes_no_cost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

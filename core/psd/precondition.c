@@ -1,4 +1,4 @@
-#include "psd/evening.h"
+#include "psd/precondition.h"
 
 #include "base/factorise.h"
 
@@ -14,17 +14,17 @@ bool psd_invert_with_ridge(psd_matrix b, double ridge, psd_matrix scratch) {
     return added * psd_trace(b) > 0.5;
 }
 
-bool psd_even_out_shapes(double *const *tangents, size_t count, size_t offset, psd_matrix root,
-                         double ridge, double *scratch) {
+bool psd_precondition_shape(double *const *tangents, size_t count, size_t offset, psd_matrix root,
+                            double ridge, double *scratch) {
     size_t r = root.cols;
     psd_matrix inverse = psd_view(scratch, r, r), spare = psd_view(scratch + r * r, r, r);
     psd_gram(inverse, root);
-    bool ridge_counts = psd_invert_with_ridge(inverse, ridge, spare);
+    bool ridge_matters = psd_invert_with_ridge(inverse, ridge, spare);
     for (size_t t = 0; t < count; t++) {
         psd_matrix k = psd_view(tangents[t] + offset, r, r);
         psd_multiply_nn(spare, PSD_SET, 1, inverse, k);
         psd_symmetrise(spare);
         psd_copy(k, spare);
     }
-    return ridge_counts;
+    return ridge_matters;
 }
