@@ -17,7 +17,7 @@ psd_batches psd_take_batches(psd_arena *arena, psd_subset set, size_t size) {
     };
 }
 
-/* A counting sort of shuffled places. */
+/* This is a counting sort of shuffled indices. */
 void psd_sort_by_class(const psd_batches *b, psdlab_random *random) {
     size_t classes = b->set.table->class_count;
     memset(b->class_ends, 0, (classes + 1) * sizeof *b->class_ends);

@@ -28,8 +28,8 @@ static void count_uses(uint32_t *uses, const psdlab_samples *rows, const uint32_
     }
 }
 
-/* Of very many columns, the rarest are left out: a word in one document joins it to no other. Each
- * that is in half of the rows stays, and so do the commonest if they alone are too many. */
+/* Of very many columns, the rarest are left out, since a word in one document links it to no other.
+ * A column that is in half of the rows always stays, and the limit never removes every column. */
 static size_t least_uses(const uint32_t *uses, size_t dim, size_t count) {
     size_t least = 1;
     for (size_t next = 1; 2 * least < count; next += 1 + next / 4) {
@@ -43,11 +43,11 @@ static size_t least_uses(const uint32_t *uses, size_t dim, size_t count) {
     return least;
 }
 
-static void spread_out(const psd_deviations *reader, given_row row) {
+static void densify(const psd_deviations *reader, given_row row) {
     for (size_t at = 0; at < row.count; at++) {
         uint32_t place = reader->places[row.columns ? row.columns[at] : at];
         if (place != UINT32_MAX)
-            reader->spread_out[place] = row.values[at];
+            reader->dense_row[place] = row.values[at];
     }
 }
 
@@ -60,10 +60,10 @@ static psdlab_status find_medians(const psd_deviations *reader, const uint32_t *
     if (!sample.at)
         return psd_arena_status(&arena);
     for (size_t i = 0; i < count; i++) {
-        spread_out(reader, row_at(reader->rows, picks[i]));
+        densify(reader, row_at(reader->rows, picks[i]));
         for (size_t k = 0; k < sample.cols; k++)
-            psd_column(sample, k)[i] = reader->spread_out[reader->filled[k]];
-        psd_zero(reader->spread_out, reader->dim);
+            psd_column(sample, k)[i] = reader->dense_row[reader->filled[k]];
+        psd_zero(reader->dense_row, reader->dim);
     }
     for (size_t k = 0; k < sample.cols; k++)
         reader->medians[reader->filled[k]] =
@@ -86,7 +86,7 @@ psdlab_status psd_take_deviations(psd_deviations *reader, psd_arena *arena,
                                .end = dim,
                                .medians = psd_take(arena, double, dim),
                                .filled = psd_take(arena, uint32_t, dim),
-                               .spread_out = psd_take(arena, double, dim),
+                               .dense_row = psd_take(arena, double, dim),
                                .columns = psd_take(arena, uint32_t, dim + 1),
                                .values = psd_take(arena, double, dim + 1)};
     if (arena->exhausted)
@@ -135,13 +135,13 @@ size_t psd_read_deviations(const psd_deviations *reader, size_t row) {
         if (place != UINT32_MAX && reader->medians[place] == 0)
             count = append(reader, count, place, given.values[at]);
         else if (place != UINT32_MAX)
-            reader->spread_out[place] = given.values[at];
+            reader->dense_row[place] = given.values[at];
     }
     for (size_t k = 0; k < reader->filled_count; k++) {
         uint32_t place = reader->filled[k];
         if (reader->medians[place] != 0)
-            count = append(reader, count, place, reader->spread_out[place]);
-        reader->spread_out[place] = 0;
+            count = append(reader, count, place, reader->dense_row[place]);
+        reader->dense_row[place] = 0;
     }
     return count;
 }

@@ -12,7 +12,7 @@ typedef struct {
     double *medians;
     uint32_t *filled; /* the columns whose median need not be 0 */
     size_t filled_count;
-    double *spread_out; /* scratch, 0 between calls */
+    double *dense_row; /* scratch, 0 between calls */
 
     size_t first, end; /* the places that a dense row is read at */
 

@@ -11,8 +11,8 @@ typedef struct {
     float scale;
 } product;
 
-/* Of the longer side of C. */
-static void compute_part(void *context, size_t thread, size_t first, size_t count) {
+/* Computes a part of the longer side of C. */
+static void sgemm_part(void *context, size_t thread, size_t first, size_t count) {
     (void)thread;
     const product *p = context;
     bool by_rows = p->c.rows > p->c.cols, tn = p->form == PSD_TN, nt = p->form == PSD_NT;
@@ -29,7 +29,7 @@ static void compute_part(void *context, size_t thread, size_t first, size_t coun
 void psd_float_product(psd_floats c, psd_update update, float scale, psd_floats a, psd_floats b,
                        psd_transposition form) {
     size_t work = psd_min(c.rows, c.cols) * (form == PSD_TN ? a.rows : a.cols);
-    psd_share_parts(compute_part, &(product){c, a, b, form, update, scale},
+    psd_share_parts(sgemm_part, &(product){c, a, b, form, update, scale},
                     psd_cut_for_blas(psd_max(c.rows, c.cols), work / 2));
 }
 

@@ -3,75 +3,79 @@
 
 #include "auto/table.h"
 
-typedef enum { PSD_EVEN, PSD_BY_RELEVANCE, PSD_SELECTED } psd_weighting;
+typedef enum { PSD_UNIFORM, PSD_BY_RELEVANCE, PSD_SELECTED } psd_weighting;
 
+/* One setting of the hyperparameters. */
 typedef struct {
     const char *name;
     psd_weighting weighting;
-    double shrinkage, jitter, decay;
-    bool is_lda; /* it keeps the discriminants, one fewer than the classes, and takes no step */
-} psd_recipe;
+    double shrinkage, noise_sd, weight_decay;
+    bool is_lda; /* LDA gives one axis fewer than the classes, and takes no SGD step */
+} psd_candidate;
 
-/* A weight for each of the table's columns; a selection leaves most at 0. */
-psdlab_status psd_weigh_columns(float *weights, psd_subset set, psd_weighting weighting,
-                                bool rehearsal, psdlab_random *random);
+/* Gives each of the table's columns a weight. Feature selection leaves most at 0. */
+psdlab_status psd_weight_columns(float *weights, psd_subset set, psd_weighting weighting,
+                                 bool quick, psdlab_random *random);
 
-/* Orthonormal rows that span the class means and the main scatter of the weighted columns, times
- * the weights. */
+/* Finds orthonormal rows that span the class means and the top principal directions of the
+ * weighted columns, and multiplies them by the weights. */
 psdlab_status psd_find_subspace(psd_floats basis, psd_subset set, const float *weights,
                                 psdlab_random *random);
 
-/* Coordinates in which the shrunk scatter within classes is I, by falling total variance. */
+/* A map to coordinates in which the shrunk within-class scatter is I, by falling total variance. */
 typedef struct {
     psd_floats map; /* from the table's columns */
     float *variances;
-} psd_frame;
+} psd_whitening;
 
-/* The frame has at most `width` coordinates. */
-psdlab_status psd_find_frame(psd_frame *frame, psd_arena *arena, psd_subset set,
-                             const float *weights, double shrinkage, size_t width,
-                             psdlab_random *random);
+/* The whitening has at most `width` coordinates. */
+psdlab_status psd_find_whitening(psd_whitening *whitening, psd_arena *arena, psd_subset set,
+                                 const float *weights, double shrinkage, size_t width,
+                                 psdlab_random *random);
 
 typedef struct {
     psd_floats map; /* Gᵀ on the table's columns; its rows are the rank */
     size_t steps;
 } psd_learned;
 
-/* The stages above, and the descent. A `rank` of 0 is a generous one, and any other is lowered to
- * the frame's width. A rehearsal is a shorter fit. */
-psdlab_status psd_follow_recipe(psd_learned *learned, psd_arena *arena, psd_subset set,
-                                const psd_recipe *recipe, size_t rank, bool rehearsal,
+/* Runs the stages above, and then minimises the NCA loss. A `rank` of 0 asks for a generous one,
+ * and any other is lowered to the whitening's width. A `quick` fit is a shorter one, for
+ * cross-validation. */
+psdlab_status psd_fit_candidate(psd_learned *learned, psd_arena *arena, psd_subset set,
+                                const psd_candidate *candidate, size_t rank, bool quick,
                                 psdlab_random random);
 
-/* psd_project(), into unpadded doubles. */
+/* Does what psd_project() does, but writes unpadded doubles. */
 psdlab_status psd_project_doubles(psd_matrix points, psd_floats map, psd_subset set);
 
-enum { PSD_REHEARSAL_WIDTH = 96, PSD_TEMPERATURES = 9 };
+enum { PSD_QUICK_WIDTH = 96, PSD_TEMPERATURES = 9 };
 
-/* Sums over held-out rows. */
+/* Validation scores, each summed over the held-out rows. */
 typedef struct {
-    double losses[PSD_TEMPERATURES]; /* (1 − pᵢ)², with the squared distances doubling each time */
-    size_t right;                    /* by 5-NN */
-} psd_marks;
+    double
+        losses[PSD_TEMPERATURES]; /* Brier scores (1 − pᵢ)²; each doubles the squared distances */
+    size_t correct;               /* rows that 5-NN classifies correctly */
+} psd_scores;
 
-/* Rehearses on the first `known` rows, at least 5, and holds out the others. */
-psdlab_status psd_rehearse(psd_marks *marks, psd_subset set, size_t known, const psd_recipe *recipe,
-                           size_t rank, psdlab_random random);
+/* Does a quick fit on the first `training` rows, at least 5, and scores it on the others. */
+psdlab_status psd_validate(psd_scores *scores, psd_subset set, size_t training,
+                           const psd_candidate *candidate, size_t rank, psdlab_random random);
 
-enum { PSD_RECIPES = 6 };
+enum { PSD_CANDIDATES = 6 };
 
-/* Recipes by falling share. The shares sum to 1. */
+/* The chosen candidates, by falling weight. The weights sum to 1. */
 typedef struct {
     size_t count;
-    const psd_recipe *recipes[PSD_RECIPES];
-    double shares[PSD_RECIPES];
+    const psd_candidate *candidates[PSD_CANDIDATES];
+    double weights[PSD_CANDIDATES];
     double accuracy; /* of the first, on the held-out rows; NaN if there were none */
-} psd_choice;
+} psd_selected;
 
-psdlab_status psd_choose_recipes(psd_choice *choice, const psd_table *table, size_t rank,
-                                 psdlab_random random);
+/* Chooses candidates and their weights by cross-validation. */
+psdlab_status psd_select_candidates(psd_selected *selected, const psd_table *table, size_t rank,
+                                    psdlab_random random);
 
-/* Follows each recipe, and gives the principal axes of Σ share · G Gᵀ, by falling variance. A
- * `rank` of 0 drops those that came to nothing. */
-psdlab_status psd_blend_recipes(psd_learned *learned, psd_arena *arena, psd_subset set,
-                                const psd_choice *choice, size_t rank, psdlab_random random);
+/* Fits each chosen candidate, and gives the principal axes of Σ weight · G Gᵀ, by falling variance.
+ * A `rank` of 0 drops the axes whose variance is negligible. */
+psdlab_status psd_fit_ensemble(psd_learned *learned, psd_arena *arena, psd_subset set,
+                               const psd_selected *selected, size_t rank, psdlab_random random);

@@ -1,5 +1,6 @@
-/* A round of randomised subspace iteration (Halko, Martinsson and Tropp, 2011). The basis is always
- * a mix of the rows, so only products with them are needed, and sparse rows stay sparse. */
+/* One round of randomised subspace iteration (Halko, Martinsson and Tropp, 2011). The basis is a
+ * linear combination of the rows, so only products with them are needed, and sparse rows stay
+ * sparse. */
 #include "auto/learner.h"
 
 #include <cblas.h>

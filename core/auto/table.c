@@ -37,7 +37,7 @@ typedef struct {
     psd_floats by_row, by_column;
     psd_subset set;
     psd_floats blocks; /* of gathered rows, one for each thread */
-    uint32_t shares;   /* of the columns, going back */
+    uint32_t shares;   /* the number of threads that share the columns in a back-projection */
     psd_interrupt interrupt;
 } product;
 
@@ -77,7 +77,7 @@ psdlab_status psd_project(psd_floats out, psd_floats map, psd_subset set) {
     return arena.exhausted ? psd_arena_status(&arena) : psd_interrupt_status(&p.interrupt);
 }
 
-/* The columns are dealt out in turn, since the common ones tend to come first. */
+/* Threads take the columns round-robin, since the frequent ones tend to come first. */
 static void back_project_sparse(void *context, size_t thread, size_t share) {
     (void)thread;
     product *p = context;

@@ -1,5 +1,5 @@
-/* The learner's copy of the rows: shuffled, free of units, and without the columns that tell it
- * nothing. Whether it is sparse depends on the values, not on how the caller stored them. */
+/* The learner's copy of the rows. It is shuffled and scaled, and has no constant columns. Whether
+ * it is sparse depends on the values, not on how the caller stored them. */
 #pragma once
 
 #include "auto/floats.h"

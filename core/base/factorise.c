@@ -61,7 +61,7 @@ bool psd_qf(psd_matrix q, psd_matrix y, double *scratch) {
     return condition <= 100;
 }
 
-size_t psd_turn_scratch_size(size_t cols, size_t k) {
+size_t psd_update_qf_scratch_size(size_t cols, size_t k) {
     return psd_padded(k) * (k + 2 * cols + 2) + cols;
 }
 
@@ -69,48 +69,48 @@ size_t psd_turn_scratch_size(size_t cols, size_t k) {
  * projected off them. With H = PᵀP for what is left of P, column j has the length
  * t = √(1 + fⱼᵀH fⱼ), and projecting it off adds qⱼ hᵀ to P and takes h hᵀ from H, for h = H fⱼ/t.
  */
-static void project_off(psd_matrix returns, double *scales, psd_matrix gram, psd_matrix weights,
+static void project_off(psd_matrix h_columns, double *scales, psd_matrix gram, psd_matrix weights,
                         double *scratch) {
-    size_t k = gram.rows, stride = returns.stride;
+    size_t k = gram.rows, stride = h_columns.stride;
     psd_matrix left = {scratch, k, k, stride};
     double *zero = psd_column(left, k), *unused = zero + stride;
     psd_copy(left, gram);
     for (size_t j = 0; j < weights.cols; j++) {
-        double *h = psd_column(returns, j);
+        double *h = psd_column(h_columns, j);
         double square =
             1 + psd_kernels->quadratic_form(h, unused, &left, psd_column(weights, j), zero);
         psd_kernels->add_outer(&left, -1 / square, h);
         scales[j] = 1 / sqrt(square);
     }
     for (size_t j = 0; j < weights.cols; j++)
-        psd_scale(psd_column(returns, j), scales[j], k);
+        psd_scale(psd_column(h_columns, j), scales[j], k);
 }
 
 /* For one column of P, that adds fⱼ² to 1/H. */
-static void project_one_off(psd_matrix returns, double *scales, double gram, psd_matrix weights) {
+static void project_one_off(psd_matrix h_columns, double *scales, double gram, psd_matrix weights) {
     double before = 1; /* `gram` over H */
     for (size_t j = 0; j < weights.cols; j++) {
         double f = *psd_column(weights, j), after = before + gram * f * f;
         double inverse = 1 / sqrt(before * after);
         scales[j] = before * inverse;
-        *psd_column(returns, j) = gram * f * inverse;
+        *psd_column(h_columns, j) = gram * f * inverse;
         before = after;
     }
 }
 
-void psd_turn_frame(psd_matrix u, double scale, psd_matrix p, psd_matrix gram, psd_matrix f,
-                    double *scratch) {
+void psd_update_qf(psd_matrix u, double scale, psd_matrix p, psd_matrix gram, psd_matrix f,
+                   double *scratch) {
     size_t k = p.cols, r = u.cols, stride = psd_padded(k);
     psd_matrix all = {scratch, k, k + 2 * r + 2, stride};
-    psd_matrix weights = psd_columns(all, 0, r), returns = psd_columns(all, r, r);
+    psd_matrix weights = psd_columns(all, 0, r), h_columns = psd_columns(all, r, r);
     double *scales = psd_column(all, all.cols);
     psd_zero(scratch, stride * all.cols);
     psd_transpose(weights, PSD_SET, scale, f);
     if (k == 1)
-        project_one_off(returns, scales, *gram.at, weights);
+        project_one_off(h_columns, scales, *gram.at, weights);
     else
-        project_off(returns, scales, gram, weights, psd_column(all, 2 * r));
-    psd_kernels->turn_frame(&u, &p, &weights, &returns, scales);
+        project_off(h_columns, scales, gram, weights, psd_column(all, 2 * r));
+    psd_kernels->update_qf(&u, &p, &weights, &h_columns, scales);
 }
 
 bool psd_keep_orthonormal(psd_matrix u, double *scratch) {

@@ -20,12 +20,12 @@ bool psd_invert(psd_matrix inverse, psd_matrix a, double *scratch, int *pivots);
 bool psd_qf(psd_matrix q, psd_matrix y, double *scratch);
 
 /* U ← qf(U − scale · P Fᵀ) in O(rows · cols · k), for an orthonormal U and a P whose k columns are
- * orthogonal to it. `gram` is PᵀP, and k is at most PSD_MOST_PULLS. */
-void psd_turn_frame(psd_matrix u, double scale, psd_matrix p, psd_matrix gram, psd_matrix f,
-                    double *scratch);
-size_t psd_turn_scratch_size(size_t cols, size_t k);
+ * orthogonal to it. `gram` is PᵀP, and k is at most PSD_MOST_UPDATE_RANK. */
+void psd_update_qf(psd_matrix u, double scale, psd_matrix p, psd_matrix gram, psd_matrix f,
+                   double *scratch);
+size_t psd_update_qf_scratch_size(size_t cols, size_t k);
 
-/* Turns rely on UᵀU = I, so their rounding errors add up; this ends them by a qf once they show.
+/* Those updates assume UᵀU = I, so rounding errors add up. This removes them once they show.
  * `scratch` holds (rows + cols) · cols numbers. False if U is lost. */
 bool psd_keep_orthonormal(psd_matrix u, double *scratch);
 

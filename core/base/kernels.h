@@ -11,7 +11,7 @@ typedef struct {
     size_t row_step, col_step;
 } psd_weights;
 
-enum { PSD_TILE = 16, PSD_MOST_PULLS = 32, PSD_TERMS = 4 };
+enum { PSD_TILE = 16, PSD_MOST_UPDATE_RANK = 32, PSD_TERMS = 4 };
 enum { PSD_FLOAT_MODELS = 16, PSD_FLOAT_ROWS = 6 };
 
 /* Up to this side, LAPACK spends more on its calls than on arithmetic. */
@@ -32,18 +32,18 @@ typedef struct {
     /* C = scale · A B, plus C if `add` */                                                         \
     KERNEL(void, combine, (const psd_matrix *c, bool add, double scale, const psd_matrix *a,       \
                            const psd_weights *b))                                                  \
-    /* X has an even number of columns; the others are padded and in twins (psd/vector_pass.c). */ \
+    /* X has an even number of columns; the others are padded and interleaved (psd/vector_pass.c). */ \
     /* Z = XᵀG, and the squared norms of its rows */                                               \
-    KERNEL(void, embed_twins, (double *norms, const psd_matrix *z, const psd_matrix *g,            \
+    KERNEL(void, embed_interleaved, (double *norms, const psd_matrix *z, const psd_matrix *g,            \
                                const psd_matrix *x))                                               \
     /* Z ← diag(weights) Z, and out += X Z. A number must follow Z in memory. */                   \
-    KERNEL(void, pull_back_twins, (const psd_matrix *out, const psd_matrix *z,                     \
+    KERNEL(void, pull_back_interleaved, (const psd_matrix *out, const psd_matrix *z,                     \
                                    const double *weights, const psd_matrix *x))                    \
     /* out = scale · inᵀ, plus out if `add` */                                                     \
     KERNEL(void, transpose, (const psd_matrix *out, bool add, double scale, const psd_matrix *in)) \
     /* For each column in turn: uⱼ ← scalesⱼ (uⱼ − P fⱼ), and then P ← P + uⱼ hⱼᵀ in a copy. */    \
-    /* P has at most PSD_MOST_PULLS columns. */                                                    \
-    KERNEL(void, turn_frame, (const psd_matrix *u, const psd_matrix *p, const psd_matrix *f,       \
+    /* P has at most PSD_MOST_UPDATE_RANK columns. */                                                    \
+    KERNEL(void, update_qf, (const psd_matrix *u, const psd_matrix *p, const psd_matrix *f,       \
                               const psd_matrix *h, const double *scales))                          \
     /* For a padded square A and padded vectors: z = x − y and image = A z; returns zᵀA z. */      \
     KERNEL(double, quadratic_form, (double *image, double *z, const psd_matrix *a,                 \
@@ -98,8 +98,8 @@ typedef struct {
     /* A number, quickly found and rather low, that k or more of the values do not exceed. */      \
     KERNEL(float, above_least, (const float *values, size_t count, size_t k))                      \
     /* Turns products 2 e_self · eⱼ into weights wⱼ, adds those to `totals`, and returns p_self */ \
-    /* (auto/soft_loss.h). The arrays are aligned, and `count` is a multiple of 8. */              \
-    KERNEL(float, soft_neighbours, (float *products, float *totals, const float *norms,            \
+    /* (auto/nca_loss.h). The arrays are aligned, and `count` is a multiple of 8. */              \
+    KERNEL(float, nca_weights, (float *products, float *totals, const float *norms,            \
                                     const uint32_t *classes, size_t count, size_t self,            \
                                     float floor))                                                  \
                                                                                                    \

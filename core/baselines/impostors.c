@@ -1,4 +1,4 @@
-/* With the points sorted by reach, a pair is decided by the reach of its later point, so one
+/* With the points sorted by radius, a pair is decided by the radius of its later point, so one
  * triangle of the distances is enough. It is computed in blocks, in single precision:
  *
  *   ‖q − y‖² ≥ (1 − c)‖q‖² + (−2q, 1) · (y, (1 − c)‖y‖²),   where c covers the rounding */
@@ -30,7 +30,7 @@ psd_impostors psd_take_impostors(psd_arena *arena, const uint32_t *classes, size
 typedef struct {
     psd_impostors *found;
     psd_pair_sink sink;
-    const double *reaches;
+    const double *radii;
     size_t rank;
     double unit; /* the largest ‖y‖², which the screen scales to 1 */
 } scan;
@@ -64,8 +64,8 @@ static void scan_row(const scan *s, size_t query, const float *products, size_t 
     const psd_impostors *found = s->found;
     size_t point = found->order[query];
     /* No scaled distance is above 4. The constant covers underflow in the screen. */
-    double reach = fmin(s->reaches[point] / s->unit, 5) * (1 + FLT_EPSILON) + 1e-30;
-    float bound = (float)(reach - found->screen[query * (s->rank + 1) + s->rank]);
+    double radius = fmin(s->radii[point] / s->unit, 5) * (1 + FLT_EPSILON) + 1e-30;
+    float bound = (float)(radius - found->screen[query * (s->rank + 1) + s->rank]);
     for (size_t j = 0; j < count; j++) {
         j += psd_kernels->first_at_most(products + j, count - j, bound);
         if (j < count && found->sorted_classes[first + j] != found->sorted_classes[query])
@@ -92,15 +92,15 @@ static void scan_block(const scan *s, size_t first_query, size_t query_count) {
     }
 }
 
-bool psd_find_impostors(psd_impostors *found, psd_matrix points, const double *reaches,
+bool psd_find_impostors(psd_impostors *found, psd_matrix points, const double *radii,
                         psd_pair_sink sink) {
-    scan s = {found, sink, reaches, points.rows, DBL_MIN};
+    scan s = {found, sink, radii, points.rows, DBL_MIN};
     psd_kernels->column_dots(found->norms, &points, &points);
     if (!psd_all_finite(found->norms, points.cols))
         return false;
     for (size_t i = 0; i < points.cols; i++)
         s.unit = fmax(s.unit, found->norms[i]);
-    gsl_sort_index(found->order, reaches, 1, points.cols); /* qsort() would allocate */
+    gsl_sort_index(found->order, radii, 1, points.cols); /* qsort() would allocate */
     fill_screen(&s, points);
 
     found->count = 0;

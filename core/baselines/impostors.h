@@ -1,4 +1,5 @@
-/* Finds the pairs of points of different classes in which one is within the other's reach. */
+/* Finds the pairs of points of different classes in which one is within the other's radius.
+ * Radii are squared, as distances are. */
 #pragma once
 
 #include "base/dense.h"
@@ -10,7 +11,7 @@ typedef struct {
     bool overflowed;
     psd_interrupt interrupt;
 
-    size_t *order; /* the points by rising reach */
+    size_t *order; /* the points by rising radius */
     uint32_t *sorted_classes;
     double *norms;
     float *screen, *queries, *products;
@@ -24,8 +25,8 @@ typedef struct {
     void *context;
 } psd_pair_sink;
 
-/* Hands the sink, once, every pair with ‖yᵢ − yₗ‖² < max(reachᵢ, reachₗ), and perhaps some just
+/* Hands the sink, once, every pair with ‖yᵢ − yₗ‖² < max(radiusᵢ, radiusₗ), and perhaps some just
  * beyond. Unless it overflowed, the list then holds them all. `points` is padded, and should be
  * centred. False if the points are too large to square, or after an interrupt. */
-bool psd_find_impostors(psd_impostors *found, psd_matrix points, const double *reaches,
+bool psd_find_impostors(psd_impostors *found, psd_matrix points, const double *radii,
                         psd_pair_sink sink);

@@ -12,10 +12,10 @@
 typedef struct {
     psd_pairwise problem;
     double tolerance;
-    double softness, share;         /* 1/γ and γ/(γ + 1) */
+    double inverse_gamma, share;    /* 1/γ and γ/(γ + 1) */
     double *inverse_bounds, *duals; /* 1/y and λ */
     psd_matrix triangle, mapped;    /* T with A = TᵀT, and T Z */
-    uint32_t *unsettled;            /* the pairs that the sweep projects on */
+    uint32_t *active;               /* the pairs that the sweep projects on */
     psdlab_random random;
     double moved, total; /* the sweep's Σ |Δ| and Σ |λ|, weighed */
 } bregman;
@@ -35,7 +35,7 @@ static void invert_bounds(const bregman *b) {
 
 /* A bound that holds and has λ = 0 needs no projection. From T Z, that takes O(r) a pair to see
  * instead of O(r²). One that the sweep goes on to break is listed for the next. */
-static size_t list_unsettled(const bregman *b) {
+static size_t list_active(const bregman *b) {
     enum { BLOCK = 256 };
     const psd_pairwise *problem = &b->problem;
     psd_multiply_nn(b->mapped, PSD_SET, 1, b->triangle, problem->range.points);
@@ -46,7 +46,7 @@ static size_t list_unsettled(const bregman *b) {
         psd_kernels->pair_distances(distances, &b->mapped, problem->pairs + first, count);
         for (size_t i = first; i < first + count; i++) {
             bool holds = problem->relations[i] * (distances[i - first] - problem->bounds[i]) < 0;
-            b->unsettled[listed] = (uint32_t)i;
+            b->active[listed] = (uint32_t)i;
             listed += (size_t)(!holds | (b->duals[i] != 0));
         }
     }
@@ -73,7 +73,7 @@ static void choose_order(bregman *b, uint32_t count) {
         stride = 1 + psdlab_random_below(&b->random, count);
     while (common_divisor(count, stride) != 1);
     for (uint32_t i = 0; i < count; i++) {
-        b->problem.order[i] = b->unsettled[at];
+        b->problem.order[i] = b->active[at];
         at += stride;
         at -= at >= count ? count : 0;
     }
@@ -88,7 +88,7 @@ static inline double project(void *method, size_t index, double distance) {
     double dual = b->duals[index], inverse = 1 / distance;
     double least = lowest[b->problem.relations[index] + 1] - dual;
     double most = highest[b->problem.relations[index] + 1] - dual;
-    double change = b->share * (b->inverse_bounds[index] - b->softness * dual - inverse);
+    double change = b->share * (b->inverse_bounds[index] - b->inverse_gamma * dual - inverse);
     change = change < least ? least : change;
     change = change > most ? most : change;
     double shrink = 1 + change * distance, allowed = psd_limit_stretch(shrink);
@@ -105,11 +105,11 @@ static inline double project(void *method, size_t index, double distance) {
 static psdlab_ending sweep(void *method) {
     bregman *b = method;
     size_t count = b->problem.count;
-    if (b->softness > 0) {
+    if (b->inverse_gamma > 0) {
         psd_copy(b->triangle, b->problem.range.metric);
         if (!psd_cholesky(b->triangle))
             return PSDLAB_DIVERGED;
-        count = list_unsettled(b);
+        count = list_active(b);
         choose_order(b, (uint32_t)count);
     } else {
         /* Without slack there may be no solution, and then the order is part of the answer. So it
@@ -132,16 +132,16 @@ psdlab_status psdlab_itml(const psdlab_observations *observations,
         return psd_invalid("tolerance must not be negative");
     PSD_ARENA(arena);
     bregman b = {.tolerance = options->tolerance,
-                 .softness = 1 / options->gamma,
+                 .inverse_gamma = 1 / options->gamma,
                  .random = psdlab_random_stream(0, "projections", 0)};
-    b.share = 1 / (1 + b.softness);
+    b.share = 1 / (1 + b.inverse_gamma);
     psdlab_status status =
         psd_take_pairwise(&b.problem, &arena, observations, rank, factor, options->monitor);
     if (status)
         return status;
     b.inverse_bounds = psd_take(&arena, double, b.problem.count);
     b.duals = psd_take(&arena, double, b.problem.count);
-    b.unsettled = psd_take(&arena, uint32_t, b.problem.count);
+    b.active = psd_take(&arena, uint32_t, b.problem.count);
     b.triangle = psd_take_matrix(&arena, rank, rank);
     b.mapped = psd_take_padded(&arena, rank, b.problem.range.points.cols);
     if ((status = psd_arena_status(&arena)))

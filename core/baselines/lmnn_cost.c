@@ -63,9 +63,9 @@ psdlab_status psd_take_lmnn_cost(psd_lmnn_cost *cost, psd_arena *arena, psd_matr
         .mapped = psd_take_padded(arena, rank, count),
         .forces = psd_take_padded(arena, rank, count),
         .margins = psd_take_items(arena, k, count, sizeof(double)),
-        .hits = psd_take_items(arena, k, count, sizeof(uint32_t)),
+        .violations = psd_take_items(arena, k, count, sizeof(uint32_t)),
         .pulls = psd_take_items(arena, k, count, sizeof(double)),
-        .reaches = psd_take(arena, double, count),
+        .radii = psd_take(arena, double, count),
     };
     psdlab_status status = psd_arena_status(arena);
     return status ? status : find_targets(cost, classes);
@@ -81,28 +81,28 @@ static void measure_targets(psd_lmnn_cost *cost) {
         for (size_t t = i * k; t < (i + 1) * k; t++) {
             sum += cost->margins[t];
             cost->margins[t] += cost->targets[t].second != i;
-            cost->hits[t] = 0;
+            cost->violations[t] = 0;
             widest = cost->margins[t] > widest ? cost->margins[t] : widest;
         }
-        cost->reaches[i] = widest;
+        cost->radii[i] = widest;
     }
     cost->total = (1 - cost->mu) * sum;
 }
 
 /* How many of point i's margins a point at this distance is inside. Where classes overlap that is a
  * toss-up, so it is counted without a branch. */
-static inline uint32_t count_hits(const psd_lmnn_cost *cost, size_t i, double distance) {
+static inline uint32_t count_violations(const psd_lmnn_cost *cost, size_t i, double distance) {
     uint32_t count = 0;
     for (size_t t = i * cost->k; t < (i + 1) * cost->k; t++) {
         uint32_t inside = cost->margins[t] > distance;
-        cost->hits[t] += inside;
+        cost->violations[t] += inside;
         count += inside;
     }
     return count;
 }
 
 /* The second sum over some pairs, in which each point may be the other's impostor. It adds the
- * −D(i, l) of each positive term, and leaves the margins to be added by their hits. */
+ * −D(i, l) of each positive term, and leaves the margins to be added by their violations. */
 static void push_apart(void *context, const psdlab_pair *pairs, size_t count) {
     enum { BLOCK = 256 };
     psd_lmnn_cost *cost = context;
@@ -114,12 +114,12 @@ static void push_apart(void *context, const psdlab_pair *pairs, size_t count) {
         for (size_t p = 0; p < size; p++) {
             psdlab_pair pair = close[close_count] = pairs[first + p];
             double distance = distances[close_count] = distances[p];
-            close_count += (size_t)((distance < cost->reaches[pair.first]) |
-                                    (distance < cost->reaches[pair.second]));
+            close_count += (size_t)((distance < cost->radii[pair.first]) |
+                                    (distance < cost->radii[pair.second]));
         }
         for (size_t p = 0; p < close_count; p++)
-            weights[p] = -cost->mu * (count_hits(cost, close[p].first, distances[p]) +
-                                      count_hits(cost, close[p].second, distances[p]));
+            weights[p] = -cost->mu * (count_violations(cost, close[p].first, distances[p]) +
+                                      count_violations(cost, close[p].second, distances[p]));
         psd_kernels->pair_forces(&cost->forces, &cost->mapped, close, weights, close_count);
         cost->total += psd_dot(weights, distances, close_count);
     }
@@ -134,16 +134,16 @@ double psd_lmnn_evaluate(void *context, psd_matrix product, psd_matrix map) {
     if (!isfinite(cost->total))
         return NAN;
     if (cost->exact) {
-        psd_scale(cost->reaches, ALLOWANCE, count);
-        if (!psd_find_impostors(&cost->active, cost->mapped, cost->reaches,
+        psd_scale(cost->radii, ALLOWANCE, count);
+        if (!psd_find_impostors(&cost->active, cost->mapped, cost->radii,
                                 (psd_pair_sink){push_apart, cost}))
             return NAN;
     } else {
         push_apart(cost, cost->active.pairs, cost->active.count);
     }
     for (size_t t = 0; t < cost->k * count; t++) {
-        cost->total += cost->mu * cost->hits[t] * cost->margins[t];
-        cost->pulls[t] = 1 - cost->mu + cost->mu * cost->hits[t];
+        cost->total += cost->mu * cost->violations[t] * cost->margins[t];
+        cost->pulls[t] = 1 - cost->mu + cost->mu * cost->violations[t];
     }
     psd_kernels->pair_forces(&cost->forces, &cost->mapped, cost->targets, cost->pulls,
                              cost->k * count);

@@ -19,9 +19,9 @@ typedef struct {
 
     psd_matrix mapped, forces; /* Y, and ½ ∂f/∂Y */
     double *margins;           /* 1 + D(i, j) for each target */
-    uint32_t *hits;            /* the impostors inside each margin */
+    uint32_t *violations;      /* the impostors inside each margin */
     double *pulls;             /* ∂f/∂D(i, j) */
-    double *reaches;
+    double *radii;
     double total;
 } psd_lmnn_cost;
 

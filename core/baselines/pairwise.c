@@ -44,7 +44,7 @@ psdlab_status psd_take_pairwise(psd_pairwise *problem, psd_arena *arena,
         .relations = psd_take(arena, int8_t, data->count),
         .terms = {.z = psd_take_padded(arena, rank, PSD_TERMS),
                   .u = psd_take_padded(arena, rank, PSD_TERMS)},
-        .last_sound = psd_take_matrix(arena, rank, rank),
+        .checkpoint = psd_take_matrix(arena, rank, rank),
         .order = psd_take(arena, uint32_t, data->count),
     };
     double *norms = psd_take(arena, double, range.points.cols);
@@ -61,12 +61,12 @@ static psdlab_ending sweep_until_done(psd_pairwise *problem, psd_sweep sweep, vo
     while (psd_range_call_monitor(&problem->range, *sweeps)) {
         if (ending != PSDLAB_EXHAUSTED || *sweeps == most)
             return ending;
-        psd_copy(problem->last_sound, a);
+        psd_copy(problem->checkpoint, a);
         ending = sweep(method);
         if (problem->interrupt.seen)
             return PSDLAB_CANCELLED;
         if (ending == PSDLAB_DIVERGED || !psd_all_finite(a.at, a.stride * a.cols)) {
-            psd_copy(a, problem->last_sound);
+            psd_copy(a, problem->checkpoint);
             return PSDLAB_DIVERGED;
         }
         psd_symmetrise(a); /* the two triangles round differently */

@@ -16,7 +16,7 @@ typedef struct {
     int8_t *relations;
 
     psd_terms terms;       /* of the pairs at hand */
-    psd_matrix last_sound; /* A after the last sweep that did not break down */
+    psd_matrix checkpoint; /* A after the last sweep that did not break down */
     uint32_t *order;       /* room for a list of the pairs */
     psd_interrupt interrupt;
 } psd_pairwise;
@@ -56,7 +56,7 @@ static inline double psd_limit_stretch(double stretch) {
 typedef double psd_stretcher(void *method, size_t index, double distance);
 
 /* Steps on the first `count` pairs in `order`, one after the other. Several share each pass over A,
- * and a step reaches the later ones through their products zᵀA z′. False if a p is not positive,
+ * and a step radii the later ones through their products zᵀA z′. False if a p is not positive,
  * or after an interrupt. */
 static inline __attribute__((always_inline)) bool
 psd_stretch_listed(psd_pairwise *problem, size_t count, psd_stretcher *stretcher, void *method) {

@@ -1,6 +1,6 @@
 /* Exact nearest neighbours, in memory linear in the points.
  *
- * Many points of few dimensions go in a tree, which is used if a few queries show that it pays.
+ * Many points of few dimensions go in a k-d tree, which is used if a few queries show that it pays.
  * Otherwise a single-precision product bounds every distance from below. Only a point whose bound
  * is within a query's current k-th distance has its distance computed, in double precision and from
  * the original coordinates; rounding in the screen can therefore cost time but never a neighbour.
@@ -12,7 +12,7 @@
 
 #include "base/dense.h"
 #include "base/threads.h"
-#include "eval/box_tree.h"
+#include "eval/kd_tree.h"
 
 #include <cblas.h>
 #include <float.h>
@@ -38,7 +38,7 @@ typedef struct {
     size_t width;         /* dim + 1 */
     float *screen_points;
     workspace *workspaces;
-    psd_box_tree tree, query_tree; /* queries of one leaf find the same points in the cache */
+    psd_kd_tree tree, query_tree; /* queries of one leaf find the same points in the cache */
     psdlab_neighbour *neighbours;
     psd_interrupt interrupt;
 } search;
@@ -76,7 +76,7 @@ static psdlab_status prepare(search *s) {
     return PSDLAB_OK;
 }
 
-static void settle(const search *s, const workspace *w, size_t query, size_t first_point,
+static void refine(const search *s, const workspace *w, size_t query, size_t first_point,
                    size_t count) {
     psdlab_neighbour *best = s->neighbours + query * s->k;
     const float *products = w->products + query % s->block * count;
@@ -120,7 +120,7 @@ static void search_block(void *context, size_t thread, size_t block) {
                     s->screen_points + point * s->width, width, w->screen_queries, width, 0,
                     w->products, (int)count);
         for (size_t query = first; query < first + queries; query++)
-            settle(s, w, query, point, count);
+            refine(s, w, query, point, count);
     }
 }
 
@@ -152,19 +152,19 @@ static psdlab_status search_all_pairs(search *s) {
     return PSDLAB_OK;
 }
 
-static size_t ask_tree(const search *s, size_t query) {
-    return psd_search_box_tree(s->neighbours + query * s->k, s->k, &s->tree,
-                               psd_column(s->queries, query), s->skip_self ? query : SIZE_MAX);
+static size_t search_tree(const search *s, size_t query) {
+    return psd_search_kd_tree(s->neighbours + query * s->k, s->k, &s->tree,
+                              psd_column(s->queries, query), s->skip_self ? query : SIZE_MAX);
 }
 
-static void ask_tree_for_block(void *context, size_t thread, size_t block) {
+static void search_tree_for_block(void *context, size_t thread, size_t block) {
     search *s = context;
     (void)thread;
     if (psd_should_stop(&s->interrupt))
         return;
     for (size_t q = block * FEW_QUERIES; q < psd_min((block + 1) * FEW_QUERIES, s->queries.cols);
          q++)
-        ask_tree(s, s->query_tree.order[q]);
+        search_tree(s, s->query_tree.order[q]);
 }
 
 /* False, with the work left to do, if a tree would be slower or could not be built. */
@@ -175,14 +175,14 @@ static bool search_by_tree(search *s) {
     size_t count = s->points.cols, queries = s->queries.cols, met = 0;
     PSD_ARENA(arena);
     if (s->points.rows > MOST_DIM || count < LEAST_POINTS || queries < LEAST_QUERIES ||
-        psd_take_box_tree(&s->tree, &arena, s->points) != PSDLAB_OK)
+        psd_take_kd_tree(&s->tree, &arena, s->points) != PSDLAB_OK)
         return false;
     for (size_t probe = 0; probe < PROBES; probe++)
-        met += ask_tree(s, probe * queries / PROBES);
+        met += search_tree(s, probe * queries / PROBES);
     if (DEARER * met > PROBES * count ||
-        psd_take_box_tree(&s->query_tree, &arena, s->queries) != PSDLAB_OK)
+        psd_take_kd_tree(&s->query_tree, &arena, s->queries) != PSDLAB_OK)
         return false;
-    psd_share_out(ask_tree_for_block, s, psd_parts_of(queries, FEW_QUERIES));
+    psd_share_out(search_tree_for_block, s, psd_parts_of(queries, FEW_QUERIES));
     return true;
 }
 

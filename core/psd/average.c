@@ -1,6 +1,6 @@
 /* A step has no first-order part along the rotations, so nearby iterates can be summed as they
  * are. Over many steps the second-order parts add up to a drift; each block of iterates is
- * therefore turned onto the sum so far, by the Q that minimises ‖block Q − total‖ (Procrustes). */
+ * therefore rotated onto the sum so far, by the Q that minimises ‖block Q − total‖ (Procrustes). */
 #include "psd/average.h"
 
 #include "base/factorise.h"
@@ -13,7 +13,7 @@ psd_average psd_take_average(psd_arena *arena, const psd_space *space) {
         .overlap = psd_take_matrix(arena, r, r),
         .rotation = psd_take_matrix(arena, r, r),
         .scratch = psd_take(arena, double, psd_rotation_scratch_size(r)),
-        /* Flat steps are cheap beside an alignment, and qf turns the others faster. */
+        /* Flat steps are cheap beside an alignment, and qf rotates the others faster. */
         .block_length = space->geometry->has_straight_steps ? 128 : 16,
     };
 }

@@ -11,39 +11,39 @@
 
 #include <math.h>
 
-enum { MEMORY = 10, MOST_TRIALS = 60, QUIET_STEPS = 3 };
+enum { MEMORY = 10, MOST_TRIALS = 60, SMALL_STEPS = 3 };
 
 static const double FIRST_RIDGE = 1e-2, LEAST_RIDGE = 1e-13;
 
 typedef struct {
     double *point, *gradient;
     double cost;
-} place;
+} iterate;
 
 struct psd_lbfgs {
     const psd_space *space;
     psd_objective objective;
-    place here, best, trial;
+    iterate current, best, trial;
     psd_matrix product, moves, changes; /* s and y, as rings */
     double *direction;                  /* steps go against it */
     double curvatures[MEMORY];          /* ⟨s, y⟩ */
-    size_t remembered;
+    size_t history_count;
     double ridge; /* of the preconditioner */
     bool ridge_matters;
     psd_interrupt interrupt;
 };
 
-static place take_place(psd_arena *arena, const psd_space *space) {
-    return (place){psd_take(arena, double, space->point_size),
-                   psd_take(arena, double, space->tangent_size), 0};
+static iterate take_iterate(psd_arena *arena, const psd_space *space) {
+    return (iterate){psd_take(arena, double, space->point_size),
+                     psd_take(arena, double, space->tangent_size), 0};
 }
 
 psd_lbfgs *psd_take_lbfgs(psd_arena *arena, const psd_space *space) {
     psd_lbfgs room = {
         .space = space,
-        .here = take_place(arena, space),
-        .best = take_place(arena, space),
-        .trial = take_place(arena, space),
+        .current = take_iterate(arena, space),
+        .best = take_iterate(arena, space),
+        .trial = take_iterate(arena, space),
         .product = psd_take_matrix(arena, space->dim, space->rank),
         .moves = psd_take_matrix(arena, space->tangent_size, MEMORY),
         .changes = psd_take_matrix(arena, space->tangent_size, MEMORY),
@@ -52,8 +52,8 @@ psd_lbfgs *psd_take_lbfgs(psd_arena *arena, const psd_space *space) {
     return psd_take_copy(arena, &room, sizeof room);
 }
 
-static void swap_places(place *a, place *b) {
-    place former = *a;
+static void swap_iterates(iterate *a, iterate *b) {
+    iterate former = *a;
     *a = *b;
     *b = former;
 }
@@ -62,7 +62,7 @@ static double inner(const psd_lbfgs *l, const double *a, const double *b) {
     return psd_dot(a, b, l->space->tangent_size);
 }
 
-static bool evaluate(place *at, const psd_lbfgs *l) {
+static bool evaluate(iterate *at, const psd_lbfgs *l) {
     const psd_space *space = l->space;
     at->cost =
         l->objective.evaluate(l->objective.context, l->product, psd_factor(space, at->point));
@@ -71,32 +71,32 @@ static bool evaluate(place *at, const psd_lbfgs *l) {
 }
 
 static size_t slot(const psd_lbfgs *l, size_t age) {
-    return (l->remembered + MEMORY - 1 - age) % MEMORY;
+    return (l->history_count + MEMORY - 1 - age) % MEMORY;
 }
 
 /* q ← H₀ q. Without a history, that is the step that would cancel the cost if it were linear. */
 static void scale_direction(psd_lbfgs *l) {
     const psd_geometry *geometry = l->space->geometry;
     size_t size = l->space->tangent_size;
-    const double *y = l->remembered ? psd_column(l->changes, slot(l, 0)) : l->here.gradient;
-    double scale = l->remembered       ? l->curvatures[slot(l, 0)]
-                   : l->here.cost != 0 ? fabs(l->here.cost)
-                                       : 1;
-    double *evened = l->trial.gradient; /* free until the search */
+    const double *y = l->history_count ? psd_column(l->changes, slot(l, 0)) : l->current.gradient;
+    double scale = l->history_count       ? l->curvatures[slot(l, 0)]
+                   : l->current.cost != 0 ? fabs(l->current.cost)
+                                          : 1;
+    double *preconditioned = l->trial.gradient; /* free until the search */
     if (geometry->precondition) {
-        psd_copy(psd_view(evened, size, 1), psd_view(y, size, 1));
-        l->ridge_matters = geometry->precondition((double *[]){l->direction, evened}, 2, l->space,
-                                                  l->here.point, l->ridge);
+        psd_copy(psd_view(preconditioned, size, 1), psd_view(y, size, 1));
+        l->ridge_matters = geometry->precondition((double *[]){l->direction, preconditioned}, 2,
+                                                  l->space, l->current.point, l->ridge);
     }
-    psd_scale(l->direction, scale / inner(l, y, geometry->precondition ? evened : y), size);
+    psd_scale(l->direction, scale / inner(l, y, geometry->precondition ? preconditioned : y), size);
 }
 
 /* direction = H g, by the two-loop recursion. The history outgrows the cache, so each pass over q
  * also takes the product that the next one needs. */
 static void find_direction(psd_lbfgs *l) {
-    size_t size = l->space->tangent_size, count = psd_min(l->remembered, MEMORY);
+    size_t size = l->space->tangent_size, count = psd_min(l->history_count, MEMORY);
     double *q = l->direction, weights[MEMORY];
-    psd_copy(psd_view(q, size, 1), psd_view(l->here.gradient, size, 1));
+    psd_copy(psd_view(q, size, 1), psd_view(l->current.gradient, size, 1));
     double product = inner(l, psd_column(l->moves, slot(l, 0)), q);
     for (size_t age = 0; age < count; age++) {
         const double *next = age + 1 < count ? psd_column(l->moves, slot(l, age + 1)) : q;
@@ -113,27 +113,28 @@ static void find_direction(psd_lbfgs *l) {
             psd_kernels->add_then_dot(q, weight, psd_column(l->moves, slot(l, age)), next, size);
     }
     if (l->space->geometry->project)
-        l->space->geometry->project(q, l->space, l->here.point);
+        l->space->geometry->project(q, l->space, l->current.point);
 }
 
-/* Leaves in `best` a place that is low enough and, if it can, flat enough. Returns the step to it,
- * or 0. Bisection also copes with the kinks of a hinge loss (Lewis and Overton, 2013). */
+/* Leaves in `best` an iterate that meets the Armijo condition and, if it can, the curvature
+ * condition. Returns the step to it, or 0. Bisection also copes with the kinks of a hinge loss
+ * (Lewis and Overton, 2013). */
 static double search_step(psd_lbfgs *l) {
-    double rate = inner(l, l->here.gradient, l->direction);
-    /* A curved geometry's steps multiply W's eigenvalues, and a long one can crush some past
-     * recovery. Its tangents have no units, so one limit suits all data. */
+    double rate = inner(l, l->current.gradient, l->direction);
+    /* A curved geometry's steps multiply W's eigenvalues, and a long one can collapse some for
+     * good. Its tangents have no units, so one limit suits all data. */
     double longest = l->space->geometry->has_straight_steps
                          ? INFINITY
                          : 1 / sqrt(inner(l, l->direction, l->direction));
     double step = fmin(1, longest), low = 0, high = INFINITY;
     for (int trials = 0; trials < MOST_TRIALS && rate > 0 && !psd_should_stop(&l->interrupt);
          trials++) {
-        bool reached = l->space->geometry->retract(l->trial.point, l->space, l->here.point, step,
+        bool reached = l->space->geometry->retract(l->trial.point, l->space, l->current.point, step,
                                                    l->direction) &&
                        evaluate(&l->trial, l);
-        if (reached && l->trial.cost < l->here.cost - 1e-4 * step * rate) {
+        if (reached && l->trial.cost < l->current.cost - 1e-4 * step * rate) {
             low = step;
-            swap_places(&l->best, &l->trial);
+            swap_iterates(&l->best, &l->trial);
             if (inner(l, l->best.gradient, l->direction) <= 0.9 * rate || step == longest)
                 break;
         } else {
@@ -146,36 +147,38 @@ static double search_step(psd_lbfgs *l) {
     return low;
 }
 
-static void remember(psd_lbfgs *l, double step) {
-    size_t size = l->space->tangent_size, i = l->remembered % MEMORY;
-    double curvature = step * (inner(l, l->here.gradient, l->direction) -
+static void update_history(psd_lbfgs *l, double step) {
+    size_t size = l->space->tangent_size, i = l->history_count % MEMORY;
+    double curvature = step * (inner(l, l->current.gradient, l->direction) -
                                inner(l, l->best.gradient, l->direction));
     if (!(curvature > 0))
         return;
     psd_kernels->scale(psd_column(l->moves, i), -step, l->direction, size);
-    psd_add_scaled(psd_column(l->changes, i), l->best.gradient, -1, l->here.gradient, size);
+    psd_add_scaled(psd_column(l->changes, i), l->best.gradient, -1, l->current.gradient, size);
     l->curvatures[i] = curvature;
-    l->remembered++;
+    l->history_count++;
 }
 
-/* On a curved geometry, an eigenvalue of W that is crushed early takes long to grow back. The ridge
- * slows those below it, and falls only as progress does. Returns whether it fell. */
-static bool lower_ridge(psd_lbfgs *l, bool settled) {
-    bool is_slow = l->here.cost - l->best.cost < 0.01 * l->ridge * fabs(l->here.cost);
-    if (!l->ridge_matters || l->ridge <= LEAST_RIDGE || !(settled || is_slow))
+/* On a curved geometry, an eigenvalue of W that collapses early takes long to grow back. The ridge
+ * slows the eigenvalues below it, and is lowered only when progress is slow. Returns whether it was
+ * lowered. */
+static bool lower_ridge(psd_lbfgs *l, bool is_small_step) {
+    bool is_slow = l->current.cost - l->best.cost < 0.01 * l->ridge * fabs(l->current.cost);
+    if (!l->ridge_matters || l->ridge <= LEAST_RIDGE || !(is_small_step || is_slow))
         return false;
     l->ridge /= 4;
     return true;
 }
 
 static psdlab_ending descend(psd_lbfgs *l, const psdlab_fit_options *options, size_t *iterations) {
-    if (!psd_call_monitor(&options->monitor, 0, l->here.point))
+    if (!psd_call_monitor(&options->monitor, 0, l->current.point))
         return PSDLAB_CANCELLED;
-    if (!evaluate(&l->here, l))
+    if (!evaluate(&l->current, l))
         return PSDLAB_DIVERGED;
-    /* One short step says little when the history is poor, so several in a row must be. */
-    for (size_t quiet = 0; quiet < QUIET_STEPS;) {
-        if (inner(l, l->here.gradient, l->here.gradient) == 0)
+    /* One small step says little when the history is poor, so convergence takes several in a row.
+     */
+    for (size_t small_steps = 0; small_steps < SMALL_STEPS;) {
+        if (inner(l, l->current.gradient, l->current.gradient) == 0)
             break;
         if (*iterations == options->max_iterations)
             return PSDLAB_EXHAUSTED;
@@ -183,18 +186,18 @@ static psdlab_ending descend(psd_lbfgs *l, const psdlab_fit_options *options, si
         double step = search_step(l);
         if (l->interrupt.seen)
             return PSDLAB_CANCELLED;
-        if (step == 0 && l->remembered == 0)
-            return quiet ? PSDLAB_CONVERGED : PSDLAB_STALLED;
+        if (step == 0 && l->history_count == 0)
+            return small_steps ? PSDLAB_CONVERGED : PSDLAB_STALLED;
         if (step == 0) {
-            l->remembered = 0;
+            l->history_count = 0;
             continue;
         }
-        remember(l, step);
-        bool settled = psd_has_converged(l->space, options->tolerance, l->here.point, l->here.cost,
-                                         l->best.point, l->best.cost);
-        quiet = !lower_ridge(l, settled) && settled ? quiet + 1 : 0;
-        swap_places(&l->here, &l->best);
-        if (!psd_call_monitor(&options->monitor, ++*iterations, l->here.point))
+        update_history(l, step);
+        bool is_small_step = psd_has_converged(l->space, options->tolerance, l->current.point,
+                                               l->current.cost, l->best.point, l->best.cost);
+        small_steps = !lower_ridge(l, is_small_step) && is_small_step ? small_steps + 1 : 0;
+        swap_iterates(&l->current, &l->best);
+        if (!psd_call_monitor(&options->monitor, ++*iterations, l->current.point))
             return PSDLAB_CANCELLED;
     }
     return PSDLAB_CONVERGED;
@@ -205,15 +208,15 @@ psdlab_status psd_lbfgs_minimise(double *point, double *cost, psd_lbfgs *lbfgs,
                                  psdlab_fit_report *report) {
     size_t size = lbfgs->space->point_size;
     lbfgs->objective = objective;
-    lbfgs->remembered = report->iterations = 0;
-    lbfgs->here.cost = NAN;
+    lbfgs->history_count = report->iterations = 0;
+    lbfgs->current.cost = NAN;
     lbfgs->ridge = FIRST_RIDGE;
     lbfgs->ridge_matters = false;
     lbfgs->interrupt.seen = false;
-    psd_copy(psd_view(lbfgs->here.point, size, 1), psd_view(point, size, 1));
+    psd_copy(psd_view(lbfgs->current.point, size, 1), psd_view(point, size, 1));
     report->ending = descend(lbfgs, options, &report->iterations);
-    psd_copy(psd_view(point, size, 1), psd_view(lbfgs->here.point, size, 1));
+    psd_copy(psd_view(point, size, 1), psd_view(lbfgs->current.point, size, 1));
     if (cost)
-        *cost = lbfgs->here.cost;
+        *cost = lbfgs->current.cost;
     return psd_interrupt_status(&lbfgs->interrupt);
 }

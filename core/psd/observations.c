@@ -3,9 +3,9 @@
 #include <limits.h>
 #include <math.h>
 
-enum { BLOCK = 512 }; /* observations between two looks at a limit */
+enum { BLOCK = 512 }; /* observations between two checks of the limit */
 
-/* A cost that is less than this times its limit still tells a search how far off it was. */
+/* A cost below this multiple of its limit is computed in full, so that a line search can use it. */
 static const double FAR_BEYOND = 2;
 
 static const psd_form *const forms[] = {
@@ -131,19 +131,20 @@ void psd_add_product(psd_matrix out, double scale, const psd_set *set, const psd
                              embedding_of(set, state->embedding, 0), state->residuals);
 }
 
-/* A larger factor leaves the cache, and then whole products do better. */
-static bool suits_one_reading(const psd_set *set, size_t rank) {
+/* Whether the fused pass applies. A larger factor leaves the cache, and whole products are quicker.
+ */
+static bool suits_fused_pass(const psd_set *set, size_t rank) {
     return set->form == &psd_vectors && rank < 64 && set->data.dim * rank < 1 << 18;
 }
 
 psd_pass_memory psd_take_pass(psd_arena *arena, const psd_set *set, size_t rank) {
-    if (suits_one_reading(set, rank))
+    if (suits_fused_pass(set, rank))
         return (psd_pass_memory){.vectors = psd_take_vector_pass(arena, &set->data, rank)};
     return (psd_pass_memory){.state = psd_take_state(arena, set, rank)};
 }
 
 double psd_pass(psd_matrix product, const psd_pass_memory *pass, const psd_set *set, psd_matrix g) {
-    if (suits_one_reading(set, g.cols))
+    if (suits_fused_pass(set, g.cols))
         return cost_of(set,
                        psd_pass_vectors(product, cost_of(set, 2), &pass->vectors, &set->data, g));
     double cost = psd_evaluate(&pass->state, set, g, INFINITY);

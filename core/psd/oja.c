@@ -11,7 +11,7 @@ static bool step_towards(const tracker *t, double step) {
     psd_multiply_tn(t->z, t->u, t->x);
     psd_multiply_nn(t->x, PSD_ADD, -1, t->u, t->z);
     double square = psd_dot(t->x.at, t->x.at, t->x.rows);
-    psd_turn_frame(t->u, -step, t->x, psd_view(&square, 1, 1), t->z, t->scratch);
+    psd_update_qf(t->u, -step, t->x, psd_view(&square, 1, 1), t->z, t->scratch);
     return psd_keep_orthonormal(t->u, t->scratch);
 }
 
@@ -24,7 +24,7 @@ psdlab_status psdlab_track_subspace(const double *points, size_t count, size_t d
     if (count > UINT32_MAX || !psd_all_finite(points, count * dim))
         return psd_invalid("points must be finite, and fewer than 2^32");
     PSD_ARENA(arena);
-    size_t room = psd_max((dim + rank) * rank, psd_turn_scratch_size(rank, 1));
+    size_t room = psd_max((dim + rank) * rank, psd_update_qf_scratch_size(rank, 1));
     tracker t = {psd_view(basis, dim, rank), psd_take_matrix(&arena, dim, 1),
                  psd_take_matrix(&arena, rank, 1), psd_take(&arena, double, room)};
     uint32_t *order = psd_take(&arena, uint32_t, count);

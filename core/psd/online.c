@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_HALVINGS = 30, WITNESSES = 128 };
+enum { MOST_HALVINGS = 30, PROBE_SIZE = 128 };
 
 typedef struct {
     psd_stepper stepper;
@@ -13,14 +13,13 @@ typedef struct {
     const psdlab_fit_options *options;
     double *checkpoint, *result; /* the point after the last whole epoch, and its G or mean */
     uint32_t *order;
-    uint32_t witnesses[WITNESSES]; /* a few observations, and their cost at the start */
+    uint32_t probe[PROBE_SIZE]; /* a few observations, whose cost shows divergence */
     double first_cost;
     psdlab_random random;
     psd_step_search *search; /* or NULL */
 } online;
 
-/* A subset of few steps ends before the noise of a large step shows, and so picks too large a one.
- */
+/* A run on a small subset ends before the noise of a large step shows, and would pick that step. */
 static size_t subset_size(const psd_stepper *stepper, const psdlab_fit_options *options) {
     size_t usual = psd_max(4096, 512 * stepper->batch_size);
     return psd_min(options->search_size ? options->search_size : usual, stepper->set->data.count);
@@ -48,22 +47,22 @@ static bool choose_schedule(online *o, psdlab_ending *ending) {
     return true;
 }
 
-static double witnessed_cost(online *o) {
+static double probe_cost(online *o) {
     return psd_stepper_cost(
-        &o->stepper, (psd_selection){o->witnesses, psd_min(WITNESSES, o->stepper.set->data.count)});
+        &o->stepper, (psd_selection){o->probe, psd_min(PROBE_SIZE, o->stepper.set->data.count)});
 }
 
-/* A run can blow up and stay finite. */
-static bool survives_epoch(online *o) {
+/* Runs an epoch. A run can diverge and stay finite, so the cost of the probe is checked too. */
+static bool epoch_is_stable(online *o) {
     return psd_stepper_run(&o->stepper, (psd_selection){o->order, o->stepper.set->data.count}) &&
-           (o->first_cost == 0 || witnessed_cost(o) <= 1e6 * o->first_cost);
+           (o->first_cost == 0 || probe_cost(o) <= 1e6 * o->first_cost);
 }
 
-/* A step that suits a subset may still be thrown by an outlier elsewhere. */
+/* A step size that suits a subset may still diverge on an outlier elsewhere. It is then halved. */
 static bool run_epoch(online *o) {
     psd_stepper *stepper = &o->stepper;
     size_t steps_before = stepper->steps_taken, size = stepper->space->point_size;
-    for (int halvings = 0; !survives_epoch(o); halvings++) {
+    for (int halvings = 0; !epoch_is_stable(o); halvings++) {
         if (o->options->step_choice == PSDLAB_STEP_GIVEN || stepper->divides_by_factor ||
             halvings == MOST_HALVINGS || stepper->interrupt.seen)
             return false;
@@ -89,8 +88,8 @@ static psdlab_ending run_epochs(online *o, size_t *epochs) {
     size_t total_steps = options->epochs * (size_t)ceil(psd_steps_in(stepper, count));
     psd_stepper_average(stepper, &o->average, options->average, total_steps);
     psd_stepper_restart(stepper, o->checkpoint, 0);
-    memcpy(o->witnesses, o->order, psd_min(WITNESSES, count) * sizeof *o->order);
-    o->first_cost = witnessed_cost(o);
+    memcpy(o->probe, o->order, psd_min(PROBE_SIZE, count) * sizeof *o->order);
+    o->first_cost = probe_cost(o);
     while (*epochs < options->epochs) {
         if (*epochs > 0)
             psdlab_random_order(&o->random, count, o->order);

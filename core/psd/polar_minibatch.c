@@ -37,7 +37,7 @@ static double cost(psd_fused_step *fused, const psd_minibatch *batch, const doub
 }
 
 static bool is_low_rank(const polar_step *s) {
-    return s->p.cols <= PSD_MOST_PULLS && 5 * s->p.cols <= 4 * s->space->rank;
+    return s->p.cols <= PSD_MOST_UPDATE_RANK && 5 * s->p.cols <= 4 * s->space->rank;
 }
 
 static double full_gradient(const polar_step *s, psd_matrix u) {
@@ -90,7 +90,7 @@ static bool low_rank_retract(const polar_step *s, double *point, double step) {
     const psd_space *space = s->space;
     psd_polar_point at = psd_as_polar(space, point);
     if (psd_subspace_moves(space)) {
-        psd_turn_frame(at.u, 2 * space->lambda * step / s->count, s->p, s->gram, s->f, s->scratch);
+        psd_update_qf(at.u, 2 * space->lambda * step / s->count, s->p, s->gram, s->f, s->scratch);
         if (!psd_keep_orthonormal(at.u, space->scratch))
             return false;
     }
@@ -118,12 +118,13 @@ psd_fused_step *psd_take_polar_minibatch(psd_arena *arena, const psd_space *spac
                                          const psd_minibatch *batch, double *tangent) {
     if (batch->set.form != &psd_vectors)
         return NULL;
-    size_t r = space->rank, capacity = batch->set.data.count, few = psd_min(r, PSD_MOST_PULLS);
+    size_t r = space->rank, capacity = batch->set.data.count,
+           few = psd_min(r, PSD_MOST_UPDATE_RANK);
     polar_step room = {
         .base = {cost, gradient, retract, psd_polar_form_factor},
         .space = space,
         .tangent = tangent,
-        .scratch = psd_take(arena, double, psd_turn_scratch_size(r, few) + 5 * few * few),
+        .scratch = psd_take(arena, double, psd_update_qf_scratch_size(r, few) + 5 * few * few),
         .a = psd_take_matrix(arena, r, capacity),
         .weighted = psd_take_padded(arena, r, capacity),
         .f = psd_take_matrix(arena, r, capacity),

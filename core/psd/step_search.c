@@ -5,6 +5,7 @@
 #include <math.h>
 
 enum { CACHED_NUMBERS = 1 << 16, MOST_COPIED_NUMBERS = 1 << 24 };
+enum { GRID_SIDE = 7, GRID_SIZE = GRID_SIDE * GRID_SIDE };
 
 struct psd_step_search {
     /* Scattered inputs are slow to fetch, so the subset's are copied once for all the epochs. */
@@ -46,8 +47,8 @@ psd_step_search *psd_take_step_search(psd_arena *arena, const psd_stepper *stepp
 }
 
 /* Returns the subset as a selection from the stepper's set, which may now be the copy. */
-static psd_selection set_aside(psd_step_search *search, psd_stepper *stepper,
-                               psd_selection subset) {
+static psd_selection copy_subset(psd_step_search *search, psd_stepper *stepper,
+                                 psd_selection subset) {
     if (search->listed.whole)
         psd_pair_list_fill(&search->listed, 0, subset.indices, subset.count);
     if (!search->in_order)
@@ -68,23 +69,24 @@ static double cost_reached(const psd_step_search *search, psd_stepper *stepper,
                           : psd_stepper_cost(stepper, subset);
 }
 
+/* c and t₀ each run from 2⁻³ to 2³. */
+static psdlab_schedule grid_point(size_t index) {
+    return (psdlab_schedule){ldexp(0.125, (int)index / GRID_SIDE), 1,
+                             ldexp(0.125, (int)index % GRID_SIDE)};
+}
+
 psdlab_schedule psd_search_step(psd_step_search *search, psd_stepper *stepper, const double *start,
                                 psd_selection subset) {
     const psd_set *whole = stepper->set;
-    subset = set_aside(search, stepper, subset);
-    double least = INFINITY, steps = psd_steps_in(stepper, subset.count);
-    psdlab_schedule best = {0.125, 1, 0.125};
-    for (int c_power = -3; c_power <= 3; c_power++)
-        for (int t0_power = -3; t0_power <= 3; t0_power++) {
-            double c = ldexp(1, c_power), t0 = ldexp(1, t0_power);
-            stepper->schedule = (psdlab_schedule){c, 1, t0 * steps};
-            psd_stepper_restart(stepper, start, 0);
-            double cost = cost_reached(search, stepper, subset);
-            if (cost < least) {
-                least = cost;
-                best = (psdlab_schedule){c, 1, t0};
-            }
-        }
+    subset = copy_subset(search, stepper, subset);
+    double costs[GRID_SIZE];
+    for (size_t i = 0; i < GRID_SIZE; i++) {
+        stepper->schedule = grid_point(i);
+        stepper->schedule.delay *= psd_steps_in(stepper, subset.count);
+        psd_stepper_restart(stepper, start, 0);
+        double cost = cost_reached(search, stepper, subset);
+        costs[i] = isfinite(cost) ? cost : NAN; /* if all diverge, the smallest step wins */
+    }
     stepper->set = whole;
-    return best;
+    return grid_point(psd_argmin(costs, GRID_SIZE));
 }

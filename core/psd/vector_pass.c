@@ -1,8 +1,9 @@
-/* A twin is two neighbouring rows. In twins, an m × r matrix becomes 2r × ⌈m/2⌉, with entry (i, k)
- * at (2k + i mod 2, ⌊i/2⌋).
+/* Rows are interleaved in pairs. An interleaved m × r matrix is stored as 2r × ⌈m/2⌉, with entry
+ * (i, k) at (2k + i mod 2, ⌊i/2⌋).
  *
- * For an odd d, an input's last twin ends in the next input, and meets a 0 in the factor. So the
- * last input is read from a copy, and with it the one before if that would be left single. */
+ * For an odd d, an input's last pair ends in the next input, and is multiplied by a 0 in the
+ * factor. So the last input is read from a copy, and with it the one before if that would be left
+ * single. */
 #include "psd/vector_pass.h"
 
 #include <string.h>
@@ -12,22 +13,22 @@ enum { BLOCK = 48, EMBEDDING = BLOCK / 2 + 1 /* columns, with one to spare */ };
 
 psd_vector_pass psd_take_vector_pass(psd_arena *arena, const psdlab_observations *data,
                                      size_t rank) {
-    size_t twins = psd_parts_of(data->dim, 2);
+    size_t pairs = psd_parts_of(data->dim, 2);
     /* The parts' products take at most a sixteenth of the inputs' memory. */
     size_t least = psd_max(psd_worth_a_task(data->dim * rank), 16 * rank);
     psd_cut cut = psd_cut_up((psd_max(data->count, 1) - 1) / 2 * 2, least, BLOCK);
     return (psd_vector_pass){
         .cut = cut,
-        .factor = psd_take_padded(arena, 2 * rank, twins),
-        .products = psd_take_padded(arena, 2 * rank, twins * psd_max(cut.parts, 1)),
+        .factor = psd_take_padded(arena, 2 * rank, pairs),
+        .products = psd_take_padded(arena, 2 * rank, pairs * psd_max(cut.parts, 1)),
         .squares = psd_take(arena, double, cut.parts),
         .embeddings = psd_take_padded(arena, 2 * rank, EMBEDDING * psd_max(cut.parts, 1)),
-        .last_inputs = psd_take(arena, double, 4 * twins),
+        .last_inputs = psd_take(arena, double, 4 * pairs),
     };
 }
 
-static double *entry_of(psd_matrix twins, size_t i, size_t k) {
-    return psd_column(twins, i / 2) + 2 * k + i % 2;
+static double *entry_of(psd_matrix pairs, size_t i, size_t k) {
+    return psd_column(pairs, i / 2) + 2 * k + i % 2;
 }
 
 typedef struct {
@@ -47,11 +48,11 @@ static double add_block(psd_matrix product, size_t thread, const pass_work *work
     psd_matrix z = psd_columns(work->pass->embeddings, thread * EMBEDDING, psd_parts_of(count, 2));
     psd_matrix x = psd_view(inputs, data->dim, 2 * z.cols);
     double e[BLOCK];
-    psd_kernels->embed_twins(e, &z, &work->pass->factor, &x);
+    psd_kernels->embed_interleaved(e, &z, &work->pass->factor, &x);
     double squares = psd_kernels->residuals(
         e, e, data->targets + first, data->relations ? data->relations + first : NULL, count);
     if (work->with_product)
-        psd_kernels->pull_back_twins(&product, &z, e, &x);
+        psd_kernels->pull_back_interleaved(&product, &z, e, &x);
     return squares;
 }
 

@@ -6,7 +6,7 @@
 
 typedef struct {
     psd_cut cut;           /* of all observations but the last one or two */
-    psd_matrix factor;     /* in twins */
+    psd_matrix factor;     /* interleaved */
     psd_matrix products;   /* likewise, one for each part */
     double *squares;       /* for each part */
     psd_matrix embeddings; /* a block for each part, since each may have a thread */

@@ -1,7 +1,7 @@
 /* The default learner, on planted structure and awkward rows. */
-#include "auto/attempts.h"
 #include "auto/learner.h"
-#include "auto/soft_loss.h"
+#include "auto/nca_loss.h"
+#include "auto/tasks.h"
 #include "support/check.h"
 
 #include <math.h>
@@ -91,7 +91,7 @@ static double defined_loss(data d) {
             all += i != j ? chance : 0;
             alike += i != j && d.classes[i] == d.classes[j] ? chance : 0;
         }
-        sum -= log(alike / all + PSD_CHANCE_FLOOR);
+        sum -= log(alike / all + PSD_PROBABILITY_FLOOR);
     }
     return sum / (double)d.rows.count;
 }
@@ -102,10 +102,10 @@ static void gradient_matches_finite_differences(void **state) {
     d.classes[7] = 9;
     const psd_kernel_set *usual = psd_kernels;
     for (size_t variant = 0; (psd_kernels = psd_kernel_variant(variant)); variant++) {
-        psd_soft_loss loss = psd_take_soft_loss(&arena, RANK, COUNT);
+        psd_nca_loss loss = psd_take_nca_loss(&arena, RANK, COUNT);
         psd_narrow(loss.points.at, d.x, (size_t)COUNT * RANK);
         memcpy(loss.classes, d.classes, COUNT * sizeof *d.classes);
-        assert_true(fabs(psd_evaluate_soft_loss(&loss) - defined_loss(d)) < 1e-4);
+        assert_true(fabs(psd_evaluate_nca_loss(&loss) - defined_loss(d)) < 1e-4);
         for (size_t at = 0; at < (size_t)COUNT * RANK; at += 71) {
             d.x[at] += 1e-5;
             double above = defined_loss(d);
@@ -176,12 +176,12 @@ static psd_subset all_rows_of(data d) {
     return (psd_subset){table, rows, d.rows.count};
 }
 
-static const psd_recipe descent = {"descent", PSD_EVEN, 0.3, 0.3, 5, false};
-static const psd_recipe discriminants = {"discriminants", PSD_EVEN, 0.7, 0, 0, true};
+static const psd_candidate descent = {"descent", PSD_UNIFORM, 0.3, 0.3, 5, false};
+static const psd_candidate discriminants = {"discriminants", PSD_UNIFORM, 0.7, 0, 0, true};
 
-static psd_floats follow(psd_subset set, const psd_recipe *recipe) {
+static psd_floats fit_candidate(psd_subset set, const psd_candidate *candidate) {
     psd_learned learned;
-    assert_int_equal(psd_follow_recipe(&learned, &arena, set, recipe, 0, false,
+    assert_int_equal(psd_fit_candidate(&learned, &arena, set, candidate, 0, false,
                                        psdlab_random_stream(1, "fit", 0)),
                      PSDLAB_OK);
     return learned.map;
@@ -194,7 +194,7 @@ static void discriminant_is_fishers(void **state) {
     for (double *row = d.x; row < d.x + 2 * d.rows.count; row += 2)
         row[0] += row[1];
     psd_subset set = all_rows_of(d);
-    psd_floats map = follow(set, &discriminants);
+    psd_floats map = fit_candidate(set, &discriminants);
     assert_int_equal(map.rows, 1);
     double sign = copysign(1, map.at[0]), fishers[] = {sign * M_SQRT1_2, -sign * M_SQRT1_2};
     double found[] = {map.at[0] * set.table->scales[0], map.at[1] * set.table->scales[1]};
@@ -209,18 +209,18 @@ static void add_metric(double *w, double share, psd_floats map) {
                      psd_float_column(map, at % map.cols)[k];
 }
 
-static void blend_is_the_mean_of_the_metrics(void **state) {
+static void an_ensemble_is_the_mean_of_the_metrics(void **state) {
     enum { DIM = 3 };
     psd_subset set = all_rows_of(draw(120, DIM, 4, 1));
-    psd_choice choice = {2, {&descent, &discriminants}, {0.7, 0.3}, NAN};
-    psd_learned blend;
+    psd_selected selected = {2, {&descent, &discriminants}, {0.7, 0.3}, NAN};
+    psd_learned ensemble;
     assert_int_equal(
-        psd_blend_recipes(&blend, &arena, set, &choice, DIM, psdlab_random_stream(1, "fit", 0)),
+        psd_fit_ensemble(&ensemble, &arena, set, &selected, DIM, psdlab_random_stream(1, "fit", 0)),
         PSDLAB_OK);
     double mean[DIM * DIM] = {0}, found[DIM * DIM] = {0};
-    add_metric(mean, 0.7, follow(set, &descent));
-    add_metric(mean, 0.3, follow(set, &discriminants));
-    add_metric(found, 1, blend.map);
+    add_metric(mean, 0.7, fit_candidate(set, &descent));
+    add_metric(mean, 0.3, fit_candidate(set, &discriminants));
+    add_metric(found, 1, ensemble.map);
     assert_same_factor(mean, found, DIM * DIM, 1e-5);
 }
 
@@ -230,13 +230,13 @@ static psdlab_status fail_from_the_fifth(void *context, size_t task) {
     return task == 5 ? psd_invalid("the fifth") : psd_fail(PSDLAB_NUMERICAL, "a later one");
 }
 
-static void threads_change_no_blend_and_lose_no_failure(void **state) {
+static void threads_change_no_ensemble_and_lose_no_failure(void **state) {
     data d = draw(150, 12, 3, 1);
     psdlab_auto_metric alone = learn(d.rows, d.classes, 0);
     assert_non_null(strchr(alone.choices, '%'));
     psdlab_set_threads(3);
     psdlab_auto_metric shared = learn(d.rows, d.classes, 0);
-    psdlab_status status = psd_attempt_all(fail_from_the_fifth, NULL, 40);
+    psdlab_status status = psd_run_tasks(fail_from_the_fifth, NULL, 40);
     psdlab_set_threads(1);
     assert_int_equal(alone.rank, shared.rank);
     assert_memory_equal(alone.factor, shared.factor, alone.rank * 12 * sizeof(double));
@@ -244,7 +244,7 @@ static void threads_change_no_blend_and_lose_no_failure(void **state) {
     assert_string_equal(psdlab_last_error(), "the fifth");
 }
 
-/* The scatter is singular, and two recipes hardly shrink it. */
+/* The scatter is singular, and two candidates hardly shrink it. */
 static void takes_copies_of_one_column(void **state) {
     for (size_t dim = 2, rank = 0; dim <= 128; dim *= 4) {
         data d = draw(600, dim, 2, 6);
@@ -301,8 +301,8 @@ int main(void) {
         cmocka_unit_test(sparse_equals_dense_among_a_million_columns),
         cmocka_unit_test(finds_planted_structure),
         cmocka_unit_test(discriminant_is_fishers),
-        cmocka_unit_test(blend_is_the_mean_of_the_metrics),
-        cmocka_unit_test(threads_change_no_blend_and_lose_no_failure),
+        cmocka_unit_test(an_ensemble_is_the_mean_of_the_metrics),
+        cmocka_unit_test(threads_change_no_ensemble_and_lose_no_failure),
         cmocka_unit_test(takes_copies_of_one_column),
         cmocka_unit_test(takes_awkward_shapes),
         cmocka_unit_test(refuses_bad_input),

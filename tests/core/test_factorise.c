@@ -93,16 +93,17 @@ static void check_turn(psdlab_random *random, size_t rows, size_t cols, size_t k
 
     assert_true(psd_qf(q, y, psd_take_matrix(&arena, cols, cols).at));
     assert_all_near(q.at, expected.at, rows * cols, 1e-11);
-    psd_turn_frame(u, 0.1, p, gram, f, psd_take(&arena, double, psd_turn_scratch_size(cols, k)));
+    psd_update_qf(u, 0.1, p, gram, f,
+                  psd_take(&arena, double, psd_update_qf_scratch_size(cols, k)));
     assert_all_near(u.at, expected.at, rows * cols, 1e-11);
 }
 
-static void turning_a_frame_gives_its_qf(void **state) {
+static void a_low_rank_update_gives_the_qf(void **state) {
     psdlab_random random = psdlab_random_stream(1, "turn", 0);
     FOR_EACH_VARIANT for (size_t cols = 1; cols < 130;
                           cols = 3 * cols + 1) for (size_t spare = 1; spare < 20; spare += 3)
-        check_turn(&random, cols + spare, cols, 1 + (spare * 5 + 28) % PSD_MOST_PULLS);
-    check_turn(&random, 70, 50, PSD_MOST_PULLS);
+        check_turn(&random, cols + spare, cols, 1 + (spare * 5 + 28) % PSD_MOST_UPDATE_RANK);
+    check_turn(&random, 70, 50, PSD_MOST_UPDATE_RANK);
 }
 
 static void exp_matches_the_spectral_formula(void **state) {
@@ -187,7 +188,7 @@ int main(void) {
         cmocka_unit_test(pca_finds_a_direction_among_tied_ones),
         cmocka_unit_test(cholesky_gives_a_root_and_its_inverse),
         cmocka_unit_test(qf_has_a_positive_triangular_factor),
-        cmocka_unit_test(turning_a_frame_gives_its_qf),
+        cmocka_unit_test(a_low_rank_update_gives_the_qf),
         cmocka_unit_test(exp_matches_the_spectral_formula),
         cmocka_unit_test(nothing_hangs_or_succeeds_on_bad_values),
         cmocka_unit_test(pca_finds_known_directions_when_tall_and_wide),

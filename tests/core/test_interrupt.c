@@ -54,6 +54,22 @@ static bool raise_flag_at_step_one(void *context, size_t step, const double *fac
     return true;
 }
 
+/* Repeats a few pairs, since random_labelled() is slow to make many. */
+static labelled_problem repeated_pairs(size_t dim, size_t count) {
+    enum { DIFFERENT = 500 };
+    labelled_problem few = random_labelled(&arena, 1, dim, 100, DIFFERENT), many = few;
+    many.data.count = count;
+    many.data.pairs = many.pairs = psd_take(&arena, psdlab_pair, count);
+    many.data.targets = many.bounds = psd_take(&arena, double, count);
+    many.data.relations = many.relations = psd_take(&arena, int8_t, count);
+    for (size_t p = 0; p < count; p++) {
+        many.pairs[p] = few.pairs[p % DIFFERENT];
+        many.bounds[p] = few.bounds[p % DIFFERENT] * (0.5 + psdlab_random_uniform(&stream));
+        many.relations[p] = few.relations[p % DIFFERENT];
+    }
+    return many;
+}
+
 static void null_turns_it_off(void **state) {
     assert_int_equal(psd_check_interrupt(), PSDLAB_OK);
     flag = 2;
@@ -118,7 +134,7 @@ static void every_solver_stops_and_leaves_the_factor(void **state) {
 
 static void one_long_epoch_and_the_step_search_stop(void **state) {
     enum { DIM = 60, COUNT = 30000 };
-    labelled_problem problem = random_labelled(&arena, 1, DIM, 100, COUNT);
+    labelled_problem problem = repeated_pairs(DIM, COUNT);
     double *factor = identity_of(&arena, DIM);
     psdlab_fit_options options = psdlab_fit_defaults();
     options.geometry = PSDLAB_AFFINE;
@@ -158,7 +174,7 @@ static void the_baselines_stop_between_sweeps(void **state) {
 
 static void the_baselines_stop_within_a_sweep(void **state) {
     enum { DIM = 150 };
-    labelled_problem many_pairs = random_labelled(&arena, 1, DIM, 100, 100000);
+    labelled_problem many_pairs = repeated_pairs(DIM, 200000);
     labelled_problem many_points = random_labelled(&arena, 1, 2, 20000, 1);
     psdlab_fit_report report;
     FOR_EACH_METHOD(method) {

@@ -1,5 +1,5 @@
 #include "base/kernels.h"
-#include "eval/box_tree.h"
+#include "eval/kd_tree.h"
 #include "support/check.h"
 #include "support/problems.h"
 
@@ -111,11 +111,11 @@ static void a_tree_meets_few_points_even_among_copies(void **state) {
     double *points = gaussians(&arena, &random, 2 * COUNT);
     for (size_t i = COUNT; i < 2 * COUNT; i++)
         points[i] = 0;
-    psd_box_tree tree;
+    psd_kd_tree tree;
     psdlab_neighbour best[5];
-    assert_int_equal(psd_take_box_tree(&tree, &arena, psd_view(points, 2, COUNT)), PSDLAB_OK);
-    assert_in_range(psd_search_box_tree(best, 5, &tree, points, SIZE_MAX), 5, COUNT / 50);
-    assert_in_range(psd_search_box_tree(best, 5, &tree, points + COUNT, SIZE_MAX), 5, COUNT / 50);
+    assert_int_equal(psd_take_kd_tree(&tree, &arena, psd_view(points, 2, COUNT)), PSDLAB_OK);
+    assert_in_range(psd_search_kd_tree(best, 5, &tree, points, SIZE_MAX), 5, COUNT / 50);
+    assert_in_range(psd_search_kd_tree(best, 5, &tree, points + COUNT, SIZE_MAX), 5, COUNT / 50);
     assert_int_equal(best[4].index, COUNT / 2 + 4);
 }
 

@@ -336,12 +336,12 @@ static void oja_finds_the_principal_subspace(void **state) {
     PSD_ARENA(arena);
     psdlab_tracking_options options = {{1, 0.7, 1}, 100, psdlab_random_stream(0, "oja", 0)};
     double *points = gaussians(&arena, &options.random, DIM * COUNT), principal[SIZE];
-    double *frame = gaussians(&arena, &options.random, SIZE);
+    double *basis = gaussians(&arena, &options.random, SIZE);
     for (size_t i = 0; i < DIM * COUNT; i++)
         points[i] = 1e3 + 1e-3 * points[i] * (i % 3 == 1 ? 3 : 1);
     psdlab_pca(points, COUNT, DIM, RANK, principal);
-    assert_int_equal(psdlab_track_subspace(points, COUNT, DIM, &options, RANK, frame), PSDLAB_OK);
-    assert_all_near(naive_w(&arena, frame, DIM, RANK), naive_w(&arena, principal, DIM, RANK),
+    assert_int_equal(psdlab_track_subspace(points, COUNT, DIM, &options, RANK, basis), PSDLAB_OK);
+    assert_all_near(naive_w(&arena, basis, DIM, RANK), naive_w(&arena, principal, DIM, RANK),
                     DIM * DIM, 0.01);
 }
 

@@ -52,7 +52,7 @@ INLINE lanes load_bytes(const int8_t *from) {
 }
 
 /* Two numbers, repeated to fill the lanes. */
-INLINE lanes load_twin(const double *from) {
+INLINE lanes load_pair(const double *from) {
     return _mm256_broadcast_pd((const __m128d *)from);
 }
 
@@ -61,20 +61,20 @@ INLINE lanes load_evens_twice(const double *from) {
     return _mm256_movedup_pd(load(from));
 }
 
-/* Each twin of the result holds the sum of that twin of x, and of y. */
-INLINE lanes sum_twins(lanes x, lanes y) {
+/* Each pair of the result holds the sum of that pair of x, and of y. */
+INLINE lanes sum_pairs(lanes x, lanes y) {
     /* Not hadd, which AMD's processors run from microcode. */
     return _mm256_shuffle_pd(x, y, 0x5) + _mm256_blend_pd(x, y, 0xa);
 }
 
-/* The first twin of the result is the sum of the twins of x. */
+/* The first pair of the result is the sum of the pairs of x. */
 INLINE lanes sum_halves(lanes x) {
     return x + _mm256_permute2f128_pd(x, x, 0x01);
 }
 
 /* Lane i of the result is the sum of the lanes of v[i]. */
 INLINE lanes sum_each(const lanes v[LANES]) {
-    lanes low = sum_twins(v[0], v[1]), high = sum_twins(v[2], v[3]);
+    lanes low = sum_pairs(v[0], v[1]), high = sum_pairs(v[2], v[3]);
     return _mm256_permute2f128_pd(low, high, 0x21) + _mm256_blend_pd(low, high, 0xc);
 }
 
@@ -117,7 +117,7 @@ INLINE lanes load_bytes(const int8_t *from) {
     return (lanes){from[0], from[1]};
 }
 
-INLINE lanes load_twin(const double *from) {
+INLINE lanes load_pair(const double *from) {
     return load(from);
 }
 
@@ -125,7 +125,7 @@ INLINE lanes load_evens_twice(const double *from) {
     return (lanes){*from, *from};
 }
 
-INLINE lanes sum_twins(lanes x, lanes y) {
+INLINE lanes sum_pairs(lanes x, lanes y) {
     return (lanes){x[0], y[0]} + (lanes){x[1], y[1]};
 }
 
@@ -134,7 +134,7 @@ INLINE lanes sum_halves(lanes x) {
 }
 
 INLINE lanes sum_each(const lanes v[LANES]) {
-    return sum_twins(v[0], v[1]);
+    return sum_pairs(v[0], v[1]);
 }
 
 INLINE void transpose_lanes(lanes v[LANES]) {

@@ -1,7 +1,8 @@
-/* The recipes' errors differ, so the mean of their metrics beats the one that looked best. A mean
- * of metrics has all their factors side by side; its principal axes bring the rank down again. */
-#include "auto/attempts.h"
+/* The candidates make different errors, so the mean of their metrics beats the one that scored
+ * best. The factor of that mean is all their factors side by side, and PCA brings its rank down
+ * again. */
 #include "auto/learner.h"
+#include "auto/tasks.h"
 #include "base/eigen.h"
 
 #include <math.h>
@@ -10,28 +11,28 @@ enum { MOST_AXIS_ROWS = 4096 };
 
 typedef struct {
     psd_subset set;
-    const psd_choice *choice;
+    const psd_selected *selected;
     size_t rank;
     psdlab_random random;
-    psd_learned parts[PSD_RECIPES];
-    psd_arena arenas[PSD_RECIPES];
+    psd_learned members[PSD_CANDIDATES];
+    psd_arena arenas[PSD_CANDIDATES];
 } fits;
 
 static void free_fits(fits *f) {
-    for (size_t r = 0; r < PSD_RECIPES; r++)
-        psd_arena_free(f->arenas + r);
+    for (size_t c = 0; c < PSD_CANDIDATES; c++)
+        psd_arena_free(f->arenas + c);
 }
 
-static psdlab_status fit_part(void *context, size_t r) {
+static psdlab_status fit_member(void *context, size_t c) {
     fits *f = context;
-    return psd_follow_recipe(f->parts + r, f->arenas + r, f->set, f->choice->recipes[r], f->rank,
-                             false, f->random);
+    return psd_fit_candidate(f->members + c, f->arenas + c, f->set, f->selected->candidates[c],
+                             f->rank, false, f->random);
 }
 
-static void stack_parts(psd_floats stack, const fits *f) {
-    for (size_t r = 0, first = 0; r < f->choice->count; first += f->parts[r++].map.rows) {
-        psd_floats map = f->parts[r].map;
-        float scale = (float)sqrt(f->choice->shares[r]);
+static void stack_members(psd_floats stack, const fits *f) {
+    for (size_t c = 0, first = 0; c < f->selected->count; first += f->members[c++].map.rows) {
+        psd_floats map = f->members[c].map;
+        float scale = (float)sqrt(f->selected->weights[c]);
         for (size_t j = 0; j < map.cols; j++)
             for (size_t k = 0; k < map.rows; k++)
                 psd_float_column(stack, j)[first + k] = scale * psd_float_column(map, j)[k];
@@ -54,8 +55,8 @@ static psdlab_status find_axes(psd_matrix axes, double *variances, psd_floats ma
     return status;
 }
 
-/* A squared distance of 1 changes a neighbour's chance by a factor e, so axes whose variances sum
- * to far less change no neighbours. */
+/* A squared distance of 1 changes a neighbour's probability by a factor e, so axes whose variances
+ * sum to far less change no neighbours. */
 static size_t needed_rank(const double *variances, size_t count) {
     double total = 0, dropped = 0;
     for (size_t k = 0; k < count; k++)
@@ -65,19 +66,19 @@ static size_t needed_rank(const double *variances, size_t count) {
     return count;
 }
 
-psdlab_status psd_blend_recipes(psd_learned *learned, psd_arena *arena, psd_subset set,
-                                const psd_choice *choice, size_t rank, psdlab_random random) {
+psdlab_status psd_fit_ensemble(psd_learned *learned, psd_arena *arena, psd_subset set,
+                               const psd_selected *selected, size_t rank, psdlab_random random) {
     PSD_ARENA(scratch);
     __attribute__((cleanup(free_fits)))
-    fits f = {.set = set, .choice = choice, .rank = rank, .random = random};
-    psdlab_status status = psd_attempt_all(fit_part, &f, choice->count);
+    fits f = {.set = set, .selected = selected, .rank = rank, .random = random};
+    psdlab_status status = psd_run_tasks(fit_member, &f, selected->count);
     if (status)
         return status;
     size_t stacked = 0, widest = 0, steps = 0;
-    for (size_t r = 0; r < choice->count; r++) {
-        stacked += f.parts[r].map.rows;
-        widest = psd_max(widest, f.parts[r].map.rows);
-        steps += f.parts[r].steps;
+    for (size_t c = 0; c < selected->count; c++) {
+        stacked += f.members[c].map.rows;
+        widest = psd_max(widest, f.members[c].map.rows);
+        steps += f.members[c].steps;
     }
     psd_floats stack = psd_take_floats(&scratch, stacked, set.table->dim);
     psd_matrix axes = psd_take_matrix(&scratch, stacked, widest);
@@ -85,7 +86,7 @@ psdlab_status psd_blend_recipes(psd_learned *learned, psd_arena *arena, psd_subs
     double *variances = psd_take(&scratch, double, widest);
     if ((status = psd_arena_status(&scratch)))
         return status;
-    stack_parts(stack, &f);
+    stack_members(stack, &f);
     if ((status = find_axes(axes, variances, stack, psd_some_rows(set, 0, MOST_AXIS_ROWS))))
         return status;
     kept.cols = rank ? widest : needed_rank(variances, widest);

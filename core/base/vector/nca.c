@@ -1,4 +1,4 @@
-/* One point's term of the soft-neighbour loss, in single precision. auto/soft_loss.h defines it. */
+/* One point's term of the NCA loss, in single precision. auto/nca_loss.h defines it. */
 #include "base/vector/lanes.h"
 
 #include <math.h>
@@ -33,8 +33,8 @@ INLINE float_lanes exp_floats(float_lanes x) {
     return masked(series * (float_lanes)(((bit_lanes)rounded + 127) << 23), counts);
 }
 
-float VARIANT(soft_neighbours)(float *products, float *totals, const float *norms,
-                               const uint32_t *classes, size_t count, size_t self, float floor) {
+float VARIANT(nca_weights)(float *products, float *totals, const float *norms,
+                           const uint32_t *classes, size_t count, size_t self, float floor) {
     float_lanes *row = (float_lanes *)products, best = -INFINITY - (float_lanes){0};
     const bit_lanes *theirs = (const bit_lanes *)classes;
     uint32_t own = classes[self];
@@ -54,11 +54,11 @@ float VARIANT(soft_neighbours)(float *products, float *totals, const float *norm
         all += row[v];
         alike += masked(row[v], theirs[v] == own);
     }
-    float total = sum_floats(all), chance = sum_floats(alike) / total;
-    float_lanes scale = 1 / (total * (chance + floor)) - (float_lanes){0};
+    float total = sum_floats(all), probability = sum_floats(alike) / total;
+    float_lanes scale = 1 / (total * (probability + floor)) - (float_lanes){0};
     for (size_t v = 0; v < vectors; v++) {
-        row[v] *= masked(scale, theirs[v] == own) - chance * scale;
+        row[v] *= masked(scale, theirs[v] == own) - probability * scale;
         ((float_lanes *)totals)[v] += row[v];
     }
-    return chance;
+    return probability;
 }

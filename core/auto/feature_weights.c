@@ -1,7 +1,7 @@
-/* Weights that mute columns of noise. */
+/* Feature weights, which suppress the columns that are noise. */
 #include "auto/batches.h"
-#include "auto/descent.h"
 #include "auto/learner.h"
+#include "auto/nca_sgd.h"
 
 #include <gsl/gsl_sort_float.h>
 #include <math.h>
@@ -43,9 +43,9 @@ static size_t add_up(column_sums *columns, const psd_batches *sorted) {
     return classes;
 }
 
-/* √η², where η² is the share of a column's variance that lies between classes. The share that
- * chance gives is taken off, and half of it put back as a floor. */
-static psdlab_status weigh_by_relevance(float *weights, psd_subset set, psdlab_random *random) {
+/* The weight is √η², where the correlation ratio η² is the share of a column's variance that lies
+ * between classes. Its expected value under chance is subtracted, and half of that is the floor. */
+static psdlab_status weight_by_relevance(float *weights, psd_subset set, psdlab_random *random) {
     PSD_ARENA(arena);
     psd_batches sorted = psd_take_batches(&arena, set, set.count);
     column_sums *columns = psd_take(&arena, column_sums, set.table->dim);
@@ -66,7 +66,7 @@ static psdlab_status weigh_by_relevance(float *weights, psd_subset set, psdlab_r
 
 /* Learns a diagonal metric on the most relevant columns. Unlike η², it sees columns that matter
  * only together. */
-static psdlab_status select_columns(float *weights, psd_subset set, bool rehearsal,
+static psdlab_status select_columns(float *weights, psd_subset set, bool quick,
                                     psdlab_random *random) {
     PSD_ARENA(arena);
     size_t dim = set.table->dim, kept = psd_min(dim, MOST_SELECTED);
@@ -85,13 +85,13 @@ static psdlab_status select_columns(float *weights, psd_subset set, bool rehears
     psd_float_centre(points, g.at);
     for (size_t k = 0; k < kept; k++)
         g.at[k] = sqrtf(weights[best[k]]);
-    psd_descent plan = {.steps = rehearsal ? 24 : 40,
-                        .batch_size = rehearsal ? 128 : 256,
-                        .step = 0.15,
-                        .jitter = 0.02,
-                        .decay = 0.15 / sqrt((double)set.count),
-                        .diagonal = true};
-    status = psd_descend(g, points, set, plan, random);
+    psd_nca_options options = {.steps = quick ? 24 : 40,
+                               .batch_size = quick ? 128 : 256,
+                               .step = 0.15,
+                               .noise_sd = 0.02,
+                               .weight_decay = 0.15 / sqrt((double)set.count),
+                               .diagonal = true};
+    status = psd_minimise_nca(g, points, set, options, random);
     for (size_t j = 0; j < dim; j++)
         weights[j] = 0;
     for (size_t k = 0; k < kept; k++)
@@ -99,15 +99,14 @@ static psdlab_status select_columns(float *weights, psd_subset set, bool rehears
     return status;
 }
 
-psdlab_status psd_weigh_columns(float *weights, psd_subset set, psd_weighting weighting,
-                                bool rehearsal, psdlab_random *random) {
-    if (weighting == PSD_EVEN) {
+psdlab_status psd_weight_columns(float *weights, psd_subset set, psd_weighting weighting,
+                                 bool quick, psdlab_random *random) {
+    if (weighting == PSD_UNIFORM) {
         for (size_t j = 0; j < set.table->dim; j++)
             weights[j] = 1;
         return PSDLAB_OK;
     }
-    psdlab_status status = weigh_by_relevance(weights, set, random);
-    return status || weighting == PSD_BY_RELEVANCE
-               ? status
-               : select_columns(weights, set, rehearsal, random);
+    psdlab_status status = weight_by_relevance(weights, set, random);
+    return status || weighting == PSD_BY_RELEVANCE ? status
+                                                   : select_columns(weights, set, quick, random);
 }

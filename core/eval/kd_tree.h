@@ -11,11 +11,11 @@ typedef struct {
     /* For each node; those below node i are 2i and 2i + 1. */
     psd_matrix lows, highs;
     uint32_t *earliest;
-} psd_box_tree;
+} psd_kd_tree;
 
-psdlab_status psd_take_box_tree(psd_box_tree *tree, psd_arena *arena, psd_matrix points);
+psdlab_status psd_take_kd_tree(psd_kd_tree *tree, psd_arena *arena, psd_matrix points);
 
 /* Fills `best` as psdlab_nearest() does, passing over the point `skipped`. Returns how many points
  * it met. */
-size_t psd_search_box_tree(psdlab_neighbour *best, size_t k, const psd_box_tree *tree,
-                           const double *query, size_t skipped);
+size_t psd_search_kd_tree(psdlab_neighbour *best, size_t k, const psd_kd_tree *tree,
+                          const double *query, size_t skipped);

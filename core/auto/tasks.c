@@ -1,4 +1,4 @@
-#include "auto/attempts.h"
+#include "auto/tasks.h"
 
 #include "base/arena.h"
 #include "base/threads.h"
@@ -9,25 +9,25 @@ typedef struct {
 } outcome;
 
 typedef struct {
-    psd_attempt *attempt;
+    psd_fallible_task *run;
     void *context;
     outcome *outcomes;
-} attempts;
+} task_list;
 
-static void attempt_one(void *context, size_t thread, size_t task) {
+static void run_one(void *context, size_t thread, size_t task) {
     (void)thread;
-    const attempts *all = context;
+    const task_list *all = context;
     psdlab_status status = psd_check_interrupt();
-    all->outcomes[task].status = status ? status : all->attempt(all->context, task);
+    all->outcomes[task].status = status ? status : all->run(all->context, task);
     all->outcomes[task].cause = psdlab_last_error();
 }
 
-psdlab_status psd_attempt_all(psd_attempt *attempt, void *context, size_t tasks) {
+psdlab_status psd_run_tasks(psd_fallible_task *run, void *context, size_t tasks) {
     PSD_ARENA(arena);
-    attempts all = {attempt, context, psd_take(&arena, outcome, tasks)};
+    task_list all = {run, context, psd_take(&arena, outcome, tasks)};
     if (!all.outcomes)
         return psd_arena_status(&arena);
-    psd_share_out(attempt_one, &all, tasks);
+    psd_share_out(run_one, &all, tasks);
     for (size_t task = 0; task < tasks; task++)
         if (all.outcomes[task].status)
             return psd_fail(all.outcomes[task].status, all.outcomes[task].cause);

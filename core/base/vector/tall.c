@@ -8,45 +8,45 @@ INLINE size_t rows_from(size_t rows, size_t v) {
     return rows - psd_min(rows, v * LANES);
 }
 
-/* The band of P stays in `pulls`. Each visit to it finishes one column's update and starts the next
- * column's sum. */
-INLINE void turn_band(psd_matrix u, psd_matrix p, psd_matrix f, psd_matrix h, const double *scales,
-                      size_t row, size_t rows) {
-    lanes pulls[PSD_MOST_PULLS][BAND], turned[BAND] = {0};
+/* The band of P stays in `p_band`. Each visit to it finishes one column's update and starts the
+ * next column's sum. */
+INLINE void update_band(psd_matrix u, psd_matrix p, psd_matrix f, psd_matrix h,
+                        const double *scales, size_t row, size_t rows) {
+    lanes p_band[PSD_MOST_UPDATE_RANK][BAND], updated[BAND] = {0};
     for (size_t l = 0; l < p.cols; l++) {
         UNROLL for (size_t v = 0; v < BAND; v++) {
-            pulls[l][v] = load_up_to(psd_column(p, l) + row + v * LANES, rows_from(rows, v));
+            p_band[l][v] = load_up_to(psd_column(p, l) + row + v * LANES, rows_from(rows, v));
         }
     }
     for (size_t j = 0; j < u.cols; j++) {
-        const double *weights = psd_column(f, j), *returns = psd_column(h, j - (j > 0));
+        const double *weights = psd_column(f, j), *h_column = psd_column(h, j - (j > 0));
         double *column = psd_column(u, j) + row, scale = scales[j];
         lanes sums[BAND];
         UNROLL for (size_t v = 0; v < BAND; v++) {
             sums[v] = load_up_to(column + v * LANES, rows_from(rows, v));
         }
         for (size_t l = 0; l < p.cols; l++) {
-            double weight = weights[l], returned = returns[l];
+            double weight = weights[l], h_entry = h_column[l];
             UNROLL for (size_t v = 0; v < BAND; v++) {
-                lanes pull = pulls[l][v] + turned[v] * returned;
-                pulls[l][v] = pull;
-                sums[v] -= pull * weight;
+                lanes entry = p_band[l][v] + updated[v] * h_entry;
+                p_band[l][v] = entry;
+                sums[v] -= entry * weight;
             }
         }
         UNROLL for (size_t v = 0; v < BAND; v++) {
-            turned[v] = sums[v] * scale;
-            store_up_to(column + v * LANES, turned[v], rows_from(rows, v));
+            updated[v] = sums[v] * scale;
+            store_up_to(column + v * LANES, updated[v], rows_from(rows, v));
         }
     }
 }
 
-void VARIANT(turn_frame)(const psd_matrix *u, const psd_matrix *p, const psd_matrix *f,
-                         const psd_matrix *h, const double *scales) {
+void VARIANT(update_qf)(const psd_matrix *u, const psd_matrix *p, const psd_matrix *f,
+                        const psd_matrix *h, const double *scales) {
     size_t row = 0;
     for (; row + BAND * LANES <= u->rows; row += BAND * LANES)
-        turn_band(*u, *p, *f, *h, scales, row, BAND * LANES);
+        update_band(*u, *p, *f, *h, scales, row, BAND * LANES);
     if (row < u->rows)
-        turn_band(*u, *p, *f, *h, scales, row, u->rows - row);
+        update_band(*u, *p, *f, *h, scales, row, u->rows - row);
 }
 
 /* The height × width tile of `to` whose corner is (row, col). */

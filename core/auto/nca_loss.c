@@ -1,6 +1,6 @@
-/* With wᵢⱼ = pᵢⱼ ([classmates] − pᵢ)/(pᵢ + floor), whose sum over j is 0, the gradient at eᵢ is
+/* With wᵢⱼ = pᵢⱼ ([same class] − pᵢ)/(pᵢ + floor), whose sum over j is 0, the gradient at eᵢ is
  * (2/n) Σⱼ (wⱼᵢ eᵢ − (wᵢⱼ + wⱼᵢ) eⱼ): three products for each part of the points. */
-#include "auto/soft_loss.h"
+#include "auto/nca_loss.h"
 
 #include <cblas.h>
 #include <math.h>
@@ -8,10 +8,10 @@
 
 enum { VECTOR = 8, LEAST_PART = 96 };
 
-psd_soft_loss psd_take_soft_loss(psd_arena *arena, size_t rank, size_t count) {
+psd_nca_loss psd_take_nca_loss(psd_arena *arena, size_t rank, size_t count) {
     size_t padded = psd_parts_of(count, VECTOR) * VECTOR;
     psd_cut cut = psd_cut_up(count, psd_max(LEAST_PART, psd_worth_a_task(count * rank)), VECTOR);
-    return (psd_soft_loss){
+    return (psd_nca_loss){
         .points = {psd_take_floats(arena, rank, padded).at, rank, count},
         .gradient = psd_take_floats(arena, rank, count),
         .classes = psd_take(arena, uint32_t, padded),
@@ -25,7 +25,7 @@ psd_soft_loss psd_take_soft_loss(psd_arena *arena, size_t rank, size_t count) {
 }
 
 static void pick_neighbours(void *context, size_t thread, size_t first, size_t count) {
-    const psd_soft_loss *loss = context;
+    const psd_nca_loss *loss = context;
     size_t padded = loss->weights.rows, part = first / loss->cut.size;
     psd_floats points = psd_float_columns(loss->points, 0, padded);
     psd_floats own = psd_float_columns(points, first, count);
@@ -35,9 +35,10 @@ static void pick_neighbours(void *context, size_t thread, size_t first, size_t c
     psd_float_product(w, PSD_SET, 2, points, own, PSD_TN);
     double sum = 0;
     for (size_t i = 0; i < count; i++)
-        sum -= logf(PSD_CHANCE_FLOOR + psd_kernels->soft_neighbours(
-                                           psd_float_column(w, i), totals, loss->norms,
-                                           loss->classes, padded, first + i, PSD_CHANCE_FLOOR));
+        sum -=
+            logf(PSD_PROBABILITY_FLOOR +
+                 psd_kernels->nca_weights(psd_float_column(w, i), totals, loss->norms,
+                                          loss->classes, padded, first + i, PSD_PROBABILITY_FLOOR));
     loss->sums[part] = sum;
     psd_float_product(psd_float_columns(loss->gradient, first, count), PSD_SET, -scale, points, w,
                       PSD_NN);
@@ -47,7 +48,7 @@ static void pick_neighbours(void *context, size_t thread, size_t first, size_t c
 
 static void add_pulls(void *context, size_t thread, size_t first, size_t count) {
     (void)thread;
-    const psd_soft_loss *loss = context;
+    const psd_nca_loss *loss = context;
     size_t rank = loss->points.rows, padded = loss->weights.rows;
     float scale = 2 / (float)loss->points.cols;
     for (size_t part = 0; part < loss->cut.parts; part++)
@@ -62,7 +63,7 @@ static void add_pulls(void *context, size_t thread, size_t first, size_t count) 
     }
 }
 
-double psd_evaluate_soft_loss(const psd_soft_loss *loss) {
+double psd_evaluate_nca_loss(const psd_nca_loss *loss) {
     size_t count = loss->points.cols;
     for (size_t j = 0; j < loss->weights.rows; j++) {
         const float *point = psd_float_column(loss->points, j);

@@ -45,16 +45,17 @@ static psdlab_status load(psd_floats points, const scatter_space *space, psd_sub
     return psd_check_interrupt();
 }
 
-/* Welford's update: a point's gap from its class's mean so far, times √(n/(n + 1)), is its share of
- * the scatter. So one pass does, and a tight class far from the origin loses no digits. */
-static void take_off_mean(float *point, float *mean, float *size, size_t dim) {
+/* Welford's update. A point's deviation from its class's mean so far, times √(n/(n + 1)), is what
+ * it adds to the scatter. So one pass is enough, and a tight class far from the origin loses no
+ * digits. */
+static void welford_update(float *point, float *mean, float *size, size_t dim) {
     cblas_saxpy((int)dim, -1, mean, 1, point, 1);
     *size += 1;
     cblas_saxpy((int)dim, 1 / *size, point, 1, mean, 1);
     cblas_sscal((int)dim, sqrtf(1 - 1 / *size), point, 1);
 }
 
-/* The lower triangles. */
+/* Fills the lower triangles of the two scatter matrices. */
 static psdlab_status find_scatters(psd_floats total, psd_floats within, const scatter_space *space,
                                    psd_subset set) {
     PSD_ARENA(arena);
@@ -70,7 +71,7 @@ static psdlab_status find_scatters(psd_floats total, psd_floats within, const sc
         status = load(points, space, block);
         for (size_t i = 0; i < block.count; i++) {
             uint32_t c = psd_class_of(block, i);
-            take_off_mean(psd_float_column(points, i), psd_float_column(means, c), sizes + c, dim);
+            welford_update(psd_float_column(points, i), psd_float_column(means, c), sizes + c, dim);
         }
         psd_float_outer_products(within, per_row, points);
     }
@@ -110,18 +111,18 @@ static void shrink(psd_floats within, psd_floats total, double shrinkage) {
     }
 }
 
-psdlab_status psd_find_frame(psd_frame *frame, psd_arena *arena, psd_subset set,
-                             const float *weights, double shrinkage, size_t width,
-                             psdlab_random *random) {
+psdlab_status psd_find_whitening(psd_whitening *whitening, psd_arena *arena, psd_subset set,
+                                 const float *weights, double shrinkage, size_t width,
+                                 psdlab_random *random) {
     PSD_ARENA(scratch);
     scatter_space space = {.weights = weights};
     psdlab_status status = find_space(&space, &scratch, set, width, random);
     size_t side = space.basis.rows, dim = set.table->dim;
     width = psd_min(width, side);
-    *frame = (psd_frame){psd_take_floats(arena, width, dim), psd_take(arena, float, width)};
+    *whitening = (psd_whitening){psd_take_floats(arena, width, dim), psd_take(arena, float, width)};
     psd_floats total = psd_take_floats(&scratch, side, side);
     psd_floats within = psd_take_floats(&scratch, side, side);
-    psd_floats top = space.basis.at ? psd_take_floats(&scratch, width, side) : frame->map;
+    psd_floats top = space.basis.at ? psd_take_floats(&scratch, width, side) : whitening->map;
     float *values = psd_take(&scratch, float, side);
     if (status || (status = psd_arena_status(arena)) || (status = psd_arena_status(&scratch)) ||
         (status = find_scatters(total, within, &space, psd_some_rows(set, 0, MOST_SCATTER_ROWS))))
@@ -132,13 +133,14 @@ psdlab_status psd_find_frame(psd_frame *frame, psd_arena *arena, psd_subset set,
         return psd_fail(PSDLAB_NUMERICAL, "the rows' scatter could not be factorised");
     for (size_t k = 0; k < width; k++) {
         const float *vector = psd_float_column(total, side - 1 - k);
-        /* A fixed sign keeps rounding from changing which noise a coordinate meets. */
+        /* With a fixed sign, rounding cannot flip a coordinate relative to the noise it gets later.
+         */
         float sign = copysignf(1, vector[cblas_isamax(n, vector, 1)]);
-        frame->variances[k] = fmaxf(values[side - 1 - k], 0);
+        whitening->variances[k] = fmaxf(values[side - 1 - k], 0);
         for (size_t j = 0; j < side; j++)
             psd_float_column(top, j)[k] = sign * vector[j] * (space.basis.at ? 1 : weights[j]);
     }
     if (space.basis.at)
-        psd_float_product(frame->map, PSD_SET, 1, top, space.basis, PSD_NN);
+        psd_float_product(whitening->map, PSD_SET, 1, top, space.basis, PSD_NN);
     return PSDLAB_OK;
 }

@@ -1,6 +1,7 @@
-/* Each node has the tightest box around its points, and halves them across its widest side. Boxes
- * and tiles only screen: a neighbour's distance comes from the same sum as in the plain search. */
-#include "eval/box_tree.h"
+/* A k-d tree. Each node has the tightest box around its points, and halves them across its widest
+ * side. Boxes and tiles only screen: a neighbour's distance comes from the same sum as in the plain
+ * search. */
+#include "eval/kd_tree.h"
 
 #include "eval/nearest.h"
 
@@ -25,7 +26,7 @@ static node child(node parent, bool upper) {
 /* ---- Building ---- */
 
 /* Returns the widest side. */
-static size_t fit_box(const psd_box_tree *tree, node at) {
+static size_t fit_box(const psd_kd_tree *tree, node at) {
     double *low = psd_column(tree->lows, at.id), *high = psd_column(tree->highs, at.id);
     size_t dim = tree->points.rows, widest = 0;
     for (size_t i = 0; i < at.count; i++) {
@@ -41,7 +42,7 @@ static size_t fit_box(const psd_box_tree *tree, node at) {
 }
 
 /* Both halves keep their points in rising order. */
-static void halve(const psd_box_tree *tree, node at, size_t side, double *keys, uint32_t *upper) {
+static void halve(const psd_kd_tree *tree, node at, size_t side, double *keys, uint32_t *upper) {
     uint32_t *order = tree->order + at.first;
     size_t lower_count = child(at, false).count, ties_below = lower_count;
     for (size_t i = 0; i < at.count; i++)
@@ -59,14 +60,14 @@ static void halve(const psd_box_tree *tree, node at, size_t side, double *keys, 
     memcpy(order + lower_count, upper, (at.count - lower_count) * sizeof *order);
 }
 
-psdlab_status psd_take_box_tree(psd_box_tree *tree, psd_arena *arena, psd_matrix points) {
+psdlab_status psd_take_kd_tree(psd_kd_tree *tree, psd_arena *arena, psd_matrix points) {
     size_t dim = points.rows, count = points.cols, nodes = 4 * (count / LEAF + 1);
-    *tree = (psd_box_tree){.points = points,
-                           .order = psd_take(arena, uint32_t, count),
-                           .tiles = psd_take_matrix(arena, dim, count + LEAF).at,
-                           .lows = psd_take_matrix(arena, dim, nodes),
-                           .highs = psd_take_matrix(arena, dim, nodes),
-                           .earliest = psd_take(arena, uint32_t, nodes)};
+    *tree = (psd_kd_tree){.points = points,
+                          .order = psd_take(arena, uint32_t, count),
+                          .tiles = psd_take_matrix(arena, dim, count + LEAF).at,
+                          .lows = psd_take_matrix(arena, dim, nodes),
+                          .highs = psd_take_matrix(arena, dim, nodes),
+                          .earliest = psd_take(arena, uint32_t, nodes)};
     double *keys = psd_take(arena, double, count);
     uint32_t *upper = psd_take(arena, uint32_t, count);
     psdlab_status status = psd_arena_status(arena);
@@ -97,7 +98,7 @@ psdlab_status psd_take_box_tree(psd_box_tree *tree, psd_arena *arena, psd_matrix
 /* ---- Searching ---- */
 
 typedef struct {
-    const psd_box_tree *tree;
+    const psd_kd_tree *tree;
     psd_matrix query;
     size_t k, skipped;
     psdlab_neighbour *best;
@@ -119,7 +120,7 @@ static double reach(const search *s) {
 }
 
 static void search_leaf(const search *s, node leaf) {
-    const psd_box_tree *tree = s->tree;
+    const psd_kd_tree *tree = s->tree;
     double screen[LEAF], limit = reach(s);
     uint32_t unused[LEAF];
     psd_kernels->nearest_centres(unused, screen, tree->tiles + leaf.first * s->query.rows,
@@ -135,8 +136,8 @@ static void search_leaf(const search *s, node leaf) {
     }
 }
 
-size_t psd_search_box_tree(psdlab_neighbour *best, size_t k, const psd_box_tree *tree,
-                           const double *query, size_t skipped) {
+size_t psd_search_kd_tree(psdlab_neighbour *best, size_t k, const psd_kd_tree *tree,
+                          const double *query, size_t skipped) {
     search s = {tree, psd_view(query, tree->points.rows, 1), k, skipped, best};
     psd_clear_neighbours(best, k);
     node waiting[MOST_DEPTH];
