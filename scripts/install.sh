@@ -37,6 +37,16 @@ take_away() {
     rm -f "$root/$3"
 }
 
+# A static library must come before those that it calls. GSL's own file would bind its slow BLAS,
+# and OpenBLAS's leaves out libquadmath, which libgfortran needs on the processors that have it.
+private_libraries() {
+    case $(${CC:-cc} -print-file-name=libquadmath.a) in
+    /*) quadmath=" -lquadmath" ;;
+    *) quadmath= ;;
+    esac
+    echo "-lgsl -llapacke $(pkg-config --static --libs openblas | sed 's/ *$//')$quadmath -lm -pthread"
+}
+
 write_pkg_config() {
     mkdir -p "$root/lib/pkgconfig"
     cat >"$root/lib/pkgconfig/psdlab.pc" <<END
@@ -47,9 +57,10 @@ libdir=\${prefix}/lib
 Name: psdlab
 Description: Regression on fixed-rank PSD matrices, metric learning and averaged SGD
 Version: $version
+Requires.private: glib-2.0 zlib
 Cflags: -I\${includedir}
 Libs: -L\${libdir} -Wl,-rpath,\${libdir} -lpsdlab
-Libs.private: $(pkg-config --libs openblas) -lgsl -llapacke -lm -pthread
+Libs.private: $(private_libraries)
 END
 }
 

@@ -66,12 +66,23 @@ def test_the_shipped_sets_come_with_their_licence(prefix):
 
 @pytest.mark.parametrize("linking", [
     "$(pkg-config --cflags --libs psdlab)",
-    "$(pkg-config --cflags --libs --static psdlab | sed 's/-lpsdlab/-l:libpsdlab.a/')"])
+    "$(pkg-config --cflags --libs --static psdlab | sed 's/-lpsdlab/-l:libpsdlab.a/')",
+    "-static $(pkg-config --cflags --libs --static psdlab)"])
 def test_the_example_builds_against_the_installed_copy(prefix, tmp_path, linking):
     example = prefix / "share/doc/psdlab/docs/example.c"
     out = shell(f"cc -std=c99 -pedantic -Wall -Wextra -Werror {example} {linking} && ./a.out",
                 tmp_path, PKG_CONFIG_PATH=f"{prefix}/lib/pkgconfig")
     assert out.startswith("converged") and float(out.split()[-1]) < 1e-6
+
+
+def test_every_function_links_statically(prefix, tmp_path):
+    libraries = shell("pkg-config --libs --static psdlab", tmp_path,
+                      PKG_CONFIG_PATH=f"{prefix}/lib/pkgconfig").strip()
+    assert {"-lglib-2.0", "-lz"} <= set(libraries.split()) and "-lgslcblas" not in libraries
+    (tmp_path / "main.c").write_text("int main(void) { return 0; }")
+    shell(f"cc -static main.c -Wl,--whole-archive {prefix}/lib/libpsdlab.a -Wl,--no-whole-archive"
+          f" {libraries} && ./a.out", tmp_path)
+    assert " T psdlab_auto\n" in shell("nm a.out", tmp_path)
 
 
 def test_the_library_exports_its_header_and_never_prints_or_exits(prefix):
