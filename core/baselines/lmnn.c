@@ -19,6 +19,7 @@ typedef struct {
     psd_lbfgs *lbfgs;
     psd_matrix map, former_map, product; /* L, L before the round, and room for a gradient */
     size_t iterations;                   /* before this round */
+    psdlab_status status;                /* of the last round */
 } lmnn;
 
 psdlab_lmnn_options psdlab_lmnn_defaults(void) {
@@ -34,7 +35,7 @@ static bool show_iteration(void *context, size_t step, const double *map) {
     if (step == 0)
         return true;
     set_metric(l, psd_factor(&l->space, map));
-    return psd_range_show(&l->range, l->iterations + step);
+    return psd_range_call_monitor(&l->range, l->iterations + step);
 }
 
 /* The margin of 1 sets the scale of the solution, whatever the data's units. Starting near that
@@ -81,8 +82,10 @@ static psdlab_ending descend(lmnn *l, const psdlab_lmnn_options *options) {
             psd_min(length ? length : FIRST_ROUND, options->max_iterations - l->iterations);
         psd_copy(l->former_map, l->map);
         psdlab_fit_report report;
-        double bound = psd_lbfgs_minimise(
-            l->map.at, l->lbfgs, (psd_objective){evaluate_away_from_zero, l}, &round, &report);
+        double bound = NAN;
+        l->status =
+            psd_lbfgs_minimise(l->map.at, &bound, l->lbfgs,
+                               (psd_objective){evaluate_away_from_zero, l}, &round, &report);
         l->iterations += report.iterations;
         if (report.ending == PSDLAB_CANCELLED || report.iterations == 0)
             return report.ending;
@@ -114,7 +117,7 @@ static bool has_triplets(const psd_lmnn_cost *cost, const uint32_t *classes) {
 }
 
 static psdlab_ending solve(lmnn *l, const uint32_t *classes, const psdlab_lmnn_options *options) {
-    if (!psd_range_show(&l->range, 0))
+    if (!psd_range_call_monitor(&l->range, 0))
         return PSDLAB_CANCELLED;
     if (!has_triplets(&l->cost, classes))
         return PSDLAB_CONVERGED;
@@ -163,6 +166,8 @@ psdlab_status psdlab_lmnn(const psdlab_observations *observations, const uint32_
         return status;
     *report = (psdlab_fit_report){.ending = solve(&l, classes, options)};
     report->iterations = l.iterations;
+    if ((status = l.status) || (status = psd_interrupt_status(&l.cost.active.interrupt)))
+        return status;
     psd_range_finish(&l.range, report);
     return PSDLAB_OK;
 }

@@ -44,7 +44,7 @@ psdlab_status psd_take_pairwise(psd_pairwise *problem, psd_arena *arena,
         .relations = psd_take(arena, int8_t, data->count),
         .terms = {.z = psd_take_padded(arena, rank, PSD_TERMS),
                   .u = psd_take_padded(arena, rank, PSD_TERMS)},
-        .last_sound = psd_take_matrix(arena, rank, rank),
+        .checkpoint = psd_take_matrix(arena, rank, rank),
         .order = psd_take(arena, uint32_t, data->count),
     };
     double *norms = psd_take(arena, double, range.points.cols);
@@ -58,13 +58,15 @@ static psdlab_ending sweep_until_done(psd_pairwise *problem, psd_sweep sweep, vo
                                       size_t most, size_t *sweeps) {
     psd_matrix a = problem->range.metric;
     psdlab_ending ending = problem->count ? PSDLAB_EXHAUSTED : PSDLAB_CONVERGED;
-    while (psd_range_show(&problem->range, *sweeps)) {
+    while (psd_range_call_monitor(&problem->range, *sweeps)) {
         if (ending != PSDLAB_EXHAUSTED || *sweeps == most)
             return ending;
-        psd_copy(problem->last_sound, a);
+        psd_copy(problem->checkpoint, a);
         ending = sweep(method);
+        if (problem->interrupt.seen)
+            return PSDLAB_CANCELLED;
         if (ending == PSDLAB_DIVERGED || !psd_all_finite(a.at, a.stride * a.cols)) {
-            psd_copy(a, problem->last_sound);
+            psd_copy(a, problem->checkpoint);
             return PSDLAB_DIVERGED;
         }
         psd_symmetrise(a); /* the two triangles round differently */
@@ -73,11 +75,13 @@ static psdlab_ending sweep_until_done(psd_pairwise *problem, psd_sweep sweep, vo
     return PSDLAB_CANCELLED;
 }
 
-void psd_run_sweeps(psd_pairwise *problem, psd_sweep sweep, void *method, size_t most,
-                    psdlab_fit_report *report) {
+psdlab_status psd_run_sweeps(psd_pairwise *problem, psd_sweep sweep, void *method, size_t most,
+                             psdlab_fit_report *report) {
     *report = (psdlab_fit_report){0};
     report->ending = sweep_until_done(problem, sweep, method, most, &report->iterations);
-    psd_range_finish(&problem->range, report);
+    if (!problem->interrupt.seen)
+        psd_range_finish(&problem->range, report);
+    return psd_interrupt_status(&problem->interrupt);
 }
 
 psdlab_epoch_options psdlab_epoch_defaults(void) {
@@ -97,8 +101,8 @@ static psdlab_ending run_epoch(void *context) {
     return run->sweep(run->method);
 }
 
-void psd_run_epochs(psd_pairwise *problem, psd_sweep sweep, void *method,
-                    const psdlab_epoch_options *options, psdlab_fit_report *report) {
+psdlab_status psd_run_epochs(psd_pairwise *problem, psd_sweep sweep, void *method,
+                             const psdlab_epoch_options *options, psdlab_fit_report *report) {
     online_run run = {problem, sweep, method, options->random};
-    psd_run_sweeps(problem, run_epoch, &run, options->epochs, report);
+    return psd_run_sweeps(problem, run_epoch, &run, options->epochs, report);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "psd/average.h"
-#include "psd/polar_walk.h"
+#include "psd/fused_step.h"
 #include "psd/solver.h"
 
 /* Observations by their indices. */
@@ -18,7 +18,7 @@ typedef struct {
     psd_minibatch batch;
     double *point, *next, *tangent;
     psd_matrix product;
-    psd_walk *walk; /* takes the steps, where there is one */
+    psd_fused_step *fused; /* takes the steps, unless it is NULL */
 
     psdlab_schedule schedule;
     size_t steps_taken;
@@ -28,6 +28,9 @@ typedef struct {
 
     psd_average *average; /* or NULL */
     size_t first_averaged;
+
+    /* After an interrupt, the functions that take a selection do no more work. */
+    psd_interrupt interrupt;
 } psd_stepper;
 
 psd_stepper psd_take_stepper(const psd_problem *problem);
@@ -48,10 +51,11 @@ void psd_stepper_result(psd_matrix factor, const psd_stepper *stepper);
 /* Goes back to a point and a number of steps, and forgets the average. */
 void psd_stepper_restart(psd_stepper *stepper, const double *point, size_t steps_taken);
 
-/* One step, on the mini-batch as it has been filled. False if the point is lost. */
+/* One step, on the mini-batch as it has been filled. False if it diverges. */
 bool psd_stepper_step(psd_stepper *stepper);
 
-/* Takes a step for each mini-batch of the selection. False if the point is lost on the way. */
+/* Takes a step for each mini-batch of the selection. False if the steps diverge,
+ * or after an interrupt. */
 bool psd_stepper_run(psd_stepper *stepper, psd_selection selection);
 
 /* At the stepper's point: the cost of the selection, and the mean norm μ of its mini-batches'
