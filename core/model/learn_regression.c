@@ -57,7 +57,6 @@ static bool fit_regression(Fit *fit, GError **error) {
         return false;
     Task task = task_of(fit);
     task.observations = quadratic_observations(fit->rows);
-    task.queries = NULL;
     return solve(fit, task, rank, g_steal_pointer(&start), error);
 }
 

@@ -10,5 +10,8 @@ enum { MODEL_FORMAT = 2 };
 
 void model_write(const Model *model, FILE *file);
 
+/* Replaces the file atomically. */
+bool model_save(const Model *model, const char *path, GError **error);
+
 /* The file may be gzip'd, or "-". */
 Model *model_read(const char *path, GError **error);

@@ -1,3 +1,4 @@
+#include "base/atomic_file.h"
 #include "model/model_file.h"
 #include "text/print_rows.h"
 
@@ -83,4 +84,12 @@ void model_write(const Model *model, FILE *file) {
     fprintf(file, "neighbours %zu\n", model->neighbour_count);
     print_rows(file, model->neighbour_count, 1 + model->rank, append_neighbour, model);
     fprintf(file, "voters %zu\nend\n", model->voters);
+}
+
+static void write_content(const void *model, FILE *file) {
+    model_write(model, file);
+}
+
+bool model_save(const Model *model, const char *path, GError **error) {
+    return output_check(path, error) && output_write(path, write_content, model, error);
 }

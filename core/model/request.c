@@ -72,7 +72,7 @@ bool method_makes_models(const Method *method) {
     return words_include(method->kinds, "metric") || method->input == INPUT_STREAM;
 }
 
-const Method *request_method(const Request *request, bool has_pairs, GError **error) {
+static const Method *request_method(const Request *request, bool has_pairs, GError **error) {
     const char *name = request->method ? request->method : "auto";
     const Method *method = method_find(name);
     if (!method) {
@@ -157,9 +157,9 @@ static const Settings *read_settings(Sweep *sweep, GPtrArray *taken_tables, cons
     return unused->len ? NULL : settings;
 }
 
-bool request_check(const Request *request, bool has_pairs, GError **error) {
+const Method *request_check(const Request *request, bool has_pairs, GError **error) {
     const Method *method = request_method(request, has_pairs, error);
-    return method && check_keys(request, method, error);
+    return method && check_keys(request, method, error) ? method : NULL;
 }
 
 static bool check_rows(const Estimator *estimator, const Rows *rows, GError **error) {
@@ -237,8 +237,8 @@ static void shuffle_neighbours(Model *model, psdlab_random random) {
 }
 
 Model *request_fit(const Request *request, const Rows *rows, GError **error) {
-    const Method *method = request_method(request, rows->pair_count > 0, error);
-    if (!method || !check_keys(request, method, error))
+    const Method *method = request_check(request, rows->pair_count > 0, error);
+    if (!method)
         return NULL;
     g_autoptr(GPtrArray) defaults = default_entries(method, rows);
     if (rows_are_sparse(rows))

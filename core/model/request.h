@@ -27,13 +27,12 @@ GPtrArray *default_entries(const Method *method, const Rows *rows);
 
 /* The methods that a request can name. */
 bool method_makes_models(const Method *method);
-const Method *request_method(const Request *request, bool has_pairs, GError **error);
 
 /* The tables (of Param) of all the keys that a request can give that method. */
 GPtrArray *request_tables(const Method *method);
 
-/* Refuses unknown keys and bad values, before any rows are read. */
-bool request_check(const Request *request, bool has_pairs, GError **error);
+/* The method that will run, or NULL if it or a key is unknown. It needs no rows. */
+const Method *request_check(const Request *request, bool has_pairs, GError **error);
 
 /* The rows may come in any order, and some may lack a label. The model has no names yet. */
 Model *request_fit(const Request *request, const Rows *rows, GError **error);

@@ -32,8 +32,7 @@ static const Rows *inner_rows(const Fit *fit, size_t index, size_t parts, bool i
     Rows *rows = picked ? rows_gathered(picked, NULL, "", error) : NULL;
     if (!rows)
         return NULL;
-    g_ptr_array_extend_and_steal(rows->arrays, picked->arrays); /* which has the labels */
-    picked->arrays = g_ptr_array_new();
+    rows_adopt(rows, g_steal_pointer(&picked)); /* which has the labels */
     return cache_keep(cache, key, rows, (GDestroyNotify)rows_free,
                       (size_t)rows_stored_numbers(rows));
 }

@@ -14,6 +14,12 @@ void row_densify(RowView row, size_t dim, double *features) {
         features[row.columns[at]] = row.values[at];
 }
 
+Rows rows_slice(Rows rows, size_t first, size_t count) {
+    if (rows.row_starts)
+        return (Rows){count, rows.dim, count, rows.values, rows.row_starts + first, .columns = rows.columns};
+    return (Rows){count, rows.dim, count, .values = rows.values + first * rows.dim};
+}
+
 double rows_stored_numbers(const Rows *rows) {
     return rows->row_starts ? 1.5 * (double)rows->row_starts[rows->stored]
                             : (double)rows->stored * (double)rows->dim;
@@ -38,6 +44,12 @@ void *rows_take(Rows *rows, size_t count, size_t item_size, GError **error) {
     void *array = array_new(count, item_size, error);
     g_ptr_array_add(rows->arrays, array);
     return array;
+}
+
+void rows_adopt(Rows *rows, Rows *other) {
+    g_ptr_array_extend_and_steal(rows->arrays, other->arrays);
+    other->arrays = g_ptr_array_new();
+    rows_free(other);
 }
 
 Rows *rows_select(const Rows *rows, const uint32_t *order, size_t count, const char *name,

@@ -72,6 +72,9 @@ static inline bool rows_are_matrix(const Rows *rows) {
 /* Writes all `dim` features. */
 void row_densify(RowView row, size_t dim, double *features);
 
+/* The features of `count` rows from `first` on. The rows have no picks. */
+Rows rows_slice(Rows rows, size_t first, size_t count);
+
 /* How many doubles the stored features take. */
 double rows_stored_numbers(const Rows *rows);
 
@@ -84,6 +87,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rows, rows_free)
 
 /* Zeros that are freed with the rows, or NULL. */
 void *rows_take(Rows *rows, size_t count, size_t item_size, GError **error);
+
+/* Frees `other`, but for its arrays, which now go with `rows`. */
+void rows_adopt(Rows *rows, Rows *other);
 
 /* The rows that `order` lists, with their labels. */
 Rows *rows_select(const Rows *rows, const uint32_t *order, size_t count, const char *name,

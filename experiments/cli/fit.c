@@ -1,10 +1,8 @@
-#include "base/cores.h"
 #include "cli/command.h"
 #include "cli/data_options.h"
 #include "common/output_file.h"
-#include "fit/learn.h"
+#include "fit/fit_file.h"
 #include "model/model_file.h"
-#include "psdlab.h"
 
 static char *output, *method, *pairs, *loss, *rank, *seed;
 static char **settings;
@@ -31,34 +29,38 @@ static bool parse_whole(const char *option, const char *text, guint64 least, gui
            fail_input(error, "%s takes a whole number from %d, not '%s'", option, (int)least, text);
 }
 
-static void write_model(const void *model, FILE *file) {
-    model_write(model, file);
+static void print_warning(void *context G_GNUC_UNUSED, const char *text) {
+    fprintf(stderr, "%s\n", text);
+}
+
+static bool read_keys_given(GPtrArray *entries, GError **error) {
+    g_autofree char *ranked = rank ? g_strconcat("rank=", rank, NULL) : NULL;
+    if (!parse_whole("--rank", rank, 1, &(guint64){0}, error) ||
+        (ranked && !entries_add(entries, ranked, "--", error)))
+        return false;
+    for (char **text = settings; text && *text; text++)
+        if (!entries_add(entries, *text, "--set ", error))
+            return false;
+    return true;
 }
 
 static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GError **error) {
-    Lesson lesson = {.method = method  ? method
-                               : pairs ? "flat"
-                                       : "auto",
-                     .seed = 1,
-                     .settings = settings,
-                     .pairs = pairs,
-                     .loss = loss};
-    guint64 wanted_rank = 0;
+    g_autoptr(GPtrArray) entries = entries_new();
+    FitOptions fit = {.request = {NULL, method, "--method", entries, .seed = 1, .warn = print_warning},
+                      .pairs = pairs,
+                      .loss = loss};
     if (!output)
         return fail_input(error, "name the model file to write with -o MODEL");
-    if (pairs && !output_spares(output, pairs, error))
+    if ((pairs && !output_spares(output, pairs, error)) || !read_keys_given(entries, error) ||
+        !parse_whole("--seed", seed, 0, &fit.request.seed, error) || !output_check(output, error))
         return false;
-    if (!parse_whole("--rank", rank, 1, &wanted_rank, error) ||
-        !parse_whole("--seed", seed, 0, &lesson.seed, error) || !output_check(output, error))
+    g_autoptr(DataSource) source = data_argument(arguments[0], &fit.reading, error);
+    if (!(fit.source = source) || !check_spares_data(output, source, error) ||
+        !output_check_kind(output, MODEL_MAGIC " \\d+\\s", "a psdlab model", error))
         return false;
-    lesson.rank = wanted_rank;
-    psdlab_set_threads(threads_available());
-    g_autoptr(DataSource) source = data_argument(arguments[0], &lesson.reading, error);
-    if (!(lesson.source = source) || !check_spares_data(output, source, error))
-        return false;
-    g_autoptr(Model) model =
-        (g_ascii_strcasecmp(lesson.method, "sgd") ? learn_metric : learn_linear)(&lesson, error);
-    if (!model || !output_write(output, write_model, model, error))
+    fit.request.name = source->name;
+    g_autoptr(Model) model = fit_file(&fit, error);
+    if (!model || !model_save(model, output, error))
         return false;
     fprintf(stderr, "wrote %s: %s", output, model->method);
     if (model->type == MODEL_METRIC)

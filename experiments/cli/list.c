@@ -34,6 +34,9 @@ static void describe_kind(const Kind *kind) {
     add_keys(table, "experiment", experiment_params);
     for (const ParamGroup *group = kind->groups; group->section; group++)
         add_keys(table, group->section, group->params);
+    g_autoptr(GPtrArray) shared = estimator_tables(kind->learner, NULL);
+    for (guint t = 0; t < shared->len; t++)
+        add_keys(table, "method", shared->pdata[t]);
     add_keys(table, "data", together_params);
     add_keys(table, "method", use_params);
     add_keys(table, "method", together_params);
@@ -108,10 +111,12 @@ static bool list_all(GError **error) {
     }
     g_autoptr(TextTable) methods =
         text_table_with((const char *[]){"method", "kinds", "what", NULL});
-    for (const Method *const *method = all_methods; *method; method++) {
-        text_table_put(methods, (*method)->name);
-        text_table_put(methods, (*method)->kinds);
-        text_table_put(methods, (*method)->summary);
+    g_autoptr(GPtrArray) known = config_methods();
+    for (guint i = 0; i < known->len; i++) {
+        const Method *method = known->pdata[i];
+        text_table_put(methods, method->name);
+        text_table_put(methods, method->kinds);
+        text_table_put(methods, method->summary);
     }
     text_table_print(kinds, stdout);
     putchar('\n');
@@ -128,7 +133,7 @@ static bool run(char **arguments, const char *database_path, GError **error) {
     if (!name)
         return list_all(error);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    bool found = method_find(name) != NULL;
+    bool found = config_method(name) != NULL;
     for (const Kind *const *kind = all_kinds; *kind; kind++) {
         g_ptr_array_add(names, (char *)(*kind)->name);
         if (g_ascii_strcasecmp((*kind)->name, name) == 0) {
@@ -138,8 +143,8 @@ static bool run(char **arguments, const char *database_path, GError **error) {
     }
     for (const Method *const *method = all_methods; *method; method++)
         g_ptr_array_add(names, (char *)(*method)->name);
-    if (method_find(name))
-        describe_method(method_find(name));
+    if (config_method(name))
+        describe_method(config_method(name));
     return found || refuse_name("list", "kind or method", name, names, error);
 }
 

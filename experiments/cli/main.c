@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "base/cores.h"
 #include "cli/command.h"
 #include "common/blas_threads.h"
 #include "common/provenance.h"
@@ -105,6 +106,7 @@ int main(int argc, char **argv) {
     }
     /* BLAS's last bits depend on its thread count; the workers use the cores instead. */
     blas_use_one_thread();
+    psdlab_set_threads(threads_available());
     signal(SIGXFSZ, SIG_IGN); /* a file past its limit is then an error like a full disk */
     g_autoptr(GError) error = NULL;
     if (dispatch(argv + 1, &error) && (fflush(stdout) != 0 || ferror(stdout)))

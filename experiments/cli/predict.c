@@ -1,12 +1,9 @@
-#include "base/cores.h"
 #include "cli/command.h"
 #include "cli/data_options.h"
 #include "cli/model_command.h"
-#include "psdlab.h"
 
 static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GError **error) {
-    psdlab_set_threads(threads_available());
-    return run_model_command(arguments, model_predict, error);
+    return run_model_command(arguments, print_predictions, error);
 }
 
 const Command predict_command = {

@@ -1,5 +1,4 @@
 #include "base/cores.h"
-#include "base/pipeline.h"
 #include "cli/command.h"
 #include "cli/only.h"
 #include "cli/show.h"
@@ -68,7 +67,7 @@ static bool check_options(RunScope *scope, GError **error) {
         workers = tasks == UNSET ? (int)MIN(cores_available(), MAX_WORKERS) : 1;
     if (workers < 1 || workers > MAX_WORKERS)
         return fail_input(error, "-j must be between 1 and %d", MAX_WORKERS);
-    pipeline_set_threads((size_t)workers);
+    psdlab_set_threads(MIN((size_t)workers, threads_available()));
     if (tasks == UNSET && (partition || wall_time || memory))
         return fail_input(error, "--partition, --time and --mem need --slurm");
     if (tasks == UNSET)

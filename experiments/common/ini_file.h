@@ -1,13 +1,9 @@
 /* An INI file as sections of entries, each of which knows where it was written. */
 #pragma once
 
-#include "base/error.h"
+#include "settings/settings.h"
 
-typedef struct {
-    char *key; /* in lower case */
-    char *value;
-    char *origin; /* "FILE:LINE", or the option that set it */
-} IniEntry;
+typedef Entry IniEntry;
 
 typedef struct {
     char *type; /* "method" in [method polar], in lower case */

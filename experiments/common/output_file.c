@@ -2,48 +2,8 @@
 
 #include "common/files.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 bool output_spares(const char *output, const char *input, GError **error) {
     return !g_file_test(output, G_FILE_TEST_IS_REGULAR) ||
            !paths_are_same(output, g_str_equal(input, "-") ? "/dev/stdin" : input) ||
            fail_input(error, "the output would overwrite the input %s", input);
-}
-
-/* A link stays, and the file that it leads to is replaced. */
-static char *target_of(const char *path) {
-    char *target = realpath(path, NULL);
-    return target ? target : g_strdup(path);
-}
-
-bool output_check(const char *path, GError **error) {
-    struct stat status;
-    bool exists = !stat(path, &status);
-    if (!*path || g_str_equal(path, "-") || (exists && !S_ISREG(status.st_mode)))
-        return fail_input(error, "cannot write '%s': the output must be an ordinary file", path);
-    g_autofree char *target = target_of(path), *folder = g_path_get_dirname(target);
-    return (!access(folder, W_OK | X_OK) && (!exists || !access(path, W_OK))) ||
-           fail_input(error, "cannot write %s: %s", path, g_strerror(errno));
-}
-
-bool output_write(const char *path, void (*write)(const void *content, FILE *file),
-                  const void *content, GError **error) {
-    g_autofree char *target = target_of(path), *draft = g_strconcat(target, ".XXXXXX", NULL);
-    struct stat old;
-    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC,
-                                    stat(target, &old) ? 0666 : (int)(old.st_mode & 0777));
-    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
-    if (!file)
-        return fail_work(error, "cannot write %s: %s", path, g_strerror(errno));
-    write(content, file);
-    bool written = !fflush(file) && !ferror(file) && !fsync(descriptor);
-    if (!fclose(file) && written && !rename(draft, target))
-        return true;
-    fail_work(error, "cannot write %s: %s", path, g_strerror(errno));
-    unlink(draft);
-    return false;
 }

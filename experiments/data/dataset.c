@@ -27,14 +27,16 @@ void dataset_free(Dataset *dataset) {
     g_free(dataset);
 }
 
-void dataset_copy_row(const Dataset *dataset, size_t row, double *features) {
-    if (dataset->features) {
-        memcpy(features, dataset->features + row * dataset->dim, dataset->dim * sizeof *features);
-        return;
-    }
-    memset(features, 0, dataset->dim * sizeof *features);
-    for (size_t i = dataset->row_starts[row]; i < dataset->row_starts[row + 1]; i++)
-        features[dataset->columns[i]] = dataset->entries[i];
+Rows dataset_rows(const Dataset *dataset) {
+    return (Rows){.count = dataset->rows,
+                  .dim = dataset->dim,
+                  .stored = dataset->rows,
+                  .values = dataset->features ?: dataset->entries,
+                  .row_starts = dataset->features ? NULL : dataset->row_starts,
+                  .columns = dataset->columns,
+                  .classes = dataset->classes,
+                  .class_count = dataset->classes ? dataset->class_names->len : 0,
+                  .targets = dataset->targets};
 }
 
 void dataset_note(Dataset *dataset, const char *format, ...) {

@@ -1,15 +1,13 @@
 /* A data set in memory: numeric features and a label for each row. */
 #pragma once
 
+#include "preprocess/rows.h"
 #include "preprocess/schema.h"
 
 #include <stdint.h>
 
 /* LABEL_EITHER leaves it to the reader: numbers with many values are targets, the rest classes. */
 typedef enum { LABEL_CLASS, LABEL_NUMBER, LABEL_EITHER } LabelType;
-
-/* Where rows without a label are kept, they have this class, or NaN for a target. */
-#define NO_CLASS UINT32_MAX
 
 typedef struct {
     size_t rows, dim;
@@ -37,8 +35,8 @@ Dataset *dataset_new(void);
 void dataset_free(Dataset *dataset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, dataset_free)
 
-/* Writes all `dim` features of one row, from either storage. */
-void dataset_copy_row(const Dataset *dataset, size_t row, double *features);
+/* A view of its features and labels. */
+Rows dataset_rows(const Dataset *dataset);
 
 /* Writes the notes to standard error. */
 void dataset_print_notes(const Dataset *dataset);

@@ -9,6 +9,10 @@
 #include <errno.h>
 #include <math.h>
 
+/* Is given z for `count` rows from row `first` of a chunk. */
+typedef bool (*TakeEmbedded)(void *context, const Dataset *rows, size_t first, size_t count,
+                             const double *z, GError **error);
+
 typedef struct {
     const Model *model;
     FILE *out;
@@ -127,6 +131,21 @@ static void print_score(const Output *output) {
     fprintf(stderr, " (%zu labelled rows)\n", output->labelled);
 }
 
+/* A model of high rank embeds a part of a chunk at a time. */
+static bool embed_chunk(Output *output, const Dataset *chunk, TakeEmbedded take, GError **error) {
+    enum { MOST_VALUES = 1 << 20 };
+    const Model *model = output->model;
+    size_t batch = MIN(MOST_VALUES / model->rank + 1, chunk->rows);
+    g_autofree double *z = g_new(double, batch * model->rank);
+    for (size_t first = 0; first < chunk->rows; first += batch) {
+        Rows rows = rows_slice(dataset_rows(chunk), first, MIN(batch, chunk->rows - first));
+        if (!model_transform(model, &rows, z, error) ||
+            !take(output, chunk, first, rows.count, z, error))
+            return false;
+    }
+    return true;
+}
+
 static bool apply(Model *model, const DataSource *source, ReadOptions options, FILE *out,
                   TakeEmbedded write, GError **error) {
     options.known = &model->schema;
@@ -145,7 +164,7 @@ static bool apply(Model *model, const DataSource *source, ReadOptions options, F
         if (!chunk)
             break;
         output.known_class = data_stream_known_classes(stream);
-        if (!model_embed(model, chunk, write, &output, error))
+        if (!embed_chunk(&output, chunk, write, error))
             return false;
     }
     fflush(out);
@@ -155,16 +174,13 @@ static bool apply(Model *model, const DataSource *source, ReadOptions options, F
     return true;
 }
 
-bool model_transform(Model *model, const DataSource *source, ReadOptions options, FILE *out,
+bool print_embedding(Model *model, const DataSource *source, ReadOptions options, FILE *out,
                      GError **error) {
     return apply(model, source, options, out, write_embedded, error);
 }
 
-bool model_predict(Model *model, const DataSource *source, ReadOptions options, FILE *out,
+bool print_predictions(Model *model, const DataSource *source, ReadOptions options, FILE *out,
                    GError **error) {
-    if (model->type == MODEL_METRIC && !model->neighbour_count)
-        return fail_input(
-            error, "the model was learnt without labels, so it can transform but not predict");
-    return apply(model, source, options, out,
+    return model_can_predict(model, error) && apply(model, source, options, out,
                  model->type == MODEL_SQUARED ? write_targets : write_classes, error);
 }

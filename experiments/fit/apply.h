@@ -6,9 +6,9 @@
 #include "model/model.h"
 
 /* CSV: the header z1, z2, ..., and the label last if the source has one. */
-bool model_transform(Model *model, const DataSource *source, ReadOptions options, FILE *out,
+bool print_embedding(Model *model, const DataSource *source, ReadOptions options, FILE *out,
                      GError **error);
 
 /* A line for each row. If the source has labels, the score goes to standard error. */
-bool model_predict(Model *model, const DataSource *source, ReadOptions options, FILE *out,
+bool print_predictions(Model *model, const DataSource *source, ReadOptions options, FILE *out,
                    GError **error);

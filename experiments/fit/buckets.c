@@ -91,11 +91,12 @@ bool buckets_add(Buckets *buckets, const Dataset *chunk, const double *labels,
     return (!fflush(buckets->file) && !ferror(buckets->file)) || fail_file(error);
 }
 
-size_t buckets_count(const Buckets *buckets) {
+static size_t buckets_count(const Buckets *buckets) {
     return MIN(buckets->bytes / BUCKET_BYTES + 1, SLICES);
 }
 
-bool buckets_visit(Buckets *buckets, size_t bucket, VisitRow visit, void *context, GError **error) {
+static bool visit_bucket(const void *source, size_t bucket, VisitRow *visit, void *context, GError **error) {
+    const Buckets *buckets = source;
     size_t count = buckets_count(buckets);
     for (guint c = 0; c < buckets->chunks->len; c++) {
         const guint64 *starts = g_array_index(buckets->chunks, Chunk, c).starts;
@@ -108,11 +109,14 @@ bool buckets_visit(Buckets *buckets, size_t bucket, VisitRow visit, void *contex
         for (size_t at = 0; at < size;) {
             const RowHead *head = (const RowHead *)(bytes + at);
             const double *values = (const double *)(head + 1);
-            visit(context,
-                  &(StoredRow){head->label, head->count, values,
-                               head->is_sparse ? (const uint32_t *)(values + head->count) : NULL});
+            const uint32_t *columns = (const uint32_t *)(values + head->count);
+            visit(context, (RowView){head->count, values, head->is_sparse ? columns : NULL}, head->label);
             at += row_bytes(*head);
         }
     }
     return true;
+}
+
+RowStream buckets_stream(const Buckets *buckets, bool is_sparse) {
+    return (RowStream){buckets_count(buckets), is_sparse, visit_bucket, buckets};
 }

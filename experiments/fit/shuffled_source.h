@@ -1,4 +1,4 @@
-/* Reads a source of any size into buckets, and learns its columns and classes on the way. */
+/* Shuffles a source of any size into buckets on disk, and learns its columns and classes on the way. */
 #pragma once
 
 #include "data/source.h"
@@ -10,9 +10,9 @@ typedef struct {
     Buckets *buckets; /* a label there is a target, or the number of a class */
     size_t rows, unlabelled;
     bool sparse;
-} Dealt;
+} ShuffledSource;
 
-bool deal_source(Dealt *dealt, const DataSource *source, ReadOptions options, uint64_t seed,
+bool shuffle_source(ShuffledSource *shuffled, const DataSource *source, ReadOptions options, uint64_t seed,
                  GError **error);
-void dealt_clear(Dealt *dealt);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Dealt, dealt_clear)
+void shuffled_source_clear(ShuffledSource *shuffled);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ShuffledSource, shuffled_source_clear)

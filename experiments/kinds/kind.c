@@ -1,9 +1,5 @@
 #include "kinds/kind.h"
 
-#include "base/memory.h"
-
-#include <math.h>
-
 extern const Kind regression_kind, metric_kind, kernel_kind, sgd_kind;
 
 const Kind *const all_kinds[] = {&regression_kind, &metric_kind, &kernel_kind, &sgd_kind, NULL};
@@ -15,13 +11,27 @@ void kind_add_metrics(const Kind *kind, GPtrArray *names) {
             g_ptr_array_add(names, (char *)*name);
 }
 
+static bool check_estimator(const Kind *kind, const Trial *trial, GError **error) {
+    Estimator estimator = trial_estimator(trial, kind->learner);
+    Rows shape = kind->shape(trial);
+    return estimator_check(&estimator, &shape, error) &&
+           check_memory(trial, estimator_numbers(&estimator, &shape), error);
+}
+
+void kind_warn(const Kind *kind, const Trial *trial, GPtrArray *notes) {
+    if (!kind->learner)
+        return;
+    Estimator estimator = trial_estimator(trial, kind->learner);
+    Rows shape = kind->shape(trial);
+    estimator_warn(&estimator, &shape, notes);
+}
+
 bool kind_check(const Kind *kind, const Trial *trial, GError **error) {
     g_autoptr(GArray) candidates = settings_candidates(trial->settings);
     Trial candidate = *trial;
     for (guint i = 0; i < candidates->len; i++) {
         candidate.settings = &g_array_index(candidates, Settings, i);
-        if ((trial->method->check && !trial->method->check(candidate.settings, error)) ||
-            !kind->check(&candidate, error))
+        if (!kind->check(&candidate, error) || (kind->learner && !check_estimator(kind, &candidate, error)))
             return false;
     }
     return true;
@@ -47,26 +57,4 @@ void kind_run(const Kind *kind, const Trial *trials, Outcome *outcomes, size_t c
             outcome_spoil(outcome, TRIAL_DIVERGED, psdlab_ending_name(PSDLAB_DIVERGED),
                           kind->metrics);
     }
-}
-
-psdlab_random trial_stream(const Trial *trial, const char *purpose, size_t fold) {
-    char name[64];
-    g_snprintf(name, sizeof name, "%s %zu", purpose, fold);
-    return psdlab_random_stream(trial->seed, name, trial->repeat);
-}
-
-bool library_ok(psdlab_status status, GError **error) {
-    return status == PSDLAB_OK || fail_work(error, "%s", psdlab_last_error());
-}
-
-static double largest_need = 1;
-
-size_t trials_that_fit(void) {
-    return (size_t)fmax(1, memory_installed() / largest_need);
-}
-
-bool check_memory(const Trial *trial, double numbers, GError **error) {
-    double needed = numbers * sizeof(double);
-    largest_need = fmax(largest_need, needed);
-    return memory_check(needed, trial->origin, "a trial", error);
 }

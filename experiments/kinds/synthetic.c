@@ -47,19 +47,32 @@ bool check_synthetic_rank(const Trial *trial, GError **error) {
                       settings_origin(trial->problem, "rank", ""), synthetic_rank(trial), dim);
 }
 
+Rows *matrix_new(size_t count, size_t dim, LabelType labels, GError **error) {
+    g_autoptr(Rows) rows = rows_view(&(Rows){count, dim, .stored = count}, "");
+    if (!(rows->values = rows_take(rows, count, dim * sizeof(double), error)) ||
+        (labels == LABEL_CLASS ? !(rows->classes = rows_take(rows, count, sizeof(uint32_t), error))
+                               : !(rows->targets = rows_take(rows, count, sizeof(double), error))))
+        return NULL;
+    return g_steal_pointer(&rows);
+}
+
 static Fold *gaussian_fold(const Trial *trial, size_t train_rows, size_t test_rows,
-                           LabelType labels) {
-    Fold *fold = fold_new(settings_size(trial->problem, "dim"), train_rows, test_rows, labels);
-    const Part *parts[] = {&fold->train, &fold->test};
+                           LabelType labels, GError **error) {
+    g_autoptr(Fold) fold = g_new0(Fold, 1);
+    size_t dim = settings_size(trial->problem, "dim");
+    if (!(fold->train = matrix_new(train_rows, dim, labels, error)) ||
+        !(fold->test = matrix_new(test_rows, dim, labels, error)))
+        return NULL;
+    Rows *parts[] = {fold->train, fold->test};
     for (size_t p = 0; p < 2; p++) {
         psdlab_random random = trial_stream(trial, "inputs", p);
-        psdlab_random_gaussians(&random, parts[p]->rows * fold->dim, parts[p]->features);
+        psdlab_random_gaussians(&random, parts[p]->count * dim, matrix_values(parts[p]));
     }
-    return fold;
+    return g_steal_pointer(&fold);
 }
 
 static bool draw_truth(Fold *fold, const Trial *trial, GError **error) {
-    size_t dim = fold->dim;
+    size_t dim = fold->train->dim;
     g_autoptr(GArray) spectrum = settings_numbers(trial->problem, "spectrum");
     psdlab_random random = trial_stream(trial, "truth", 0);
     fold->truth_rank = spectrum->len ? spectrum->len : synthetic_rank(trial);
@@ -76,13 +89,13 @@ static bool draw_truth(Fold *fold, const Trial *trial, GError **error) {
 }
 
 static bool rotate(Fold *fold, const Trial *trial, GError **error) {
-    size_t dim = fold->dim;
+    size_t dim = fold->train->dim;
     g_autofree double *rotation = g_new(double, dim *dim);
     psdlab_random random = trial_stream(trial, "rotation", 0);
     if (!library_ok(psdlab_random_frame(&random, dim, dim, rotation), error))
         return false;
-    double *arrays[] = {fold->train.features, fold->test.features, fold->truth};
-    size_t counts[] = {fold->train.rows, fold->test.rows, fold->truth_rank};
+    double *arrays[] = {matrix_values(fold->train), matrix_values(fold->test), fold->truth};
+    size_t counts[] = {fold->train->count, fold->test->count, fold->truth_rank};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
         g_autofree double *plain = g_memdup2(arrays[i], counts[i] * dim * sizeof(double));
         if (!library_ok(psdlab_embed(plain, counts[i], dim, dim, rotation, arrays[i]), error))
@@ -92,47 +105,50 @@ static bool rotate(Fold *fold, const Trial *trial, GError **error) {
 }
 
 /* The test rows keep their units, so that errors in any units can be compared. */
-static void change_units(const Part *train, size_t dim, double units) {
+static void change_units(Rows *train, size_t dim, double units) {
     double length = sqrt(units);
-    for (size_t i = 0; units != 1 && i < train->rows; i++) {
-        train->targets[i] *= units;
+    for (size_t i = 0; units != 1 && i < train->count; i++) {
+        matrix_targets(train)[i] *= units;
         for (size_t j = 0; j < dim; j++)
-            train->features[i * dim + j] *= length;
+            matrix_values(train)[i * dim + j] *= length;
     }
 }
 
 Fold *draw_regression(const Trial *trial, GError **error) {
     g_autoptr(Fold) fold = gaussian_fold(trial, settings_size(trial->problem, "train"),
-                                         settings_size(trial->problem, "test"), LABEL_NUMBER);
-    if (!draw_truth(fold, trial, error))
+                                         settings_size(trial->problem, "test"), LABEL_NUMBER, error);
+    if (!fold || !draw_truth(fold, trial, error))
         return NULL;
     double noise = settings_real(trial->problem, "noise");
-    const Part *parts[] = {&fold->train, &fold->test};
+    Rows *parts[] = {fold->train, fold->test};
     for (size_t p = 0; p < 2; p++) {
-        const Part *part = parts[p];
+        Rows *part = parts[p];
         psdlab_observations inputs = {.form = PSDLAB_VECTORS,
-                                      .dim = fold->dim,
-                                      .count = part->rows,
-                                      .inputs = part->features};
-        if (!library_ok(psdlab_predict(&inputs, fold->truth_rank, fold->truth, part->targets),
+                                      .dim = fold->train->dim,
+                                      .count = part->count,
+                                      .inputs = part->values};
+        if (!library_ok(psdlab_predict(&inputs, fold->truth_rank, fold->truth, matrix_targets(part)),
                         error))
             return NULL;
-        g_autofree double *draws = g_new(double, part->rows);
+        g_autofree double *draws = g_new(double, part->count);
         psdlab_random random = trial_stream(trial, "noise", p);
-        psdlab_random_gaussians(&random, part->rows, draws);
-        for (size_t i = 0; i < part->rows; i++)
-            part->targets[i] *= 1 + noise * draws[i];
+        psdlab_random_gaussians(&random, part->count, draws);
+        for (size_t i = 0; i < part->count; i++)
+            matrix_targets(part)[i] *= 1 + noise * draws[i];
     }
     if (settings_is(trial->problem, "rotate", "yes") && !rotate(fold, trial, error))
         return NULL;
-    change_units(&fold->train, fold->dim, settings_real(trial->problem, "units"));
+    change_units(fold->train, fold->train->dim, settings_real(trial->problem, "units"));
     return g_steal_pointer(&fold);
 }
 
 Fold *draw_classes(const Trial *trial, size_t train_rows, size_t test_rows, GError **error) {
-    g_autoptr(Fold) fold = gaussian_fold(trial, train_rows, test_rows, LABEL_CLASS);
-    size_t dim = fold->dim, rank = synthetic_rank(trial);
+    g_autoptr(Fold) fold = gaussian_fold(trial, train_rows, test_rows, LABEL_CLASS, error);
+    if (!fold)
+        return NULL;
+    size_t dim = fold->train->dim, rank = synthetic_rank(trial);
     size_t classes = settings_size(trial->problem, "classes");
+    fold->train->class_count = fold->test->class_count = classes;
     g_autofree double *frame = g_new(double, dim *rank);
     g_autofree double *means = g_new0(double, dim *classes);
     psdlab_random random = trial_stream(trial, "truth", 0);
@@ -146,12 +162,12 @@ Fold *draw_classes(const Trial *trial, size_t train_rows, size_t test_rows, GErr
             for (size_t j = 0; j < dim; j++)
                 means[c * dim + j] += spread * coordinate * frame[k * dim + j];
         }
-    const Part *parts[] = {&fold->train, &fold->test};
+    Rows *parts[] = {fold->train, fold->test};
     for (size_t p = 0; p < 2; p++)
-        for (size_t i = 0; i < parts[p]->rows; i++) {
-            parts[p]->classes[i] = (uint32_t)(i % classes);
+        for (size_t i = 0; i < parts[p]->count; i++) {
+            matrix_classes(parts[p])[i] = (uint32_t)(i % classes);
             for (size_t j = 0; j < dim; j++)
-                parts[p]->features[i * dim + j] += means[i % classes * dim + j];
+                matrix_values(parts[p])[i * dim + j] += means[i % classes * dim + j];
         }
     return g_steal_pointer(&fold);
 }

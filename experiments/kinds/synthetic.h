@@ -6,6 +6,21 @@
 
 extern const Param synthetic_params[], synthetic_regression_params[], synthetic_class_params[];
 
+/* Dense rows of zeros with their labels, or NULL. Whoever makes them fills them in. */
+Rows *matrix_new(size_t count, size_t dim, LabelType labels, GError **error);
+
+static inline double *matrix_values(Rows *rows) {
+    return (double *)rows->values;
+}
+
+static inline double *matrix_targets(Rows *rows) {
+    return (double *)rows->targets;
+}
+
+static inline uint32_t *matrix_classes(Rows *rows) {
+    return (uint32_t *)rows->classes;
+}
+
 /* The data's `rank` key, resolved. */
 size_t synthetic_rank(const Trial *trial);
 bool check_synthetic_rank(const Trial *trial, GError **error);

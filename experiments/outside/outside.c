@@ -2,7 +2,7 @@
  * answer is read back. docs/outside-methods.md has the protocol. */
 #include "base/text.h"
 #include "common/scratch.h"
-#include "methods/method.h"
+#include "outside/outside.h"
 #include "outside/script_run.h"
 
 #include <errno.h>
@@ -46,11 +46,11 @@ static bool write_grid(const char *job, const char *name, Grid grid, GError **er
            fail_work(error, "cannot write %s: %s", path, g_strerror(errno));
 }
 
-static bool write_description(const char *job, const Task *task, GError **error) {
+static bool write_description(const char *job, const Task *task, size_t rank, GError **error) {
     psdlab_random random = task->random;
     g_autoptr(GString) json = g_string_new(NULL);
     g_string_printf(json, "{\"dim\":%zu,\"rank\":%zu,\"seed\":%u,\"params\":{",
-                    task->observations.dim, task->rank, psdlab_random_below(&random, INT32_MAX));
+                    task->observations.dim, rank, psdlab_random_below(&random, INT32_MAX));
     for (size_t i = 0; i < task->settings->count; i++) {
         const Value *value = task->settings->values[i];
         if (value->param->type != PARAM_ANY)
@@ -68,12 +68,12 @@ static size_t train_rows(const psdlab_observations *data) {
     return data->form == PSDLAB_VECTORS ? data->count : data->point_count;
 }
 
-static bool write_task(const char *job, const Task *task, const double *start, GError **error) {
+static bool write_task(const char *job, const Task *task, const Solution *start, GError **error) {
     const psdlab_observations *data = &task->observations;
     size_t rows = train_rows(data), dim = data->dim;
-    g_autofree double *labels = task->classes ? g_new(double, rows) : NULL;
+    g_autofree double *labels = data->form == PSDLAB_POINT_PAIRS ? g_new(double, rows) : NULL;
     for (size_t i = 0; labels && i < rows; i++)
-        labels[i] = task->classes[i];
+        labels[i] = task->rows->classes[i];
     g_autofree double *pairs =
         data->form == PSDLAB_VECTORS ? NULL : g_new(double, 4 * data->count + 1);
     for (size_t p = 0; pairs && p < data->count; p++)
@@ -81,13 +81,13 @@ static bool write_task(const char *job, const Task *task, const double *start, G
                (double[]){data->pairs[p].first, data->pairs[p].second, data->targets[p],
                           data->relations[p]},
                4 * sizeof(double));
-    return write_description(job, task, error) &&
+    return write_description(job, task, start->rank, error) &&
            write_grid(job, "train.csv", rows_of(data->inputs, rows, dim), error) &&
            write_grid(job, "labels.csv", rows_of(pairs ? labels : data->targets, rows, 1), error) &&
-           write_grid(job, "test.csv", rows_of(task->queries, task->query_count, dim), error) &&
+           (!labels || write_grid(job, "test.csv", rows_of(task->queries->values, task->queries->count, dim), error)) &&
            write_grid(job, "pairs.csv", rows_of(pairs, data->count, 4), error) &&
            write_grid(job, "kernel.csv", rows_of(task->kernel, dim, dim), error) &&
-           write_grid(job, "start.csv", (Grid){start, dim, task->rank, 1, dim}, error);
+           write_grid(job, "start.csv", (Grid){start->factor, dim, start->rank, 1, dim}, error);
 }
 
 /* Returns how many numbers the line has; those that fit go into the grid's row. */
@@ -140,10 +140,10 @@ static bool read_answer(bool *found, const char *job, const char *name, Grid gri
     return ok;
 }
 
-static bool read_answers(const char *job, const Task *task, double *factor, Answer *answer,
+static bool read_answers(const char *job, const Task *task, Solution *answer,
                          GError **error) {
     const psdlab_observations *data = &task->observations;
-    Grid as_factor = {factor, data->dim, task->rank, 1, data->dim};
+    Grid as_factor = {answer->factor, data->dim, answer->rank, 1, data->dim};
     bool found = false;
     if (!read_answer(&found, job, "seconds.txt", rows_of(&answer->seconds, 1, 1), error) ||
         !read_answer(&found, job, "factor.csv", as_factor, error))
@@ -153,10 +153,10 @@ static bool read_answers(const char *job, const Task *task, double *factor, Answ
     if (!found && data->form == PSDLAB_INDEX_PAIRS &&
         !read_answer(&found, job, "embedding.csv", as_factor, error))
         return false;
-    if (!found && task->queries) {
-        size_t rows = data->point_count + task->query_count;
-        answer->embedding = g_new(double, rows * task->rank);
-        if (!read_answer(&found, job, "embedding.csv", rows_of(answer->embedding, rows, task->rank),
+    if (!found && data->form == PSDLAB_POINT_PAIRS) {
+        size_t rows = data->point_count + task->queries->count;
+        answer->embedding = g_new(double, rows * answer->rank);
+        if (!read_answer(&found, job, "embedding.csv", rows_of(answer->embedding, rows, answer->rank),
                          error))
             return false;
     }
@@ -164,14 +164,14 @@ static bool read_answers(const char *job, const Task *task, double *factor, Answ
                               data->form == PSDLAB_VECTORS ? "" : " or embedding.csv");
 }
 
-static bool delegate(const Task *task, double *factor, Answer *answer, GError **error) {
+static bool fit(const Task *task, Solution *answer, GError **error) {
     g_autofree char *job = scratch_make(error);
     if (!job)
         return false;
-    bool ok = write_task(job, task, factor, error) &&
-              script_run(task->script, job, &answer->seconds, error);
+    bool ok = write_task(job, task, answer, error) &&
+              script_run(task->context, job, &answer->seconds, error);
     g_autoptr(GError) cause = NULL;
-    if (ok && !read_answers(job, task, factor, answer, &cause)) {
+    if (ok && !read_answers(job, task, answer, &cause)) {
         g_autofree char *last_words = scratch_last_words(job);
         ok = fail_work(error, "bad output: %s%s", cause->message, last_words);
     }
@@ -182,9 +182,8 @@ static bool delegate(const Task *task, double *factor, Answer *answer, GError **
 const Method outside_method = {
     .name = "outside",
     .summary = "your own, in any language: any [method NAME] with a command",
-    .colour = "#aa4499",
     .kinds = "regression|metric|kernel",
     .tables = {params},
-    .needs_kernel = true,
-    .delegate = delegate,
+    .input = INPUT_ALL,
+    .fit = fit,
 };

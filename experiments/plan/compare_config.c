@@ -4,7 +4,7 @@
 #include "common/files.h"
 #include "common/ini_file.h"
 #include "data/source.h"
-#include "plan/own_data.h"
+#include "model/request.h"
 
 #include <string.h>
 
@@ -53,6 +53,21 @@ static char *source_text(const DataSource *source, const char *folder, GError **
     return strchr(path, ',') ? g_strconcat("\"", path, "\"", NULL) : g_steal_pointer(&path);
 }
 
+/* It gets the keys that `fit` would give it. */
+static void append_method(GString *config, const Method *method, const Dataset *dataset,
+                          size_t rank) {
+    g_string_append_printf(config, "\n[method %s]\n", method->name);
+    if (rank)
+        g_string_append_printf(config, "rank = %zu\n", rank);
+    Rows rows = dataset_rows(dataset);
+    g_autoptr(GPtrArray) entries = default_entries(method, &rows);
+    for (guint i = 0; i < entries->len; i++) {
+        const Entry *entry = entries->pdata[i];
+        if (!rank || !g_str_equal(entry->key, "rank"))
+            g_string_append_printf(config, "%s = %s\n", entry->key, entry->value);
+    }
+}
+
 static bool append_methods(GString *config, const ComparisonRequest *request,
                            const Dataset *dataset, GError **error) {
     /* ITML and LMNN grow faster with the rows than the others. */
@@ -61,7 +76,7 @@ static bool append_methods(GString *config, const ComparisonRequest *request,
     g_auto(GStrv) names = split_list(request->methods ? request->methods : usual);
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     for (const Method *const *method = all_methods; *method; method++)
-        if (words_include((*method)->kinds, "metric") && !(*method)->delegate)
+        if (words_include((*method)->kinds, "metric"))
             g_ptr_array_add(known, (char *)(*method)->name);
     const Method *first = method_find(names[0]);
     bool has_baseline = false;
@@ -69,8 +84,8 @@ static bool append_methods(GString *config, const ComparisonRequest *request,
         const Method *method = method_find(*name);
         if (!method || !names_include(known, method->name))
             return refuse_name("--methods", "method", *name, known, error);
-        append_own_method(config, method, dataset, method->is_identity ? 0 : request->rank);
-        has_baseline |= method->is_identity && method != first;
+        append_method(config, method, dataset, method_is_identity(method) ? 0 : request->rank);
+        has_baseline |= method_is_identity(method) && method != first;
     }
     g_string_append(
         config,

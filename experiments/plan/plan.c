@@ -7,6 +7,7 @@
 #include "plan/inputs.h"
 #include "plan/published_keys.h"
 #include "plan/section_sweeps.h"
+#include "outside/outside.h"
 #include "plan/sections.h"
 #include "settings/values.h"
 
@@ -74,9 +75,8 @@ size_t plan_trial_count(const Plan *plan) {
 }
 
 Trial plan_trial(const Plan *plan, const Cell *cell, size_t repeat) {
-    bool hashed = cell->problem->hashed && !cell->variant->method->fit_unaided;
     return (Trial){.problem = cell->problem->settings,
-                   .dataset = hashed ? cell->problem->hashed : cell->problem->dataset,
+                   .dataset = cell->problem->dataset,
                    .method = cell->variant->method,
                    .settings = cell->variant->settings,
                    .script = cell->variant->script,
@@ -139,7 +139,7 @@ static bool add_data_branches(GArray *branches, Plan *plan, GError **error) {
         const IniSection *section = sections->len ? sections->pdata[i] : NULL;
         Branch branch = {.sweep = add_sweep(plan), .name = section ? section->name : ""};
         for (const char *const *type = problem_sections; *type; type++)
-            if (!sweep_tie(branch.sweep, plan->file, *type, branch.name, error))
+            if (!sweep_tie_section(branch.sweep, plan->file, *type, branch.name, error))
                 return false;
         if (!add_problem_keys(branch.sweep, plan->file, plan->kind, branch.name, error) ||
             !sweep_check_ties(branch.sweep, error))
@@ -164,12 +164,12 @@ static bool add_method_branches(GArray *branches, Plan *plan, GError **error) {
     for (guint i = 0; i < sections->len; i++) {
         const IniSection *section = sections->pdata[i];
         const Method *method = section_method(section, plan->kind, error);
-        const Method *namesake = method_find(section->name);
+        const Method *namesake = config_method(section->name);
         Branch branch = {add_sweep(plan), namesake ? namesake->name : section->name,
                          section->origin, method, NULL};
-        if (method->delegate && !(branch.script = add_script(plan, section, error)))
+        if (method == &outside_method && !(branch.script = add_script(plan, section, error)))
             return false;
-        if (!sweep_tie(branch.sweep, plan->file, "method", section->name, error) ||
+        if (!sweep_tie_section(branch.sweep, plan->file, "method", section->name, error) ||
             !add_variant_keys(branch.sweep, plan->file, plan->kind, section, error) ||
             !sweep_check_ties(branch.sweep, error))
             return false;

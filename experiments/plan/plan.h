@@ -4,6 +4,7 @@
 #include "common/ini_file.h"
 #include "data/source.h"
 #include "kinds/kind.h"
+#include "outside/script.h"
 
 /* One point of the sweeps over [data], [constraints] and [score]. */
 typedef struct {
@@ -12,7 +13,6 @@ typedef struct {
     const DataSource *source; /* NULL for synthetic data */
     size_t repeats;
     const Dataset *dataset; /* once plan_load() has read it */
-    const Dataset *hashed;  /* for methods that need dense rows, if those would not fit; or NULL */
 } Problem;
 
 /* One point of a method's sweep. */

@@ -3,11 +3,35 @@
 #include "base/text.h"
 #include "plan/sections.h"
 
+static const IniEntry *own_entry(const IniFile *file, const char *type, const char *name,
+                                 const char *key) {
+    return ini_section_find(ini_file_find(file, type, name), key);
+}
+
+const IniEntry *inherited_entry(const IniFile *file, const char *type, const char *name,
+                                const char *key) {
+    return own_entry(file, type, name, key) ?: own_entry(file, type, "", key);
+}
+
+bool sweep_tie_section(Sweep *sweep, const IniFile *file, const char *type, const char *name,
+                       GError **error) {
+    const IniEntry *entry = inherited_entry(file, type, name, "together");
+    return !entry || sweep_tie(sweep, entry, !own_entry(file, type, name, "together"), error);
+}
+
+bool sweep_add_keys(Sweep *sweep, const Param *table, const IniFile *file, const char *type,
+                    const char *name, GError **error) {
+    for (const Param *param = table; param && param->name; param++)
+        if (!sweep_add_key(sweep, param, inherited_entry(file, type, name, param->name),
+                           !own_entry(file, type, name, param->name), error))
+            return false;
+    return true;
+}
+
 bool add_problem_keys(Sweep *sweep, const IniFile *file, const Kind *kind, const char *name,
                       GError **error) {
     for (const ParamGroup *group = kind->groups; group->section; group++)
-        if (!g_str_equal(group->section, "method") &&
-            !sweep_add_keys(sweep, group->params, file, group->section, name, error))
+        if (!sweep_add_keys(sweep, group->params, file, group->section, name, error))
             return false;
     return true;
 }
@@ -20,7 +44,7 @@ bool add_variant_keys(Sweep *sweep, const IniFile *file, const Kind *kind,
         if (!sweep_add_keys(sweep, tables->pdata[t], file, "method", section->name, error))
             return false;
     const IniEntry *tune = inherited_entry(file, "method", section->name, "tune");
-    if (!tune || method->is_identity || g_ascii_strcasecmp(tune->value, "none") == 0)
+    if (!tune || method_is_identity(method) || g_ascii_strcasecmp(tune->value, "none") == 0)
         return true;
     /* The unnamed section's keys are for the methods that have them. */
     g_autoptr(GPtrArray) names = g_ptr_array_new();

@@ -1,6 +1,7 @@
 #include "plan/sections.h"
 
 #include "base/text.h"
+#include "outside/outside.h"
 #include "plan/claim_keys.h"
 #include "plan/experiment_keys.h"
 #include "plan/figure_keys.h"
@@ -17,13 +18,6 @@ const Param use_params[] = {
     {"use", PARAM_TEXT, NULL, .help = "the method to run; the section's name by default"},
     {0},
 };
-
-void add_key_names(GPtrArray *names, const GPtrArray *tables) {
-    for (guint i = 0; i < tables->len; i++)
-        for (const Param *param = tables->pdata[i]; param->name; param++)
-            if (!names_include(names, param->name))
-                g_ptr_array_add(names, (char *)param->name);
-}
 
 GPtrArray *named_sections(const IniFile *file, const char *type) {
     GPtrArray *sections = g_ptr_array_new();
@@ -87,19 +81,24 @@ static void add_own_keys(GPtrArray *tables, const IniSection *section) {
 
 GPtrArray *method_tables(const IniFile *file, const IniSection *section, const Kind *kind,
                          const Method *method) {
-    GPtrArray *tables = g_ptr_array_new();
-    bool learns = method->fit || method->delegate;
-    for (const ParamGroup *group = kind->groups; group->section; group++)
-        if (g_str_equal(group->section, "method") &&
-            (group->for_fitting ? learns : !method->is_identity))
-            g_ptr_array_add(tables, (Param *)group->params);
-    for (size_t i = 0; method->tables[i]; i++)
-        g_ptr_array_add(tables, (Param *)method->tables[i]);
-    if (method->delegate) {
+    GPtrArray *tables = estimator_tables(kind->learner, method);
+    if (method == &outside_method) {
         add_own_keys(tables, section);
         add_own_keys(tables, ini_file_find(file, "method", ""));
     }
     return tables;
+}
+
+GPtrArray *config_methods(void) {
+    GPtrArray *methods = g_ptr_array_new();
+    for (const Method *const *method = all_methods; *method; method++)
+        g_ptr_array_add(methods, (Method *)*method);
+    g_ptr_array_add(methods, (Method *)&outside_method);
+    return methods;
+}
+
+const Method *config_method(const char *name) {
+    return g_ascii_strcasecmp(name, outside_method.name) ? method_find(name) : &outside_method;
 }
 
 const Method *section_method(const IniSection *section, const Kind *kind, GError **error) {
@@ -107,8 +106,8 @@ const Method *section_method(const IniSection *section, const Kind *kind, GError
     const char *name = use ? use->value : section->name;
     const char *origin = use ? use->origin : section->origin;
     const IniEntry *command = ini_section_find(section, "command");
-    const Method *method = method_find(command && !use ? "outside" : name);
-    if (method && method->delegate && !command) {
+    const Method *method = command && !use ? &outside_method : config_method(name);
+    if (method == &outside_method && !command) {
         fail_input(error, "%s: an outside method needs the key 'command'", origin);
         return NULL;
     }
@@ -163,7 +162,7 @@ static bool check_problem_ties(const IniSection *section, const Kind *kind, GErr
         g_autoptr(GPtrArray) tables = section_tables(*type, kind);
         add_key_names(names, tables);
     }
-    return ties_check_names(section, names, error);
+    return ties_check_names(ini_section_find(section, "together"), names, error);
 }
 
 static bool check_section(const IniFile *file, const IniSection *section, const Kind *kind,
@@ -176,7 +175,7 @@ static bool check_section(const IniFile *file, const IniSection *section, const 
         g_ptr_array_add(names, (char *)together_params->name);
     if (is_method)
         return add_method_keys(names, file, section, kind, error) &&
-               check_keys(section, names, error) && ties_check_names(section, names, error);
+               check_keys(section, names, error) && ties_check_names(ini_section_find(section, "together"), names, error);
     g_autoptr(GPtrArray) tables = section_tables(type, kind);
     if (tables->len == 0)
         return fail_input(error, "%s: kind %s has no section [%s]", section->origin, kind->name,

@@ -15,6 +15,11 @@ extern const Param use_params[];
 /* The kind that [experiment] names. */
 const Kind *config_kind(const IniFile *file, GError **error);
 
+/* The library's methods, and the outside one. */
+GPtrArray *config_methods(void);
+/* One of those, in any letter case; or NULL. */
+const Method *config_method(const char *name);
+
 /* The method that a named [method] section runs. */
 const Method *section_method(const IniSection *section, const Kind *kind, GError **error);
 
@@ -28,6 +33,3 @@ GPtrArray *named_sections(const IniFile *file, const char *type);
 
 /* Refuses an unknown section, method or key, naming the nearest valid one. */
 bool check_names(const IniFile *file, const Kind *kind, GError **error);
-
-/* Adds each table's key names to `names`, unless they are there. */
-void add_key_names(GPtrArray *names, const GPtrArray *tables);

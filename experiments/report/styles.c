@@ -1,5 +1,7 @@
 #include "report/styles.h"
 
+#include "base/text.h"
+
 #include <math.h>
 
 enum { BLACK = 0x000000, SERIES_DASHES = 3 };
@@ -50,11 +52,22 @@ static unsigned palette_colour(int index, int count) {
                                                : blend(0x003a8c, 0xf5b000, index / (count - 1.0));
 }
 
+/* A method has one colour in every figure. They suit colour-blind readers. */
 static unsigned own_colour(const StoredCell *cell) {
-    guint64 colour = STYLE_BLACK;
-    if (cell->colour[0] == '#')
-        g_ascii_string_to_unsigned(cell->colour + 1, 16, 0, STYLE_WHITE, &colour, NULL);
-    return (unsigned)colour;
+    static const struct {
+        const char *methods;
+        unsigned colour;
+    } colours[] = {
+        {"flat", 0x0072b2},           {"polar", 0xd55e00},         {"affine-invariant", 0x332288},
+        {"log-euclidean", 0x44aa99},  {"auto", 0xee3377},          {"sgd", 0x117733},
+        {"oja", 0x999933},            {"itml|logdet-kl", 0x009e73}, {"lego", 0xcc79a7},
+        {"pola", 0xe69f00},           {"lmnn", 0x56b4e9},          {"ksr", 0x882255},
+        {"mvu", 0x785ef0},            {"pca|kpca", 0x000000},      {"euclidean", 0x777777},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(colours); i++)
+        if (words_include(colours[i].methods, cell_text(cell, "algorithm")))
+            return colours[i].colour;
+    return 0xaa4499;
 }
 
 /* Numbers texts in the order in which they first come. */

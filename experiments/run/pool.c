@@ -109,6 +109,7 @@ static bool start(Worker *worker, const Pool *pool, GError **error) {
     pid_t parent = getpid(), process = fork();
     if (process == 0) {
         close(ends[0]);
+        psdlab_set_threads(1);
         serve(pool, ends[1], parent);
     }
     int cause = errno;

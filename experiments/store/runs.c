@@ -22,7 +22,7 @@ static void insert_cell(Database *database, int64_t plan_id, const Plan *plan, c
     const Method *method = cell->variant->method;
     database_execute(database, "INSERT INTO cells VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", "issssss",
                      plan_id, cell->problem->dataset_name, cell->variant->name, params,
-                     method->name, method->colour, settings);
+                     method->name, "", settings);
     insert_slots(database, sqlite3_last_insert_rowid(database_handle(database)), cell, 1,
                  cell->problem->repeats);
 }

@@ -9,10 +9,5 @@ extern const Param kernel_score_params[];
 size_t scored_point_count(const Trial *trial, size_t points);
 
 /* The NMI of K-means with the classes, and the cross-validated error of kNN. */
-bool kernel_scores(double *nmi, double *knn_error, const Trial *trial, const Part *points,
-                   const double *factor, size_t rank, GError **error);
-
-/* The chance that a random similar pair is further apart than a random dissimilar one. It needs no
- * labels beyond the pairs', and no unit of distance. */
-bool pair_disorder(double *chance, const psdlab_observations *pairs, const double *factor,
-                   size_t rank, GError **error);
+bool kernel_scores(double *nmi, double *knn_error, const Trial *trial, const Rows *points,
+ const Model *model, GError **error);

@@ -1,6 +1,6 @@
 #include "kinds/metric/class_shapes.h"
 
-#include "kinds/scaling.h"
+#include "preprocess/scaler.h"
 
 #include <string.h>
 
@@ -27,14 +27,14 @@ void add_class_shapes(Outcome *outcome, const Trial *trial, const double *embedd
     g_autofree double *dots = g_new(double, 2 * count);
     for (size_t i = 0; i < count; i++)
         memcpy(chosen + i * rank, embedded + i * spacing * rank, rank * sizeof(double));
-    centre_rows(chosen, count, rank);
-    if (psdlab_pca(chosen, count, rank, axes, plane) != PSDLAB_OK)
+    g_autoptr(Rows) centred = scaled_rows(&(Rows){count, rank, count, .values = chosen}, "centre", NULL);
+    if (!centred || psdlab_pca(centred->values, count, rank, axes, plane) != PSDLAB_OK)
         return;
     for (uint32_t class = 0; class < MOST_CLASSES; class ++) {
         size_t members = 0;
         for (size_t i = 0; i < count; i++)
             if (classes[i * spacing] == class)
-                psdlab_embed(chosen + i * rank, 1, rank, 2, plane, dots + 2 * members++);
+                psdlab_embed(centred->values + i * rank, 1, rank, 2, plane, dots + 2 * members++);
         g_autofree char *name = members ? shape_name(trial, class) : NULL;
         outcome_add_shape(outcome, name, dots, members, 2);
     }

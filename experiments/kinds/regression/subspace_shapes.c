@@ -29,8 +29,7 @@ static void add_outline(Outcome *outcome, const char *name, const double *axes, 
     outcome_add_shape(outcome, name, points, OUTLINE_POINTS, dim);
 }
 
-static void add_space_shapes(Outcome *outcome, const Fold *fold, size_t rows, const double *plane) {
-    const double *features = fold->train.features;
+static void add_space_shapes(Outcome *outcome, const Fold *fold, const double *features, size_t rows, const double *plane) {
     double reach = 0;
     for (size_t i = 0; i < 3 * rows; i++)
         reach = fmax(reach, fabs(features[i]));
@@ -42,15 +41,14 @@ static void add_space_shapes(Outcome *outcome, const Fold *fold, size_t rows, co
         add_outline(outcome, "true-span", true_plane, 3, reach);
 }
 
-void add_subspace_shapes(Outcome *outcome, const Fold *fold, const double *factor) {
-    const Part *train = &fold->train;
-    size_t dim = fold->dim;
+void add_subspace_shapes(Outcome *outcome, const Fold *fold, const Rows *train, const double *factor) {
+    size_t dim = train->dim;
     g_autofree double *plane = leading_plane(factor, dim, 2);
     if (!plane)
         return;
-    size_t rows = MIN(train->rows, MOST_DOTS);
+    size_t rows = MIN(train->count, MOST_DOTS);
     g_autofree double *projection = g_new(double, 2 * rows);
-    psdlab_embed(train->features, rows, dim, 2, plane, projection);
+    psdlab_embed(train->values, rows, dim, 2, plane, projection);
     for (size_t i = 0; i < 2 * rows; i++)
         projection[i] /= sqrt(train->targets[i / 2]);
     outcome_add_shape(outcome, "projection", projection, rows, 2);
@@ -61,5 +59,5 @@ void add_subspace_shapes(Outcome *outcome, const Fold *fold, const double *facto
     double axes[4] = {1 / hypot(images[0], images[1]), 0, 0, 1 / hypot(images[2], images[3])};
     add_outline(outcome, "ellipse", axes, 2, 1);
     if (dim == 3)
-        add_space_shapes(outcome, fold, rows, plane);
+        add_space_shapes(outcome, fold, train->values, rows, plane);
 }

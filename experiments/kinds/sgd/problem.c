@@ -1,6 +1,5 @@
 #include "kinds/sgd/problem.h"
 
-#include "kinds/memo.h"
 #include "kinds/sgd/samples.h"
 
 #include <float.h>
@@ -111,9 +110,9 @@ static void problem_free(void *problem) {
 }
 
 const SgdProblem *sgd_problem(const Trial *trial, GError **error) {
-    g_autofree char *key = memo_key(trial, 0);
-    if (memo_find(key))
-        return memo_find(key);
+    g_autofree char *key = trial_data_key(trial, true);
+    if (cache_find(trial_cache(), key))
+        return cache_find(trial_cache(), key);
     SgdProblem *problem = g_new(SgdProblem, 1);
     *problem = (SgdProblem){.loss = loss_of(trial->problem),
                             .samples.dim = 1,
@@ -138,7 +137,7 @@ const SgdProblem *sgd_problem(const Trial *trial, GError **error) {
     psdlab_risk(&problem->loss, samples, start, 1, &first);
     problem->blown_up = 1e6 * (first + problem->constants.variance /
                                            fmax(problem->constants.mean_smoothness, DBL_MIN));
-    return memo_keep(key, problem, problem_free,
+    return cache_keep(trial_cache(), key, problem, problem_free,
                      samples->row_starts ? 2 * samples->row_starts[samples->count]
                                          : samples->count * samples->dim);
 }

@@ -21,5 +21,5 @@ LabelType sgd_label_type(const Settings *problem);
 size_t sgd_step_count(const Trial *trial);
 bool check_sgd_problem(const Trial *trial, GError **error);
 
-/* Owned by the memo; NULL on failure. */
+/* The cache owns it; NULL on failure. */
 const SgdProblem *sgd_problem(const Trial *trial, GError **error);

@@ -1,6 +1,6 @@
 #include "kinds/sgd/runs.h"
 
-#include "kinds/training.h"
+#include "base/clock.h"
 
 #include <math.h>
 

@@ -1,6 +1,8 @@
 #include "kinds/sgd/samples.h"
 
-#include "kinds/kernel/points.h"
+#include "kinds/source_keys.h"
+#include "kinds/synthetic.h"
+#include "preprocess/kernel.h"
 #include "kinds/sgd/problem.h"
 
 #include <math.h>
@@ -33,7 +35,7 @@ bool check_samples(const Trial *trial, GError **error) {
                               settings_origin(problem, "source", ""),
                               settings_text(problem, "source"), set->class_names->len);
     }
-    double rows = (double)sample_count(trial), dim = (double)kernel_feature_count(trial);
+    double rows = (double)sample_count(trial), dim = (double)(set ? set->dim : settings_size(problem, "dim"));
     double squares = settings_is(problem, "kernel", "gaussian") ? 3 * rows * rows : 0;
     double wishart = settings_is(problem, "covariance", "wishart") ? dim * dim : 0;
     return check_memory(
@@ -63,11 +65,13 @@ static double *dataset_labels(GPtrArray *owner, const Trial *trial) {
 
 /* x = A z/√d with Gaussian A and z, so that the covariance A Aᵀ/d is Wishart. The true θ gives
  * margins of variance about 1. */
-static Fold *draw_rows(double *labels, const Trial *trial) {
+static Rows *draw_rows(double *labels, const Trial *trial, GError **error) {
     size_t rows = sample_count(trial), dim = settings_size(trial->problem, "dim");
     psdlab_random random = psdlab_random_stream(trial->seed, "sgd rows", 0);
-    Fold *fold = fold_new(dim, rows, 0, LABEL_NUMBER);
-    double *features = fold->train.features;
+    Rows *drawn = matrix_new(rows, dim, LABEL_NUMBER, error);
+    if (!drawn)
+        return NULL;
+    double *features = matrix_values(drawn);
     g_autofree double *truth = g_new(double, dim);
     psdlab_random_gaussians(&random, dim, truth);
     if (settings_is(trial->problem, "covariance", "wishart")) {
@@ -91,35 +95,32 @@ static Fold *draw_rows(double *labels, const Trial *trial) {
             labels[i] = margin + settings_real(trial->problem, "noise") * draw;
         }
     }
-    return fold;
+    return drawn;
 }
 
-static Fold *scaled_rows(const Trial *trial) {
-    size_t rows = trial->dataset->rows;
-    g_autofree uint32_t *order = g_new(uint32_t, rows);
-    for (size_t i = 0; i < rows; i++)
-        order[i] = (uint32_t)i;
-    return fold_of_rows(trial, order, rows, rows, rows);
+static Rows *scaled_dataset(const Trial *trial, GError **error) {
+    Rows all = dataset_rows(trial->dataset);
+    const char *word = settings_text(trial->problem, "scale");
+    return scaled_rows(&all, g_str_equal(word, "auto") ? "standard" : word, error);
 }
 
-static Fold *in_kernel_space(const Trial *trial, const Fold *rows, GError **error) {
-    size_t count = rows->train.rows;
-    g_autofree double *kernel = g_new(double, count *count);
-    g_autoptr(Fold) mapped = fold_new(count, count, 0, LABEL_NUMBER);
-    bool ok =
-        library_ok(fill_kernel(kernel, trial, rows), error) &&
-        library_ok(psdlab_kernel_features(kernel, count, mapped->train.features, &mapped->dim),
-                   error);
+static Rows *in_kernel_space(const Trial *trial, const Rows *rows, GError **error) {
+    size_t count = rows->count;
+    g_autofree double *matrix = g_new(double, count *count);
+    g_autoptr(Rows) mapped = matrix_new(count, count, LABEL_NUMBER, error);
+    bool ok = mapped && kernel_fill(&(Kernel){trial->problem, rows, NULL}, matrix, error) &&
+              library_ok(psdlab_kernel_features(matrix, count, matrix_values(mapped), &mapped->dim),
+                         error);
     return ok ? g_steal_pointer(&mapped) : NULL;
 }
 
-static void take_dense(psdlab_samples *samples, GPtrArray *owner, const Fold *rows,
+static void take_dense(psdlab_samples *samples, GPtrArray *owner, const Rows *rows,
                        bool intercept) {
     size_t dim = samples->dim = rows->dim + intercept;
     double *values = owned(owner, samples->count * dim, sizeof(double));
     for (size_t i = 0; i < samples->count; i++) {
         values[i * dim + dim - 1] = 1;
-        memcpy(values + i * dim, rows->train.features + i * rows->dim, rows->dim * sizeof(double));
+        memcpy(values + i * dim, rows->values + i * rows->dim, rows->dim * sizeof(double));
     }
     samples->values = values;
 }
@@ -153,10 +154,10 @@ bool make_samples(psdlab_samples *samples, GPtrArray *owner, const Trial *trial,
         take_sparse(samples, owner, trial->dataset, intercept);
         return true;
     }
-    g_autoptr(Fold) rows = trial->dataset ? scaled_rows(trial) : draw_rows(labels, trial);
-    g_autoptr(Fold) mapped = NULL;
-    if (settings_is(trial->problem, "kernel", "gaussian") &&
-        !(mapped = in_kernel_space(trial, rows, error)))
+    g_autoptr(Rows) rows = trial->dataset ? scaled_dataset(trial, error) : draw_rows(labels, trial, error);
+    g_autoptr(Rows) mapped = NULL;
+    if (!rows || (settings_is(trial->problem, "kernel", "gaussian") &&
+        !(mapped = in_kernel_space(trial, rows, error))))
         return false;
     take_dense(samples, owner, mapped ? mapped : rows, intercept);
     return true;

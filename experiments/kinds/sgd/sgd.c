@@ -1,7 +1,8 @@
 /* Kind `sgd`: how fast stochastic gradient descent approaches the minimum of a convex function. */
 #include "methods/sgd.h"
-#include "kinds/kernel/points.h"
-#include "kinds/memo.h"
+#include "base/matrix.h"
+#include "kinds/kind.h"
+#include "preprocess/kernel.h"
 #include "kinds/sgd/runs.h"
 #include "kinds/sgd/theory.h"
 
@@ -55,9 +56,7 @@ static bool search_constants(GArray *runs, double *seconds, const SgdProblem *pr
     for (guint k = 0, first = 0; k < runs->len; k++) {
         if (!searches(&g_array_index(runs, SgdRun, k)))
             continue;
-        guint best = first;
-        for (guint i = first + 1; i < first + CANDIDATES; i++)
-            best = curves.excess[i] < curves.excess[best] ? i : best;
+        size_t best = first + psd_argmin(curves.excess + first, CANDIDATES);
         g_array_index(runs, SgdRun, k) = g_array_index(candidates, SgdRun, best);
         first += CANDIDATES;
     }
@@ -112,7 +111,7 @@ static void report(Outcome *outcome, const SgdRun *run, const SgdProblem *proble
 }
 
 static bool run_together(const Trial *trials, Outcome *outcomes, size_t count, GError **error) {
-    memo_trim();
+    cache_trim(trial_cache());
     const SgdProblem *problem = sgd_problem(trials, error);
     if (!problem)
         return false;
@@ -152,7 +151,6 @@ const Kind sgd_kind = {
     .metrics = {"excess", "iterations", "seconds"},
     .extra_metrics = {"slope", "guaranteed_slope", "tuned_c", "tuning_seconds", "theorem1",
                       "theorem2", "theorem3"},
-    .takes_sparse_rows = true,
     .check = check_sgd_problem,
     .run_together = run_together,
 };
