@@ -47,9 +47,9 @@ static bool run(char **arguments, const char *path, GError **error) {
         return fail_input(error, "--out needs the name of a folder");
     g_autofree char *beside = g_path_get_dirname(path);
     const char *out = folder ? folder : beside;
-    if (!report_check_folder(out, error))
-        return false;
     g_autofree char *inside = g_build_filename(out, "results.db", NULL);
+    if (!report_check_folder(out, path == default_database ? inside : path, error))
+        return false;
     ComparisonRequest request = {arguments[0],        data_options.label,  data_options.ignore,
                                  data_options.labels, data_options.header, methods,
                                  (size_t)rank,        (size_t)repeats};

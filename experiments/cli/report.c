@@ -1,5 +1,6 @@
 #include "report/report.h"
 #include "cli/command.h"
+#include "report/outputs.h"
 
 #include <stdio.h>
 
@@ -15,9 +16,11 @@ static bool run(char **arguments, const char *database_path, GError **error) {
     (void)arguments;
     if (out && !*out)
         return fail_input(error, "--out needs the name of a folder");
-    g_autofree char *folder = out ? g_strdup(out) : g_path_get_dirname(database_path);
     g_autoptr(Database) database = database_open(database_path, DATABASE_READ, error);
-    if (!database || !report_write(database, folder, error))
+    if (!database)
+        return false;
+    g_autofree char *folder = out ? g_strdup(out) : outputs_claim_folder(database, error);
+    if (!folder || !report_write(database, folder, error))
         return false;
     g_autofree char *page = g_build_filename(folder, "index.html", NULL);
     puts(page);

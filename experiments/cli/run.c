@@ -230,7 +230,7 @@ static bool reproduce(char **arguments, const char *path, GError **error) {
     g_auto(GStrv) configs = shipped_configs(arguments, error);
     g_autofree char *folder = g_path_get_dirname(path);
     is_reproducing = true;
-    return configs && report_check_folder(folder, error) && run(configs, path, error);
+    return configs && report_check_folder(folder, path, error) && run(configs, path, error);
 }
 
 const Command reproduce_command = {

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/show.h"
+#include "report/outputs.h"
 #include "report/rows.h"
 #include "store/history.h"
 #include "verdicts/claims.h"
@@ -30,15 +31,16 @@ static const char listing[] =
 static bool delete_run(int64_t run, const char *experiment, const char *path, GError **error) {
     g_autoptr(Database) database = database_open(path, DATABASE_WRITE, error);
     size_t trials = 0;
+    /* In a folder without a marker, only the run can tell which files are its own. */
+    g_free(database ? outputs_claim_folder(database, NULL) : NULL);
     if (!database || !store_delete_run(database, run, &trials, error) ||
         !claims_refresh(database, error))
         return false;
     fprintf(stderr, "Deleted run %s of %s, and %zu trials\n", doomed, experiment, trials);
     int64_t latest = database_integer(database, "SELECT id FROM latest_runs WHERE experiment = ?",
                                       "s", experiment);
-    if (!latest)
-        return database_check(database, error);
-    fprintf(stderr, "The views show run %" G_GINT64_FORMAT "\n", latest);
+    if (latest)
+        fprintf(stderr, "The views show run %" G_GINT64_FORMAT "\n", latest);
     g_autoptr(GPtrArray) experiments = g_ptr_array_new();
     g_ptr_array_add(experiments, (char *)experiment);
     return show_figures(database, experiments, error);

@@ -1,5 +1,6 @@
 #include "cli/show.h"
 
+#include "common/files.h"
 #include "kinds/kind.h"
 #include "report/figures.h"
 #include "report/report.h"
@@ -57,23 +58,32 @@ bool show_changes(Database *database, const GPtrArray *experiments, const char *
 
 bool show_figures(Database *database, const GPtrArray *experiments, GError **error) {
     fflush(stdout);
-    g_autofree char *beside = g_path_get_dirname(database_path(database));
-    g_autofree char *folder = g_build_filename(beside, "figures", NULL);
+    g_autofree char *folder = outputs_claim_folder(database, error);
+    g_autoptr(Outputs) outputs = folder ? outputs_open(database, folder, error) : NULL;
     g_autoptr(GPtrArray) drawn = g_ptr_array_new_with_free_func(g_free);
-    for (guint e = 0; e < experiments->len; e++)
-        if (!figures_draw(database, experiments->pdata[e], folder, drawn, error)) {
-            g_prefix_error(error, "the results are stored, but a figure is not drawn: ");
-            return false;
-        }
+    bool ok = outputs && figures_draw(database, experiments, outputs, drawn, error);
+    bool lost_page = outputs && outputs_lost_page(outputs);
+    g_clear_pointer(&outputs, outputs_close);
+    if (lost_page)
+        ok = report_write(database, folder, ok ? error : NULL) && ok;
+    if (!ok) {
+        g_prefix_error(error, "the results are stored, but a figure is not drawn: ");
+        return false;
+    }
     fprintf(stderr, "\nResults: %s\n", database_path(database));
     for (guint i = 0; i < drawn->len; i++)
         fprintf(stderr, "Figure:  %s.{svg,png,pdf}\n", (char *)drawn->pdata[i]);
+    if (lost_page)
+        fprintf(stderr, "Report:  %s/index.html\n", folder);
     return true;
 }
 
-static bool show_report(Database *database, const char *folder, GError **error) {
+static bool show_report(Database *database, const char *wanted, GError **error) {
     fflush(stdout);
-    if (!report_write(database, folder, error)) {
+    g_autofree char *own = g_path_get_dirname(database_path(database));
+    g_autofree char *folder =
+        paths_are_same(wanted, own) ? outputs_claim_folder(database, error) : g_strdup(wanted);
+    if (!folder || !report_write(database, folder, error)) {
         g_prefix_error(error, "the results are stored, but the report is not whole: ");
         return false;
     }

@@ -54,7 +54,7 @@ static psdlab_status fit_mvu(const Task *task, double *factor, psdlab_fit_report
 const Method mvu_method = {
     .name = "mvu",
     .summary = "maximum variance unfolding (Weinberger, Sha and Saul); uses no labels",
-    .colour = "#ddcc77",
+    .colour = "#785ef0",
     .kinds = "kernel",
     .tables = {graph_params, mvu_params},
     .needs_kernel = true,

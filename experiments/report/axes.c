@@ -21,6 +21,11 @@ static double position(const Axis *axis, double value) {
     return axis->log ? log10(value) : value;
 }
 
+double axis_fraction(const Axis *axis, double value) {
+    double low = position(axis, axis->low);
+    return (position(axis, value) - low) / (position(axis, axis->high) - low);
+}
+
 static double value_at(const Axis *axis, double place) {
     return axis->log ? CLAMP(pow(10, place), 1 / LARGEST, LARGEST)
                      : CLAMP(place, -LARGEST, LARGEST);

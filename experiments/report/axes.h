@@ -15,3 +15,6 @@ typedef struct {
 } Axes;
 
 Axes axes_of_panel(const FigureSpec *spec, const Panel *panel);
+
+/* Where the value is drawn: 0 at the low end of the axis, and 1 at the high end. */
+double axis_fraction(const Axis *axis, double value);

@@ -8,6 +8,7 @@
 typedef struct {
     GString *plots;
     GString *lettering; /* drawn last, over the whole page */
+    GString *samples;   /* the lines of the legends, as elements of that last plot */
     guint next_row;     /* of the CSV */
 } Page;
 

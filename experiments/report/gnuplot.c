@@ -92,11 +92,14 @@ static bool draw_pictures(const char *folder, const char *stem, const char *base
     return ok;
 }
 
+bool gnuplot_is_current(const char *folder, const char *stem, const char *csv, const char *script) {
+    g_autofree char *base = g_build_filename(folder, stem, NULL);
+    return has_pictures(base) && holds(base, "csv", csv) && holds(base, "gp", script);
+}
+
 bool gnuplot_draw(const char *folder, const char *stem, const char *csv, const char *script,
                   GError **error) {
     g_autofree char *base = g_build_filename(folder, stem, NULL);
-    if (has_pictures(base) && holds(base, "csv", csv) && holds(base, "gp", script))
-        return true;
     if (!folder_make(folder, error))
         return false;
     /* The old pictures go first, so that they never lie beside new numbers. */

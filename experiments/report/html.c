@@ -1,7 +1,6 @@
 #include "report/html.h"
 
 #include "common/files.h"
-#include "report/outputs.h"
 
 void html_add(Report *report, const char *format, ...) {
     va_list arguments;
@@ -30,9 +29,11 @@ void html_link(Report *report, const char *base, const char *extension, const ch
 
 void html_attach(Report *report, const char *base, const char *extension, const char *label,
                  const char *content) {
-    g_autofree char *path = g_strconcat(report->folder, "/", base, ".", extension, NULL);
-    if (!report->failure && output_spares_inputs(report->database, path, &report->failure))
-        file_write(path, content, &report->failure);
+    g_autofree char *name = g_strconcat(base, ".", extension, NULL);
+    g_autofree char *path = outputs_path(report->outputs, name);
+    if (!report->failure && outputs_prepare(report->outputs, name, &report->failure) &&
+        file_write(path, content, &report->failure))
+        outputs_add(report->outputs, name, report->experiment);
     html_link(report, base, extension, label);
 }
 

@@ -1,6 +1,7 @@
 /* The report in the making: its page, and the files that the page links to. */
 #pragma once
 
+#include "report/outputs.h"
 #include "report/table_markup.h"
 #include "store/database.h"
 
@@ -8,7 +9,8 @@ enum { HTML_MOST_ROWS = 200 }; /* of a table on the page */
 
 typedef struct {
     Database *database;
-    const char *folder;
+    Outputs *outputs;
+    const char *experiment; /* whose section is being written, or NULL */
     GString *html;
     GError *failure;   /* the first; no page is written after one */
     GError *not_drawn; /* why a figure has no picture, which does not stop the page */

@@ -96,7 +96,7 @@ static double total_width(const GArray *entries, guint rows) {
     return width;
 }
 
-double legend_draw(GString *script, const Plot *plot, guint first, guint count, Box box) {
+double legend_draw(Page *page, const Plot *plot, guint first, guint count, Box box) {
     g_autoptr(GArray) entries = entries_of(plot, first, count);
     guint rows = 1;
     while (rows < entries->len && total_width(entries, rows) > box.width)
@@ -112,11 +112,11 @@ double legend_draw(GString *script, const Plot *plot, guint first, guint count, 
         const Entry *entry = &g_array_index(entries, Entry, i);
         Box sample = {left, box.top + depth + inset, SAMPLE_WIDTH, SAMPLE_HEIGHT};
         if (entry->sample.reference == PUBLISHED)
-            marks_published_sample(script, sample);
+            marks_published_sample(page->lettering, sample);
         else
-            marks_sample(script, &entry->sample, sample);
+            marks_sample(page->lettering, page->samples, &entry->sample, sample);
         double indent = SAMPLE_WIDTH + SAMPLE_GAP;
-        depth += canvas_text(script, entry->text, FONT_NORMAL, TEXT_LEFT,
+        depth += canvas_text(page->lettering, entry->text, FONT_NORMAL, TEXT_LEFT,
                              (Box){left + indent, box.top + depth, box.width - indent, 0});
         height = fmax(height, depth);
     }

@@ -1,7 +1,7 @@
 /* A legend in columns, outside the panels so that it covers nothing. */
 #pragma once
 
-#include "report/canvas.h"
+#include "report/frame.h"
 #include "report/plot.h"
 
 /* False if the panels have no series in common, so that each is better off with its own. */
@@ -9,4 +9,4 @@ bool legend_is_shared(const Plot *plot);
 
 /* Draws the legend of `count` panels from `first`, centred from the box's top. Returns its
  * height. */
-double legend_draw(GString *script, const Plot *plot, guint first, guint count, Box box);
+double legend_draw(Page *page, const Plot *plot, guint first, guint count, Box box);

@@ -220,7 +220,7 @@ void marks_published_sample(GString *script, Box box) {
     g_string_append_c(script, '\n');
 }
 
-void marks_sample(GString *script, const Trace *trace, Box box) {
+void marks_sample(GString *script, GString *elements, const Trace *trace, Box box) {
     double middle = box.top + box.height / 2, right = box.left + box.width;
     if (trace->mark == MARK_BARS) {
         canvas_numbers(script, "set object rectangle from screen X(#), Y(#) to screen X(#), Y(#)",
@@ -228,10 +228,11 @@ void marks_sample(GString *script, const Trace *trace, Box box) {
         canvas_colour(script, "fs solid 1 noborder fc", trace->style.colour);
         g_string_append_c(script, '\n');
     } else if (trace->mark != MARK_DOTS) {
-        canvas_numbers(script, "set arrow from screen X(#), Y(#) to screen X(#), Y(#) nohead",
-                       box.left, middle, right, middle);
-        append_pen(script, trace);
-        g_string_append_c(script, '\n');
+        /* The SVG terminal would join arrows of one colour into a path with one dash pattern. */
+        canvas_numbers(elements, ", \\\n  '+' every ::0::0 using (X(#)):(Y(#)):(X(#)):(0)",
+                       box.left, middle, box.width);
+        g_string_append(elements, " with vectors nohead");
+        append_pen(elements, trace);
     }
     if (trace->mark != MARK_DOTS && !has_markers(trace))
         return;

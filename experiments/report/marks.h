@@ -10,5 +10,5 @@ guint marks_plot(GString *script, const FigureSpec *spec, const Panel *panel, co
                  guint first_row);
 
 /* Appends the commands that draw a sample of the trace in `box`. */
-void marks_sample(GString *script, const Trace *trace, Box box);
+void marks_sample(GString *script, GString *elements, const Trace *trace, Box box);
 void marks_published_sample(GString *script, Box box);

@@ -1,6 +1,7 @@
 #include "report/notes.h"
 
 #include "report/labels.h"
+#include "report/overlap.h"
 
 #include <math.h>
 
@@ -67,6 +68,25 @@ static void note_left_out(GPtrArray *notes, guint count, const char *reason) {
                                         count == 1 ? "point that is" : "points that are", reason));
 }
 
+/* A series' name may have commas in it. */
+static void note_overlaps(const Plot *plot, const Panel *panel, GPtrArray *notes) {
+    g_autoptr(GPtrArray) groups = overlapping_traces(plot->spec, panel);
+    for (guint i = 0; i < groups->len; i++) {
+        const GPtrArray *group = groups->pdata[i];
+        GString *note = g_string_new("Curves that overlap");
+        if (plot->panels->len > 1)
+            g_string_append_printf(note, " (%s)", panel->title);
+        for (guint j = 0; j < group->len; j++) {
+            const Trace *trace = group->pdata[j];
+            g_string_append(note, j ? "; " : ": ");
+            if (trace->mark == MARK_OUTLINE)
+                g_string_append_printf(note, "%s%s", trace->quantity, *trace->series ? ": " : "");
+            g_string_append(note, trace->series);
+        }
+        g_ptr_array_add(notes, g_string_free(g_string_append_c(note, '.'), false));
+    }
+}
+
 GPtrArray *notes_on_plot(const Plot *plot) {
     GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
     Tally tally = {0};
@@ -77,6 +97,8 @@ GPtrArray *notes_on_plot(const Plot *plot) {
             tally_points(plot->spec, panel->traces->pdata[j], &tally);
         }
     }
+    for (guint i = 0; i < plot->panels->len; i++)
+        note_overlaps(plot, plot->panels->pdata[i], notes);
     note_left_out(notes, tally.not_finite, "not finite");
     note_left_out(notes, tally.not_positive, "zero or negative on a log axis");
     note_left_out(notes, tally.outside, "outside the ranges");

@@ -1,6 +1,7 @@
 #include "report/page_experiment.h"
 
 #include "report/figures.h"
+#include "report/file_names.h"
 #include "report/labels.h"
 #include "report/plot_table.h"
 #include "report/rows.h"
@@ -33,12 +34,11 @@ static void add_picture(Report *report, const FigureSpec *spec, const char *base
 }
 
 static void add_figure(Report *report, const Plot *plot) {
-    g_autofree char *stem = figure_stem(report->database, plot->spec);
+    g_autofree char *stem = figure_stem(report->database, report->experiment, plot->spec->name);
     g_autofree char *base = g_build_filename("figures", stem, NULL);
-    g_autofree char *folder = g_build_filename(report->folder, "figures", NULL);
     Box size = {0};
     GError *error = NULL;
-    bool drawn = figure_draw(report->database, plot, folder, stem, &size, &error);
+    bool drawn = figure_draw(report->outputs, plot, stem, &size, &error);
     html_add(report, "<figure>\n");
     if (drawn)
         add_picture(report, plot->spec, base, size);
@@ -46,8 +46,8 @@ static void add_figure(Report *report, const Plot *plot) {
         html_add(report, "<p class=\"warning\">No picture: %s</p>\n", error->message);
     html_keep_error(&report->not_drawn, error);
 
-    guint points = 0;
-    g_autoptr(TextTable) table = plot_table(plot, HTML_MOST_ROWS, &points);
+    g_autoptr(TextTable) table = plot_table(plot, HTML_MOST_ROWS);
+    g_autoptr(TextTable) whole = plot_table(plot, G_MAXUINT);
     html_add(report, "<figcaption class=\"files\"><span>Figure <code>%s</code></span>\n",
              plot->spec->name);
     if (drawn) {
@@ -56,13 +56,13 @@ static void add_figure(Report *report, const Plot *plot) {
         html_link(report, base, "pdf", "PDF");
     }
     html_link(report, base, "csv", "CSV");
-    html_attach_table(report, base, table);
+    html_attach_table(report, base, whole);
     html_add(report,
              "</figcaption>\n</figure>\n<details%s>\n<summary>The numbers behind this "
              "figure</summary>\n",
              drawn ? "" : " open");
     html_table(report, table);
-    html_point_to_rest(report, table, points, base);
+    html_point_to_rest(report, table, text_table_rows(whole), base);
     html_add(report, "</details>\n");
 }
 
@@ -107,7 +107,7 @@ static void add_summary(Report *report, const char *experiment, bool has_figures
     enum { MOST_ROWS_OPEN = 12 };
     g_autoptr(GPtrArray) metrics = metrics_of(report->database, experiment);
     g_autoptr(TextTable) table = summary_table(report->database, experiment, metrics, G_MAXINT);
-    g_autofree char *name = figures_file_name(experiment);
+    g_autofree char *name = safe_file_name(experiment);
     g_autofree char *base = g_build_filename("tables", name, NULL);
     guint rows = text_table_rows(table);
     html_add(report, "<details%s>\n<summary>Summary <span>mean ± sd at %u %s</span></summary>\n",
@@ -207,6 +207,7 @@ static void add_heading(Report *report, const char *experiment) {
 void page_experiment(Report *report, const char *experiment, const char *agreement) {
     g_autofree char *anchor = experiment_anchor(experiment);
     html_add(report, "<section class=\"experiment\" id=\"%s\">\n", anchor);
+    report->experiment = experiment;
     add_heading(report, experiment);
     if (agreement)
         html_add(report, "<p class=\"agreement\">%s</p>\n", agreement);
@@ -214,5 +215,6 @@ void page_experiment(Report *report, const char *experiment, const char *agreeme
     add_failures(report, experiment);
     add_config(report, experiment);
     add_provenance(report, experiment);
+    report->experiment = NULL;
     html_add(report, "</section>\n");
 }

@@ -88,7 +88,7 @@ static void add_row(TextTable *table, const Plot *plot, Layout layout, const Pan
     add_if(table, layout.repeats, short_number(point->cell->failed).text);
 }
 
-TextTable *plot_table(const Plot *plot, guint rows, guint *points) {
+TextTable *plot_table(const Plot *plot, guint rows) {
     Layout layout = layout_of(plot);
     bool sampled = layout.points > rows &&
                    (plot->spec->type == FIGURE_CURVES || plot->spec->type == FIGURE_SHAPES);
@@ -105,6 +105,5 @@ TextTable *plot_table(const Plot *plot, guint rows, guint *points) {
                         trace_point(trace, (guint)(k * (count - 1) / MAX(shown - 1, 1))));
         }
     }
-    *points = layout.points;
     return table;
 }

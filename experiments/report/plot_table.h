@@ -5,5 +5,5 @@
 #include "report/plot.h"
 
 /* Long curves and shapes give evenly spaced points, with their first and last, so that the table
- * has about `rows` rows. `points` gets the number that the plot has. */
-TextTable *plot_table(const Plot *plot, guint rows, guint *points);
+ * has about `rows` rows. G_MAXUINT gives every point. */
+TextTable *plot_table(const Plot *plot, guint rows);

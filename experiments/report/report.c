@@ -1,9 +1,10 @@
 #include "report/report.h"
 
 #include "common/files.h"
-#include "report/outputs.h"
 #include "report/page_experiment.h"
+#include "report/page_file.h"
 #include "report/page_verdicts.h"
+#include "store/focus.h"
 #include "verdicts/agreement.h"
 #include "verdicts/claims.h"
 
@@ -11,21 +12,31 @@ static const char style_sheet[] =
 #include "report.css.inc"
     ;
 
-/* Pages of every release begin so, and are known by it. */
-#define OPENING                                                                                    \
-    "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"                      \
-    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"                   \
-    "<title>psdlab report: "
-
-bool report_check_folder(const char *folder, GError **error) {
-    g_autofree char *path = g_build_filename(folder, "index.html", NULL);
-    g_autofree char *page = NULL;
-    return !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-           (g_file_get_contents(path, &page, NULL, NULL) && g_str_has_prefix(page, OPENING)) ||
+static bool check_page(const char *folder, GError **error) {
+    g_autofree char *path = page_path(folder), *page = page_read(folder);
+    return page || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
            fail_input(error,
                       "%s is not a psdlab report, and is left as it is; move it, or choose "
                       "another folder",
                       path);
+}
+
+bool report_check_folder(const char *folder, const char *database_path, GError **error) {
+    g_autofree char *own = g_path_get_dirname(database_path);
+    return check_page(folder, error) &&
+           (paths_are_same(folder, own) || outputs_check_owner(folder, database_path, error));
+}
+
+/* A run that starts while the page is in the making must not give it some of its numbers. */
+static void hold_runs_in_view(Database *database) {
+    g_autoptr(GArray) runs = g_array_new(false, false, sizeof(int64_t));
+    for (sqlite3_stmt *row = database_query(database, "SELECT id FROM latest_runs", "");
+         database_next(database, row);) {
+        int64_t run = sqlite3_column_int64(row, 0);
+        g_array_append_val(runs, run);
+    }
+    for (guint i = 0; i < runs->len; i++)
+        focus_on_run(database, g_array_index(runs, int64_t, i));
 }
 
 /* In the order of their first runs, so that running one again does not move it. */
@@ -42,7 +53,7 @@ static void add_head(Report *report, guint experiments) {
     g_autofree char *file = g_filename_display_basename(database_path(report->database));
     long trials =
         (long)database_integer(report->database, "SELECT count(*) FROM latest_trials", "");
-    html_add(report, OPENING "%s</title>\n<style>\n", file);
+    html_add(report, PAGE_OPENING "%s</title>\n<style>\n", file);
     g_string_append(report->html, style_sheet);
     html_add(report,
              "</style>\n</head>\n<body>\n<header>\n<h1>psdlab report</h1>\n"
@@ -68,15 +79,19 @@ static void add_contents(Report *report, const GPtrArray *experiments,
 }
 
 bool report_write(Database *database, const char *folder, GError **error) {
-    g_autofree char *path = g_build_filename(folder, "index.html", NULL);
-    if (!output_spares_inputs(database, path, error) || !report_check_folder(folder, error))
+    g_autofree char *path = page_path(folder);
+    if (!output_spares_inputs(database, path, error) || !check_page(folder, error))
+        return false;
+    g_autoptr(Outputs) outputs = outputs_open(database, folder, error);
+    if (!outputs)
         return false;
     g_autoptr(GPtrArray) experiments = experiments_of(database);
+    hold_runs_in_view(database);
     g_autoptr(GPtrArray) judgements = claims_judge(database, NULL, error);
-    if (!judgements || !folder_make(folder, error))
+    if (!judgements)
         return false;
     g_autoptr(GString) html = g_string_new(NULL);
-    Report report = {database, folder, html, NULL, NULL};
+    Report report = {.database = database, .outputs = outputs, .html = html};
     add_head(&report, experiments->len);
     if (experiments->len > 1 && judgements->len)
         html_add(&report, "<a class=\"skip\" href=\"#contents\">Skip to the experiments</a>\n");
@@ -92,10 +107,12 @@ bool report_write(Database *database, const char *folder, GError **error) {
     g_autoptr(GError) not_drawn = report.not_drawn;
     if (report.failure) {
         g_propagate_error(error, report.failure);
+        outputs_save(outputs, NULL);
         return false;
     }
     g_autofree char *page = g_utf8_make_valid(html->str, -1);
-    return database_check(database, error) && file_write(path, page, error) &&
+    return database_check(database, error) && outputs_prune(outputs, NULL, error) &&
+           file_write(path, page, error) &&
            (!not_drawn || fail_work(error, "%s is written, but a figure is not drawn: %s", path,
                                     not_drawn->message));
 }

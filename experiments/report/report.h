@@ -3,9 +3,11 @@
 
 #include "store/database.h"
 
-/* Refuses a folder with an index.html that is no report. */
-bool report_check_folder(const char *folder, GError **error);
+/* Refuses a folder with an index.html that is no report, or one that is not the database's own
+ * and belongs to another. */
+bool report_check_folder(const char *folder, const char *database_path, GError **error);
 
 /* Writes FOLDER/index.html, with figures/ and tables/ beside it, and only reads the database. If a
- * figure cannot be drawn, the page is written with its table, and then the call fails. */
+ * figure cannot be drawn, the page is written with its table, and then the call fails. The files
+ * of an earlier report go. The connection stays focused on the runs that the page shows. */
 bool report_write(Database *database, const char *folder, GError **error);

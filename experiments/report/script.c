@@ -35,7 +35,7 @@ static double draw_row(Page *page, const Plot *plot, Grid grid, guint first, dou
         double used = frame_draw(page, plot->spec, plot->panels->pdata[i], box, title_height) + GAP;
         box.top += used;
         if (with_legends)
-            used += legend_draw(page->lettering, plot, i, 1, box) + GAP;
+            used += legend_draw(page, plot, i, 1, box) + GAP;
         height = fmax(height, used);
     }
     return height;
@@ -52,7 +52,7 @@ static Box draw_page(Page *page, const Plot *plot) {
     for (guint first = 0; first < plot->panels->len; first += grid.columns)
         rest.top += draw_row(page, plot, grid, first, rest.top, spec->legend && !shared);
     if (spec->legend && shared)
-        rest.top += legend_draw(page->lettering, plot, 0, plot->panels->len, rest) + GAP;
+        rest.top += legend_draw(page, plot, 0, plot->panels->len, rest) + GAP;
     g_autoptr(GPtrArray) notes = notes_on_plot(plot);
     for (guint i = 0; i < notes->len; i++)
         rest.top += canvas_text(page->lettering, notes->pdata[i], FONT_SMALL, TEXT_LEFT, rest);
@@ -90,18 +90,31 @@ static const char preamble[] =
     "set grid back lt 1 lw 0.5 lc rgb '#e4e4e4'\n"
     "set multiplot\n";
 
+/* Scripts of every release begin so. */
+static char *opening_of(const char *stem) {
+    return g_strdup_printf("# Run gnuplot on this file, in its folder, to draw the figure again"
+                           " from its CSV.\nstem = './%s'\n",
+                           stem);
+}
+
+bool script_draws(const char *script, const char *stem) {
+    g_autofree char *opening = opening_of(stem);
+    return g_str_has_prefix(script, opening);
+}
+
 char *script_of_plot(const Plot *plot, const char *stem, Box *size) {
     g_autoptr(GString) plots = g_string_new(NULL);
     g_autoptr(GString) lettering = g_string_new(NULL);
-    *size = draw_page(&(Page){plots, lettering, 0}, plot);
+    g_autoptr(GString) samples = g_string_new(NULL);
+    *size = draw_page(&(Page){plots, lettering, samples, 0}, plot);
 
-    GString *script = g_string_new("# Run gnuplot on this file, in its folder, to draw the figure"
-                                   " again from its CSV.\n");
-    g_string_append_printf(script, "stem = './%s'\n", stem);
+    g_autofree char *opening = opening_of(stem);
+    GString *script = g_string_new(opening);
     canvas_numbers(script, "width = #; height = #\n", size->width, size->height);
     g_string_append_printf(script,
                            "%s%s\nunset border; unset tics; unset grid; unset logscale\n"
-                           "%splot [0:1] [0:1] NaN\nunset multiplot\nunset output\n}\n",
-                           preamble, plots->str, lettering->str);
+                           "set margins 0, 0, 0, 0; set xrange [0:1]; set yrange [0:1]\n"
+                           "%splot NaN%s\nunset multiplot\nunset output\n}\n",
+                           preamble, plots->str, lettering->str, samples->str);
     return g_string_free(script, false);
 }

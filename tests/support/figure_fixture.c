@@ -18,7 +18,7 @@ int fixture_set_up(void **state) {
     fixture->texts = g_ptr_array_new_with_free_func(g_free);
     fixture->drawn = g_ptr_array_new_with_free_func(g_free);
     fixture->root = g_dir_make_tmp("psdlab-figures-XXXXXX", NULL);
-    fixture->folder = g_build_filename(fixture->root, "it's a folder", NULL);
+    fixture->folder = g_build_filename(fixture->root, "it's a folder", "figures", NULL);
     g_autofree char *path = g_build_filename(fixture->root, "results.db", NULL);
     fixture->database = database_open(path, DATABASE_WRITE, NULL);
     add_experiment(fixture, "e");
@@ -100,8 +100,11 @@ void add_shape_point(Fixture *fixture, const char *shape, double x, double y, do
 
 bool try_drawing(Fixture *fixture, GError **error) {
     g_ptr_array_set_size(fixture->drawn, 0);
-    return figures_draw(fixture->database, fixture->experiment, fixture->folder, fixture->drawn,
-                        error);
+    g_autofree char *parent = g_path_get_dirname(fixture->folder);
+    g_autoptr(Outputs) outputs = outputs_open(fixture->database, parent, error);
+    g_autoptr(GPtrArray) experiments = g_ptr_array_new();
+    g_ptr_array_add(experiments, (char *)fixture->experiment);
+    return outputs && figures_draw(fixture->database, experiments, outputs, fixture->drawn, error);
 }
 
 void draw(Fixture *fixture) {
