@@ -1,5 +1,6 @@
 #include "report/report.h"
 #include "cli/command.h"
+#include "cli/run_option.h"
 #include "report/outputs.h"
 
 #include <stdio.h>
@@ -16,7 +17,7 @@ static bool run(char **arguments, const char *database_path, GError **error) {
     (void)arguments;
     if (out && !*out)
         return fail_input(error, "--out needs the name of a folder");
-    g_autoptr(Database) database = database_open(database_path, DATABASE_READ, error);
+    g_autoptr(Database) database = open_chosen_run(database_path, DATABASE_READ, error);
     if (!database)
         return false;
     g_autofree char *folder = out ? g_strdup(out) : outputs_claim_folder(database, error);
@@ -32,6 +33,7 @@ const Command report_command = {
     .usage = "",
     .summary = "Write the verdicts, figures and tables as one HTML page",
     .options = options,
+    .shared_options = run_option_entries,
     .takes_database = true,
     .run = run,
 };

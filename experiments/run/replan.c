@@ -1,6 +1,7 @@
 #include "run/replan.h"
 
 #include "common/files.h"
+#include "store/scripts.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -24,5 +25,5 @@ bool replan(Replanned *again, Database *database, int64_t run, const char *folde
     if (!folder && chdir(again->run->working_folder) != 0)
         fprintf(stderr, "The run's working folder %s is gone\n", again->run->working_folder);
     again->plan = stored_run_plan(again->run, path, overrides, error);
-    return again->plan != NULL;
+    return again->plan && scripts_recall_one(again->plan, database, error);
 }

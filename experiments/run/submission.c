@@ -96,8 +96,7 @@ static StoredRun *thaw_plans(const char *folder, GPtrArray *plans, GError **erro
     if (!database)
         return NULL;
     for (int64_t id = 1; id <= count_runs(database); id++) {
-        g_autoptr(StoredRun) run = store_read_run(database, id, error);
-        Plan *plan = run ? plan_thaw(run, folder, error) : NULL;
+        Plan *plan = plan_thaw(database, id, folder, error);
         if (!plan)
             return NULL;
         g_ptr_array_add(plans, plan);
@@ -127,8 +126,11 @@ bool submission_run_task(const char *folder, size_t task, size_t workers, size_t
     for (guint p = 0; p < plans->len; p++)
         if (jobs_count_of(jobs, plans->pdata[p]) && !plan_load(plans->pdata[p], datasets, error))
             return false;
-    RunScope scope = {run->filter,         task,  run->shards, run->submission,
-                      run->working_folder, false, false};
+    RunScope scope = {.filter = run->filter,
+                      .shard = task,
+                      .shards = run->shards,
+                      .submission = run->submission,
+                      .working_folder = run->working_folder};
     return execute(plans, jobs, &scope, shard, workers, failures, error);
 }
 
