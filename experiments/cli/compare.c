@@ -9,6 +9,8 @@
 #include "report/report.h"
 #include "run/execute.h"
 
+#include <glib/gstdio.h>
+
 static char *methods, *folder;
 static int rank, repeats;
 
@@ -40,6 +42,22 @@ static bool run_config(char *config, const char *path, const char *out, GError *
            show_results(database, names, out, error) && check_no_failures(failures, error);
 }
 
+/* The config of each experiment that the database has, by name. The file may not exist yet. */
+static GHashTable *stored_configs(const char *path, GError **error) {
+    g_autoptr(GHashTable) configs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    GStatBuf file;
+    if (g_stat(path, &file) != 0 || file.st_size == 0)
+        return g_steal_pointer(&configs);
+    g_autoptr(Database) database = database_open(path, DATABASE_WRITE, error);
+    if (!database)
+        return NULL;
+    for (sqlite3_stmt *row =
+             database_query(database, "SELECT experiment, config_text FROM latest_runs", "");
+         database_next(database, row);)
+        g_hash_table_insert(configs, g_strdup(column_text(row, 0)), g_strdup(column_text(row, 1)));
+    return database_check(database, error) ? g_steal_pointer(&configs) : NULL;
+}
+
 static bool run(char **arguments, const char *path, GError **error) {
     if (rank < 0 || repeats < 0)
         return fail_input(error, "--rank and --repeats must be positive");
@@ -48,7 +66,10 @@ static bool run(char **arguments, const char *path, GError **error) {
     g_autofree char *beside = g_path_get_dirname(path);
     const char *out = folder ? folder : beside;
     g_autofree char *inside = g_build_filename(out, "results.db", NULL);
-    if (!report_check_folder(out, path == default_database ? inside : path, error))
+    const char *database = path == default_database ? inside : path;
+    g_autoptr(GHashTable) stored =
+        report_check_folder(out, database, error) ? stored_configs(database, error) : NULL;
+    if (!stored)
         return false;
     ComparisonRequest request = {.data = arguments[0],
                                  .labels = data_options.labels,
@@ -56,12 +77,13 @@ static bool run(char **arguments, const char *path, GError **error) {
                                  .reading = data_options.reading,
                                  .methods = methods,
                                  .rank = (size_t)rank,
-                                 .repeats = (size_t)repeats};
+                                 .repeats = (size_t)repeats,
+                                 .stored = stored};
     g_autofree char *config = comparison_write(&request, out, error);
     if (!config)
         return false;
     fprintf(stderr, "Config: %s; edit it and `psdlab run` it for more\n", config);
-    return run_config(config, path == default_database ? inside : path, out, error);
+    return run_config(config, database, out, error);
 }
 
 const Command compare_command = {

@@ -54,7 +54,8 @@ static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GErro
     lesson.rank = wanted_rank;
     psdlab_set_threads(threads_available());
     g_autoptr(DataSource) source = data_argument(arguments[0], &lesson.reading, error);
-    if (!(lesson.source = source) || !check_spares_data(output, source, error))
+    if (!(lesson.source = source) || !check_spares_data(output, source, error) ||
+        !output_check_kind(output, MODEL_MAGIC " \\d+\\s", "a psdlab model", error))
         return false;
     g_autoptr(Model) model =
         (g_ascii_strcasecmp(lesson.method, "sgd") ? learn_metric : learn_linear)(&lesson, error);

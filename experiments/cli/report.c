@@ -1,7 +1,6 @@
 #include "report/report.h"
 #include "cli/command.h"
 #include "cli/run_option.h"
-#include "report/outputs.h"
 
 #include <stdio.h>
 
@@ -18,12 +17,10 @@ static bool run(char **arguments, const char *database_path, GError **error) {
     if (out && !*out)
         return fail_input(error, "--out needs the name of a folder");
     g_autoptr(Database) database = open_chosen_run(database_path, DATABASE_READ, error);
-    if (!database)
+    g_autoptr(Outputs) outputs = database ? outputs_open(database, out, error) : NULL;
+    if (!outputs || !report_write(database, outputs, error))
         return false;
-    g_autofree char *folder = out ? g_strdup(out) : outputs_claim_folder(database, error);
-    if (!folder || !report_write(database, folder, error))
-        return false;
-    g_autofree char *page = g_build_filename(folder, "index.html", NULL);
+    g_autofree char *page = outputs_path(outputs, "index.html");
     puts(page);
     return true;
 }

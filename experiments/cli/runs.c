@@ -1,6 +1,5 @@
 #include "cli/command.h"
 #include "cli/show.h"
-#include "report/outputs.h"
 #include "report/rows.h"
 #include "store/history.h"
 #include "verdicts/claims.h"
@@ -40,7 +39,7 @@ static bool show_latest(Database *database, char *experiment, GError **error) {
         fprintf(stderr, "The views show run %" G_GINT64_FORMAT "\n", latest);
     g_autoptr(GPtrArray) experiments = g_ptr_array_new();
     g_ptr_array_add(experiments, experiment);
-    return latest ? show_figures(database, experiments, error) : database_check(database, error);
+    return show_figures(database, experiments, error);
 }
 
 static bool change_run(Database *database, int64_t run, GError **error) {

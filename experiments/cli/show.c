@@ -58,14 +58,15 @@ bool show_changes(Database *database, const GPtrArray *experiments, const char *
 
 bool show_figures(Database *database, const GPtrArray *experiments, GError **error) {
     fflush(stdout);
-    g_autofree char *folder = outputs_claim_folder(database, error);
-    g_autoptr(Outputs) outputs = folder ? outputs_open(database, folder, error) : NULL;
+    g_autoptr(Outputs) outputs = outputs_open(database, NULL, error);
     g_autoptr(GPtrArray) drawn = g_ptr_array_new_with_free_func(g_free);
     bool ok = outputs && figures_draw(database, experiments, outputs, drawn, error);
-    bool lost_page = outputs && outputs_lost_page(outputs);
-    g_clear_pointer(&outputs, outputs_close);
-    if (lost_page)
-        ok = report_write(database, folder, ok ? error : NULL) && ok;
+    /* A page shows these figures, so it has to follow them. */
+    bool has_page = outputs && outputs_had_page(outputs);
+    if (has_page && !report_write(database, outputs, ok ? error : NULL) && ok) {
+        g_prefix_error(error, "the results are stored, but the report is not whole: ");
+        return false;
+    }
     if (!ok) {
         g_prefix_error(error, "the results are stored, but a figure is not drawn: ");
         return false;
@@ -73,22 +74,22 @@ bool show_figures(Database *database, const GPtrArray *experiments, GError **err
     fprintf(stderr, "\nResults: %s\n", database_path(database));
     for (guint i = 0; i < drawn->len; i++)
         fprintf(stderr, "Figure:  %s.{svg,png,pdf}\n", (char *)drawn->pdata[i]);
-    if (lost_page)
-        fprintf(stderr, "Report:  %s/index.html\n", folder);
+    if (has_page)
+        fprintf(stderr, "Report:  %s/index.html\n", outputs_folder(outputs));
     return true;
 }
 
 static bool show_report(Database *database, const char *wanted, GError **error) {
     fflush(stdout);
     g_autofree char *own = g_path_get_dirname(database_path(database));
-    g_autofree char *folder =
-        paths_are_same(wanted, own) ? outputs_claim_folder(database, error) : g_strdup(wanted);
-    if (!folder || !report_write(database, folder, error)) {
+    g_autoptr(Outputs) outputs =
+        outputs_open(database, paths_are_same(wanted, own) ? NULL : wanted, error);
+    if (!outputs || !report_write(database, outputs, error)) {
         g_prefix_error(error, "the results are stored, but the report is not whole: ");
         return false;
     }
     fprintf(stderr, "\nResults: %s\nFigures: %s/figures\nReport:  %s/index.html\n",
-            database_path(database), folder, folder);
+            database_path(database), outputs_folder(outputs), outputs_folder(outputs));
     return true;
 }
 

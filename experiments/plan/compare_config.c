@@ -120,6 +120,37 @@ static bool save_config(const char *path, const GString *config, GError **error)
     return file_write(path, config->str, error);
 }
 
+static bool is_about_other_data(const char *config, const char *source) {
+    g_autoptr(IniFile) file = config ? ini_file_parse("", config, NULL) : NULL;
+    const IniSection *data = file ? ini_file_find(file, "data", "") : NULL;
+    const IniEntry *entry = data ? ini_section_find(data, "source") : NULL;
+    if (!entry)
+        return config != NULL;
+    return !g_str_equal(entry->value, source) &&
+           !(g_path_is_absolute(entry->value) && g_path_is_absolute(source) &&
+             paths_are_same(entry->value, source));
+}
+
+static char *config_path(const char *folder, const char *name) {
+    g_autofree char *file_name = g_strconcat(name, ".ini", NULL);
+    return g_build_filename(folder, file_name, NULL);
+}
+
+static char *experiment_name(const char *data_name, const char *source, const char *folder,
+                             GHashTable *stored) {
+    g_autofree char *first =
+        g_strdelimit(g_strconcat("compare-", data_name, NULL), " ;#\\\t\r\n", '-');
+    for (unsigned number = 1;; number++) {
+        g_autofree char *name =
+            number == 1 ? g_strdup(first) : g_strdup_printf("%s-%u", first, number);
+        g_autofree char *path = config_path(folder, name), *written = NULL;
+        g_file_get_contents(path, &written, NULL, NULL);
+        if (!is_about_other_data(written, source) &&
+            !is_about_other_data(stored ? g_hash_table_lookup(stored, name) : NULL, source))
+            return g_steal_pointer(&name);
+    }
+}
+
 char *comparison_write(const ComparisonRequest *request, const char *folder, GError **error) {
     g_autoptr(DataSource) source =
         data_source_find(request->data, ".", request->labels, true, error);
@@ -134,10 +165,8 @@ char *comparison_write(const ComparisonRequest *request, const char *folder, GEr
     g_autofree char *text = dataset ? source_text(source, folder, error) : NULL;
     if (!text)
         return NULL;
-    g_autofree char *name =
-        g_strdelimit(g_strconcat("compare-", source->name, NULL), " ;#\\\t\r\n", '-');
-    g_autofree char *file_name = g_strconcat(name, ".ini", NULL);
-    g_autofree char *path = g_build_filename(folder, file_name, NULL);
+    g_autofree char *name = experiment_name(source->name, text, folder, request->stored);
+    g_autofree char *path = config_path(folder, name);
     g_autoptr(GString) config = g_string_new(heading);
     return compose(config, name, text, request, dataset, error) && save_config(path, config, error)
                ? g_steal_pointer(&path)

@@ -9,8 +9,10 @@ typedef struct {
     ReadOptions reading;
     const char *methods; /* with commas between them */
     size_t rank, repeats;
+    GHashTable *stored; /* the text of the config of each experiment in the database, by name */
 } ComparisonRequest;
 
 /* Writes it into the folder, and returns its path; NULL on failure. Data from a pipe is copied
- * there too, so that the config can be run again. */
+ * there too, so that the config can be run again. The experiment is compare-NAME, with a number
+ * added if the folder or the database has that name for other data. */
 char *comparison_write(const ComparisonRequest *request, const char *folder, GError **error);

@@ -20,7 +20,7 @@ bool figure_draw(Outputs *outputs, const Plot *plot, const char *stem, Box *size
     for (guint i = 0; i < names->len; i++)
         if (!outputs_prepare(outputs, names->pdata[i], error))
             return false;
-    /* Even a failed drawing leaves files, and an interrupt must not lose track of them. */
+    /* Even a failed drawing leaves files. */
     bool drawn = gnuplot_draw(folder, stem, csv, script, error);
     for (guint i = 0; i < names->len; i++)
         outputs_add(outputs, names->pdata[i], plot->spec->experiment);

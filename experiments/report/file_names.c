@@ -2,10 +2,11 @@
 
 const char *const figure_extensions[] = {"csv", "gp", "svg", "png", "pdf", NULL};
 
-/* Figure "b-c" of experiment "a" and figure "c" of "a-b" would both be "a-b-c". */
+/* Figure "b-c" of experiment "a" and figure "c" of "a-b" would both be "a-b-c". Experiments
+ * that --run hides have files too. */
 static bool name_is_ambiguous(Database *database, const char *experiment, const char *figure) {
     static const char sql[] =
-        "SELECT count(*) FROM latest_runs JOIN section_keys ON run = latest_runs.id"
+        "SELECT count(*) FROM main.latest_runs JOIN section_keys ON run = latest_runs.id"
         " WHERE type = 'figure' AND experiment <> ?1 AND experiment || '-' || name = ?1 || '-' || "
         "?2";
     return database_integer(database, sql, "ss", experiment, figure) > 0;

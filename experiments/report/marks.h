@@ -9,6 +9,7 @@
 guint marks_plot(GString *script, const FigureSpec *spec, const Panel *panel, const Axes *axes,
                  guint first_row);
 
-/* Appends the commands that draw a sample of the trace in `box`. */
+/* Appends the commands that draw a sample of the trace in `box`. Its line goes to `elements`, as a
+ * part of a plot command. */
 void marks_sample(GString *script, GString *elements, const Trace *trace, Box box);
 void marks_published_sample(GString *script, Box box);

@@ -12,8 +12,8 @@ char *page_read(const char *folder) {
     return is_report ? g_steal_pointer(&page) : NULL;
 }
 
-GHashTable *page_links(const char *folder) {
-    GHashTable *links = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+GPtrArray *page_links(const char *folder) {
+    GPtrArray *links = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *page = page_read(folder);
     g_autoptr(GRegex) link =
         g_regex_new(" href=\"((?:figures|tables)/[^\"]+)\"", G_REGEX_RAW, 0, NULL);
@@ -23,7 +23,7 @@ GHashTable *page_links(const char *folder) {
         g_autofree char *address = g_match_info_fetch(match, 1);
         char *name = g_uri_unescape_string(address, NULL);
         if (name)
-            g_hash_table_add(links, name);
+            g_ptr_array_add(links, name);
     }
     return links;
 }

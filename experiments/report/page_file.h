@@ -14,7 +14,8 @@ char *page_path(const char *folder);
 /* The page's text, or NULL if the folder has no page that psdlab wrote. */
 char *page_read(const char *folder);
 
-/* The set of files that the page shows or links to, as paths from its folder. */
-GHashTable *page_links(const char *folder);
+/* The files (of char *) that the page shows or links to, as paths from its folder. */
+GPtrArray *page_links(const char *folder);
 
+/* Whether the page names a database with this file name. */
 gboolean page_is_about(const char *page, const char *database_path);

@@ -78,15 +78,12 @@ static void add_contents(Report *report, const GPtrArray *experiments,
     html_add(report, "</nav>\n");
 }
 
-bool report_write(Database *database, const char *folder, GError **error) {
-    g_autofree char *path = page_path(folder);
-    if (!output_spares_inputs(database, path, error) || !check_page(folder, error))
+bool report_write(Database *database, Outputs *outputs, GError **error) {
+    g_autofree char *path = page_path(outputs_folder(outputs));
+    if (!output_spares_inputs(database, path, error) || !check_page(outputs_folder(outputs), error))
         return false;
-    g_autoptr(Outputs) outputs = outputs_open(database, folder, error);
-    if (!outputs)
-        return false;
-    g_autoptr(GPtrArray) experiments = experiments_of(database);
     hold_runs_in_view(database);
+    g_autoptr(GPtrArray) experiments = experiments_of(database);
     g_autoptr(GPtrArray) judgements = claims_judge(database, NULL, error);
     if (!judgements)
         return false;
@@ -111,7 +108,7 @@ bool report_write(Database *database, const char *folder, GError **error) {
         return false;
     }
     g_autofree char *page = g_utf8_make_valid(html->str, -1);
-    return database_check(database, error) && outputs_prune(outputs, NULL, error) &&
+    return database_check(database, error) && outputs_prune(outputs, experiments, error) &&
            file_write(path, page, error) &&
            (!not_drawn || fail_work(error, "%s is written, but a figure is not drawn: %s", path,
                                     not_drawn->message));

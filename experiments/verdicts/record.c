@@ -2,6 +2,7 @@
 
 #include "common/csv_write.h"
 #include "common/files.h"
+#include "common/output_file.h"
 #include "common/text.h"
 #include "verdicts/table.h"
 
@@ -34,16 +35,20 @@ static void append_row(GString *csv, const Judgement *j) {
     g_string_append_c(csv, '\n');
 }
 
+static void write_text(const void *text, FILE *file) {
+    fputs(text, file);
+}
+
 bool record_write(const GPtrArray *judgements, const char *path, GError **error) {
-    g_autofree char *before = NULL;
-    if (g_file_test(path, G_FILE_TEST_EXISTS) &&
-        !(g_file_get_contents(path, &before, NULL, NULL) && g_str_has_prefix(before, HEADER)))
-        return fail_input(error, "%s is not a record of verdicts, and is left as it is", path);
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (!folder_make(folder, error) || !output_check(path, error) ||
+        !output_check_kind(path, HEADER, "a record of verdicts", error))
+        return false;
     g_autoptr(GString) csv = g_string_new(HEADER);
     for (guint i = 0; i < judgements->len; i++)
         if (!((Judgement *)judgements->pdata[i])->stand_in)
             append_row(csv, judgements->pdata[i]);
-    return file_write(path, csv->str, error);
+    return output_write(path, write_text, csv->str, error);
 }
 
 typedef struct {
