@@ -7,10 +7,10 @@
 /* The path of the database in the folder that the page or the figures are about, or NULL. */
 char *old_outputs_owner(const char *folder);
 
-/* Whether the file belongs to a figure whose script psdlab wrote. */
+/* Whether the file is one of the five of a figure whose script psdlab wrote. */
 bool old_outputs_has_script(const char *folder, const char *name);
 
-/* Visits the files that the page links to, with no experiment, and then those of the figures of
- * all the database's runs. Some of the files may not exist. */
+/* Visits the files that the page links to, with no experiment, and then the figures and tables
+ * of all the database's runs. Some of the files may not exist. */
 typedef void (*VisitOutput)(void *context, const char *name, const char *experiment);
 void old_outputs_visit(Database *database, const char *folder, VisitOutput visit, void *context);

@@ -5,6 +5,7 @@
 #include "store/journal.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <math.h>
 #include <stdarg.h>
 
@@ -199,6 +200,10 @@ static bool check_path(const char *path, DatabaseMode mode, GError **error) {
         return fail_input(error, "'%s' is a folder, not a database file", path);
     if (mode == DATABASE_READ && !g_file_test(path, G_FILE_TEST_EXISTS))
         return fail_input(error, "%s: no such database; `psdlab run` creates one", path);
+    /* SQLite takes a file of one byte for an empty one, and would write over it. */
+    GStatBuf file;
+    if (g_stat(path, &file) == 0 && file.st_size == 1)
+        return fail_input(error, "%s: this is not a psdlab results database", path);
     g_autofree char *folder = g_path_get_dirname(path);
     return mode == DATABASE_READ || folder_make(folder, error);
 }

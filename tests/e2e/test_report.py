@@ -160,6 +160,28 @@ def test_a_long_table_is_cut_and_its_files_are_whole(lab):
         assert sum(row["metric"] == "test_mse" for row in csv.DictReader(file)) == 251
 
 
+def test_the_downloads_of_a_long_curve_have_every_point(lab):
+    lab.run("""
+        [experiment]
+        name = long
+        kind = sgd
+        repeats = 1
+        [data]
+        problem = power
+        steps = 100000
+        [method sgd]
+        alpha = 0.3:0.1:1
+        [figure f]
+        x = step
+        y = excess
+        """)
+    page = report(lab)
+    points = lab.one("SELECT count(*) FROM curves WHERE metric = 'excess'")
+    assert len(page.rows(0)) <= 200 < points and f"of {points} rows" in page.text
+    assert len((page.folder / "figures/long-f.md").read_text().splitlines()) == 2 + points
+    assert (page.folder / "figures/long-f.tex").read_text().count("\\\\\n") == 1 + points
+
+
 def test_text_stays_text_and_names_stay_in_the_folder(lab):
     lab.run(SWEEP, "--set", f"experiment.title={MARKUP}")
     name = "../" + MARKUP
