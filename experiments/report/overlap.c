@@ -82,6 +82,9 @@ static void add_samples(Curve *curve) {
 static bool touches(const Curve *curve, Position point) {
     for (guint i = 0; i < curve->segments->len; i++) {
         Segment segment = g_array_index(curve->segments, Segment, i);
+        if (point.x < MIN(segment.from.x, segment.to.x) - LINE_WIDTH ||
+            point.x > MAX(segment.from.x, segment.to.x) + LINE_WIDTH)
+            continue;
         double dx = segment.to.x - segment.from.x, dy = segment.to.y - segment.from.y;
         double square = dx * dx + dy * dy;
         double dot = (point.x - segment.from.x) * dx + (point.y - segment.from.y) * dy;
@@ -92,10 +95,12 @@ static bool touches(const Curve *curve, Position point) {
     return false;
 }
 
+/* A noisy curve is very long, so only some of its samples are tried. */
 static bool lies_on(const Curve *curve, const Curve *other) {
-    double allowed = (1 - HIDDEN_FRACTION) * curve->samples->len;
-    guint apart = 0;
-    for (guint i = 0; i < curve->samples->len && apart <= allowed; i++)
+    enum { MOST_SAMPLES = 200 };
+    guint stride = 1 + curve->samples->len / MOST_SAMPLES, apart = 0;
+    double allowed = (1 - HIDDEN_FRACTION) * curve->samples->len / stride;
+    for (guint i = 0; i < curve->samples->len && apart <= allowed; i += stride)
         apart += !touches(other, g_array_index(curve->samples, Position, i));
     return curve->samples->len && apart <= allowed;
 }
