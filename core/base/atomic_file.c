@@ -12,7 +12,20 @@ static char *target_of(const char *path) {
     return target ? target : g_strdup(path);
 }
 
+static bool is_standard_output(const char *path) {
+    return g_str_equal(path, "/dev/stdout");
+}
+
+bool output_is_stream(const char *path) {
+    struct stat status;
+    return is_standard_output(path) ||
+           (!stat(path, &status) && (S_ISCHR(status.st_mode) || S_ISFIFO(status.st_mode)));
+}
+
 bool output_check(const char *path, GError **error) {
+    if (output_is_stream(path))
+        return is_standard_output(path) || !access(path, W_OK) ||
+               fail_input(error, "cannot write %s: %s", path, g_strerror(errno));
     struct stat status;
     bool exists = !stat(path, &status);
     if (!*path || g_str_equal(path, "-") || (exists && !S_ISREG(status.st_mode)))
@@ -22,8 +35,21 @@ bool output_check(const char *path, GError **error) {
            fail_input(error, "cannot write %s: %s", path, g_strerror(errno));
 }
 
+static bool write_stream(const char *path, void (*write)(const void *content, FILE *file),
+                         const void *content, GError **error) {
+    FILE *file = is_standard_output(path) ? stdout : fopen(path, "wbe");
+    if (!file)
+        return fail_work(error, "cannot write %s: %s", path, g_strerror(errno));
+    write(content, file);
+    bool written = !fflush(file) && !ferror(file);
+    bool closed = file == stdout || !fclose(file);
+    return (written && closed) || fail_work(error, "cannot write %s: %s", path, g_strerror(errno));
+}
+
 bool output_write(const char *path, void (*write)(const void *content, FILE *file),
                   const void *content, GError **error) {
+    if (output_is_stream(path))
+        return write_stream(path, write, content, error);
     g_autofree char *target = target_of(path), *draft = g_strconcat(target, ".XXXXXX", NULL);
     struct stat old;
     int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC,

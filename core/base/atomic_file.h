@@ -5,6 +5,9 @@
 
 #include <stdio.h>
 
+/* A pipe, a terminal, /dev/null or /dev/stdout, which is written directly. */
+bool output_is_stream(const char *path);
+
 /* Fails, before any work is done, if the file could not be written. */
 bool output_check(const char *path, GError **error);
 

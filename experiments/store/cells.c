@@ -16,7 +16,6 @@ static void value_free(void *pointer) {
 static void cell_free(void *pointer) {
     StoredCell *cell = pointer;
     g_free(cell->params);
-    g_free(cell->colour);
     g_ptr_array_unref(cell->values);
     g_free(cell);
 }
@@ -55,7 +54,7 @@ static double experiment_number(Database *database, const char *experiment, cons
 
 GPtrArray *cells_read(Database *database, const char *experiment) {
     static const char sql[] =
-        "SELECT dataset, method, algorithm, cells.id, params, settings, colour,"
+        "SELECT dataset, method, algorithm, cells.id, params, settings,"
         " count(slots.trial), count(status), total(status <> 'ok')"
         " FROM latest_runs CROSS JOIN cells ON cells.plan = latest_runs.plan"
         " LEFT JOIN slots ON slots.cell = cells.id LEFT JOIN trials ON trials.id = slots.trial"
@@ -70,11 +69,10 @@ GPtrArray *cells_read(Database *database, const char *experiment) {
         *cell = (StoredCell){.id = sqlite3_column_int64(row, 3),
                              .index = cells->len,
                              .params = g_strdup(column_text(row, 4)),
-                             .colour = g_strdup(column_text(row, 6)),
                              .values = g_ptr_array_new_with_free_func(value_free),
-                             .planned = sqlite3_column_int(row, 7),
-                             .ended = sqlite3_column_int(row, 8),
-                             .failed = sqlite3_column_int(row, 9)};
+                             .planned = sqlite3_column_int(row, 6),
+                             .ended = sqlite3_column_int(row, 7),
+                             .failed = sqlite3_column_int(row, 8)};
         /* The first value of a key is the one that counts. */
         for (int i = 0; i < (int)G_N_ELEMENTS(name_columns); i++)
             add_value(cell, name_columns[i], column_text(row, i), NAN, false);

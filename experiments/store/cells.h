@@ -14,7 +14,6 @@ typedef struct {
     int64_t id;
     guint index;  /* among its plan's cells */
     char *params; /* JSON */
-    char *colour;
     GPtrArray *values;                   /* CellValue */
     int planned, ended;                  /* trials */
     int failed;                          /* or diverged */

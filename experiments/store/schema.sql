@@ -15,7 +15,7 @@ CREATE TABLE cells (
     method    TEXT NOT NULL, -- the name in [method NAME]
     params    TEXT NOT NULL, -- JSON: the keys that the config gives
     algorithm TEXT NOT NULL, -- the method that `use` names
-    colour    TEXT NOT NULL, -- the algorithm's, as #rrggbb
+    colour    TEXT NOT NULL, -- of the algorithm in format 1; no longer read
     settings  TEXT NOT NULL  -- JSON: all that its trials depend on, defaults included
 ) STRICT;
 CREATE INDEX cells_by_plan ON cells (plan);

@@ -82,7 +82,7 @@ static void large_models_are_the_same_on_any_threads(void **state) {
     g_string_replace(damaged, "1 20000.25", "3 20000.25", 1);
     g_string_replace(damaged, "1 21000.25", "1 x", 1);
     for (size_t threads = 1; threads <= 4; threads += 3) {
-        pipeline_set_threads(threads);
+        psdlab_set_threads(threads);
         g_autoptr(Model) model = read_text(text->str, text->len, NULL);
         g_autofree char *written = text_of(model);
         assert_true(g_str_equal(written, text->str));

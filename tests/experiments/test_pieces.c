@@ -8,7 +8,7 @@ enum { ROWS = 300 };
 
 /* The rows, categories and notes, or the error. */
 static char *outcome_of(const void *bytes, size_t size, size_t threads, size_t piece_bytes) {
-    pipeline_set_threads(threads);
+    psdlab_set_threads(threads);
     g_autoptr(GError) error = NULL;
     g_autoptr(Dataset) set =
         read_bytes(bytes, size, &(ReadOptions){.piece_bytes = piece_bytes}, &error);
@@ -141,7 +141,7 @@ static void libsvm_text_reads_alike(void **state) {
 
 /* The size and a checksum of each chunk. */
 static char *chunks_of(const GString *text, size_t threads) {
-    pipeline_set_threads(threads);
+    psdlab_set_threads(threads);
     g_autofree char *path = scratch_file("f", text->str, text->len);
     g_autoptr(DataSource) source = data_source_of_file(path, NULL);
     g_autoptr(Dataset) first = data_source_read(source, &(ReadOptions){.columns_only = true}, NULL);

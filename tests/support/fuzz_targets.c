@@ -66,7 +66,7 @@ static void check_dataset(const Dataset *set) {
 static void check_pieces_read_alike(const DataSource *source, const Dataset *set,
                                     const GError *error) {
     g_autoptr(GError) other_error = NULL;
-    pipeline_set_threads(2);
+    psdlab_set_threads(2);
     g_autoptr(Dataset) other =
         data_source_read(source, &(ReadOptions){.piece_bytes = 32}, &other_error);
     g_assert_cmpstr(error ? error->message : NULL, ==, other_error ? other_error->message : NULL);
