@@ -29,7 +29,9 @@ static bool fit(const Task *task, Solution *solution, GError **error) {
         .max_sweeps = settings_size(task->settings, "max_iterations"),
         .monitor = task->monitor,
     };
-    return library_ok(psdlab_itml(&task->observations, &options, solution->rank, solution->factor, &solution->report), error);
+    return library_ok(psdlab_itml(&task->observations, &options, solution->rank, solution->factor,
+                                  &solution->report),
+                      error);
 }
 
 const Method itml_method = {

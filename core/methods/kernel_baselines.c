@@ -24,7 +24,9 @@ static bool fit_ksr(const Task *task, Solution *solution, GError **error) {
     for (size_t i = 0; i < n; i++)
         options.ridge = fmax(options.ridge, 1e-9 * task->kernel[i * n + i]);
     solution->report.ending = PSDLAB_CONVERGED;
-    return library_ok(psdlab_ksr(task->kernel, &task->observations, &options, solution->rank, solution->factor), error);
+    return library_ok(
+        psdlab_ksr(task->kernel, &task->observations, &options, solution->rank, solution->factor),
+        error);
 }
 
 const Method ksr_method = {
@@ -47,7 +49,9 @@ static bool fit_mvu(const Task *task, Solution *solution, GError **error) {
     psdlab_mvu_options options = {settings_size(task->settings, "links"),
                                   settings_real(task->settings, "tol"),
                                   settings_size(task->settings, "max_iterations")};
-    return library_ok(psdlab_mvu(task->kernel, task->observations.dim, &options, solution->rank, solution->factor, &solution->report), error);
+    return library_ok(psdlab_mvu(task->kernel, task->observations.dim, &options, solution->rank,
+                                 solution->factor, &solution->report),
+                      error);
 }
 
 const Method mvu_method = {

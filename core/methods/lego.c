@@ -11,8 +11,10 @@ static const Param params[] = {
 
 static bool fit(const Task *task, Solution *solution, GError **error) {
     psdlab_epoch_options options = epoch_options(task);
-    return library_ok(psdlab_lego(&task->observations, settings_real_or(task->settings, "eta", PSDLAB_AUTO),
-                       &options, solution->rank, solution->factor, &solution->report), error);
+    return library_ok(psdlab_lego(&task->observations,
+                                  settings_real_or(task->settings, "eta", PSDLAB_AUTO), &options,
+                                  solution->rank, solution->factor, &solution->report),
+                      error);
 }
 
 const Method lego_method = {

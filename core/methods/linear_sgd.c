@@ -1,5 +1,5 @@
-/* Steps are c · (1 + n/delay)^−alpha. The key `step` is c R², for samples of mean squared length R².
- * A sweep on one chunk can choose it. */
+/* Steps are c · (1 + n/delay)^−alpha. The key `step` is c R², for samples of mean squared length
+ * R². A sweep on one chunk can choose it. */
 #include "base/matrix.h"
 #include "base/text.h"
 #include "methods/schedule.h"
@@ -10,8 +10,9 @@ const Param linear_params[] = {
      .min = 0, .max = INFINITY, .words = "auto"},
     {"epochs", PARAM_INTEGER, "auto", .help = "passes over the rows; auto goes by their size",
      .min = 1, .max = 1e6, .words = "auto"},
-    {"step", PARAM_REAL, NULL, .help = "gives c, in units of one over the rows' mean squared length",
-     .min = DBL_MIN, .max = INFINITY, .when = "c=auto|search"},
+    {"step", PARAM_REAL, NULL,
+     .help = "gives c, in units of one over the rows' mean squared length", .min = DBL_MIN,
+     .max = INFINITY, .when = "c=auto|search"},
     {0},
 };
 
@@ -149,8 +150,7 @@ static bool run_epoch(Training *training, const GPtrArray *runs, GError **error)
 }
 
 /* A run is sound unless it fits the first chunk clearly worse than no weights at all. */
-static bool train(Training *training, double step, double *weights, bool *sound,
-                  GError **error) {
+static bool train(Training *training, double step, double *weights, bool *sound, GError **error) {
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)psdlab_sgd_free);
     psdlab_sgd_setting setting = setting_of(training, step);
     for (psdlab_sgd *sgd = NULL; runs->len < training->vectors; g_ptr_array_add(runs, sgd))

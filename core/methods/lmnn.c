@@ -30,7 +30,9 @@ static bool fit(const Task *task, Solution *solution, GError **error) {
     if (points.point_count < task->rows->count)
         g_snprintf(solution->remarks, sizeof solution->remarks, "learned from %zu random rows",
                    points.point_count);
-    return library_ok(psdlab_lmnn(&points, task->rows->classes, &options, solution->rank, solution->factor, &solution->report), error);
+    return library_ok(psdlab_lmnn(&points, task->rows->classes, &options, solution->rank,
+                                  solution->factor, &solution->report),
+                      error);
 }
 
 const Method lmnn_method = {

@@ -12,8 +12,10 @@ static const Param params[] = {
 
 static bool fit(const Task *task, Solution *solution, GError **error) {
     psdlab_epoch_options options = epoch_options(task);
-    return library_ok(psdlab_pola(&task->observations, settings_real_or(task->settings, "gamma", PSDLAB_AUTO),
-                       &options, solution->rank, solution->factor, &solution->report), error);
+    return library_ok(psdlab_pola(&task->observations,
+                                  settings_real_or(task->settings, "gamma", PSDLAB_AUTO), &options,
+                                  solution->rank, solution->factor, &solution->report),
+                      error);
 }
 
 const Method pola_method = {

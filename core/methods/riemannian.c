@@ -88,8 +88,7 @@ static void read_online_options(psdlab_fit_options *options, const Task *task) {
 /* L-BFGS holds some thirty copies of the factor, and Armijo descent seven. */
 static psdlab_solver batch_solver(psdlab_geometry geometry, const Task *task, size_t rank) {
     enum { MOST_NUMBERS = 4 << 20 };
-    bool suits =
-        geometry != PSDLAB_LOG_EUCLIDEAN && task->observations.dim * rank <= MOST_NUMBERS;
+    bool suits = geometry != PSDLAB_LOG_EUCLIDEAN && task->observations.dim * rank <= MOST_NUMBERS;
     bool is_auto = settings_is(task->settings, "solver", "auto");
     return settings_is(task->settings, "solver", "lbfgs") || (is_auto && suits) ? PSDLAB_LBFGS
                                                                                 : PSDLAB_BATCH;
@@ -110,7 +109,9 @@ static bool fit_on(psdlab_geometry geometry, const Task *task, Solution *solutio
         options.max_iterations = settings_size(settings, "max_iterations");
         options.paper_rules = settings_is(settings, "rules", "paper");
     }
-    return library_ok(psdlab_fit(&task->observations, &options, solution->rank, solution->factor, &solution->report), error);
+    return library_ok(psdlab_fit(&task->observations, &options, solution->rank, solution->factor,
+                                 &solution->report),
+                      error);
 }
 
 static bool fit_flat(const Task *task, Solution *solution, GError **error) {
@@ -159,7 +160,7 @@ const Method log_euclidean_method = {
     .name = "log-euclidean",
     .summary = "descent on the logarithm of a full-rank W",
     .kinds = "regression|metric",
-    .tables = {log_euclidean_choice, solver_params , decay_params},
+    .tables = {log_euclidean_choice, solver_params, decay_params},
     .rank = RANK_FULL,
     .fit = fit_log_euclidean,
 };

@@ -35,9 +35,11 @@ static bool fit_oja(const Task *task, Solution *solution, GError **error) {
     const psdlab_observations *data = &task->observations;
     psdlab_tracking_options options = {read_schedule(task->settings, (double)data->point_count),
                                        settings_size(task->settings, "epochs"), task->random};
-    solution->report = (psdlab_fit_report){.ending = PSDLAB_EXHAUSTED, .iterations = options.epochs};
-    return library_ok(psdlab_track_subspace(data->inputs, data->point_count, data->dim, &options, solution->rank,
-                                 solution->factor), error);
+    solution->report =
+        (psdlab_fit_report){.ending = PSDLAB_EXHAUSTED, .iterations = options.epochs};
+    return library_ok(psdlab_track_subspace(data->inputs, data->point_count, data->dim, &options,
+                                            solution->rank, solution->factor),
+                      error);
 }
 
 const Method oja_method = {

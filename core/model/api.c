@@ -18,7 +18,7 @@ static psdlab_status status_of(GError **error) {
     if (!taken)
         return PSDLAB_OK;
     g_strlcpy(message, taken->message, sizeof message);
-    psdlab_status status = taken->domain == PSDLAB_MEMORY_ERROR ? PSDLAB_NO_MEMORY
+    psdlab_status status = taken->domain == PSDLAB_MEMORY_ERROR                ? PSDLAB_NO_MEMORY
                            : g_error_matches(taken, PSDLAB_ERROR, ERROR_INPUT) ? PSDLAB_INVALID
                                                                                : PSDLAB_FAILED;
     return psd_fail(psd_check_interrupt() ?: status, message);
@@ -56,7 +56,8 @@ static bool check_values(const Rows *rows, GError **error) {
     for (size_t i = 0; starts && i < rows->count; i++)
         if (starts[i] > starts[i + 1])
             return fail_input(error, "row_starts must not fall");
-    if ((starts ? starts[rows->count] : rows->count) && (!rows->values || (starts && !rows->columns)))
+    if ((starts ? starts[rows->count] : rows->count) &&
+        (!rows->values || (starts && !rows->columns)))
         return fail_input(error, "values or columns is NULL");
     for (size_t i = 0; i < rows->count; i++) {
         RowView row = row_at(rows, i);
@@ -141,7 +142,8 @@ static Model *fit(const psdlab_data *data, psdlab_options options, Schema *schem
                        options.seed, options.warn,   options.context};
     g_autoptr(Rows) rows =
         schema_of_data(schema, data, error) ? features_of(data, schema, error) : NULL;
-    Model *model = rows && add_labels(rows, data, error) ? request_fit(&request, rows, error) : NULL;
+    Model *model =
+        rows && add_labels(rows, data, error) ? request_fit(&request, rows, error) : NULL;
     g_autoptr(GPtrArray) names = model ? class_names_of(data) : NULL;
     if (model)
         model_set_names(model, schema, names);
@@ -204,7 +206,8 @@ static bool predict(const Model *model, const Rows *rows, double *predictions, G
     if (model->type == MODEL_SQUARED)
         return model_transform(model, rows, predictions, error);
     g_autofree uint32_t *classes = NULL;
-    if (!ALLOCATE(classes, rows->count, error) || !model_predict_classes(model, rows, classes, error))
+    if (!ALLOCATE(classes, rows->count, error) ||
+        !model_predict_classes(model, rows, classes, error))
         return false;
     for (size_t i = 0; i < rows->count; i++)
         predictions[i] = classes[i];

@@ -59,8 +59,9 @@ static char *rank_warning(const Estimator *estimator, size_t rank) {
 void estimator_warn(const Estimator *estimator, const Rows *rows, GPtrArray *notes) {
     enum { MANY_ROWS = 20000 };
     if (hashes(estimator, rows))
-        g_ptr_array_add(notes, g_strdup_printf("%s needs dense rows, so %zu sparse columns are hashed into %d",
-                                               estimator->method->name, rows->dim, HASHED_DIM));
+        g_ptr_array_add(
+            notes, g_strdup_printf("%s needs dense rows, so %zu sparse columns are hashed into %d",
+                                   estimator->method->name, rows->dim, HASHED_DIM));
     bool sees_all_pairs = method_has_key(estimator->method, "rows") &&
                           settings_is(estimator->settings, "rows", "all");
     char *warning = sees_all_pairs && rows->count > MANY_ROWS

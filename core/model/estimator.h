@@ -27,8 +27,8 @@ typedef struct {
     const Method *method;
     const Settings *settings; /* the method's; a tuned key has candidates */
     const Settings *problem;  /* how pairs, bounds and kernels are made */
-    const char *scaling;      /* one of SCALING_WORDS; NULL for rows that need none, and no filling */
-    size_t usual_rank;        /* what `rank = auto` means; 0 leaves it to the rows */
+    const char *scaling; /* one of SCALING_WORDS; NULL for rows that need none, and no filling */
+    size_t usual_rank;   /* what `rank = auto` means; 0 leaves it to the rows */
 
     /* Estimators that share these draw the same numbers for the same purpose. */
     uint64_t seed;

@@ -28,7 +28,8 @@ bool line_reader_open(LineReader *reader, const char *path, GError **error) {
     *reader = (LineReader){.at.name = is_input ? "standard input" : path};
     int descriptor = is_input ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     struct stat about;
-    if (descriptor < 0 || fstat(descriptor, &about) != 0 || !(reader->file = gzdopen(descriptor, "rb")))
+    if (descriptor < 0 || fstat(descriptor, &about) != 0 ||
+        !(reader->file = gzdopen(descriptor, "rb")))
         return fail_input(error, "cannot read %s: %s", reader->at.name, g_strerror(errno));
     if (S_ISDIR(about.st_mode))
         return fail_input(error, "cannot read %s: %s", path, g_strerror(EISDIR));
@@ -74,9 +75,9 @@ char *line_reader_next(LineReader *reader) {
     reader->at.line++;
     char *end = NULL;
     while (!reader->at.fault &&
-           !(end = reader->buffer ? memchr(reader->buffer + reader->start, '\n',
-                                           reader->end - reader->start)
-                                  : NULL) &&
+           !(end = reader->buffer
+                       ? memchr(reader->buffer + reader->start, '\n', reader->end - reader->start)
+                       : NULL) &&
            read_more(reader))
         continue;
     if (reader->at.fault || reader->start == reader->end)

@@ -152,7 +152,8 @@ bool model_set_neighbours(Model *model, const Rows *rows, GError **error) {
 
 bool model_can_predict(const Model *model, GError **error) {
     return model->type != MODEL_METRIC || model->neighbour_count ||
-           fail_input(error, "the model was learnt without labels, so it can transform but not predict");
+           fail_input(error,
+                      "the model was learnt without labels, so it can transform but not predict");
 }
 
 bool model_classify(const Model *model, const double *z, size_t count, uint32_t *classes,

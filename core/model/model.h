@@ -26,7 +26,8 @@ typedef struct psdlab_model {
     double *intercept; /* NULL for 0 */
 
     size_t neighbour_count, voters;
-    double *neighbours; /* z of each labelled training row, and then of the queries if it has them */
+    double
+        *neighbours; /* z of each labelled training row, and then of the queries if it has them */
     uint32_t *neighbour_classes;
     bool has_queries; /* from a method that gave an embedding, and no G */
 } Model;

@@ -33,12 +33,13 @@ static char *read_value(LineReader *lines, const char *key) {
     return value;
 }
 
-static bool read_count(LineReader *lines, const char *key, size_t least, size_t most, size_t *count) {
+static bool read_count(LineReader *lines, const char *key, size_t least, size_t most,
+                       size_t *count) {
     const char *text = read_value(lines, key);
     guint64 number = 0;
     if (!text || !g_ascii_string_to_unsigned(text, 10, least, most, &number, NULL))
-        return text && cursor_refuse(&lines->at, "'%s' must be between %zu and %zu here, not '%s'", key,
-                                    least, most, excerpt(text).text);
+        return text && cursor_refuse(&lines->at, "'%s' must be between %zu and %zu here, not '%s'",
+                                     key, least, most, excerpt(text).text);
     *count = number;
     return true;
 }
@@ -47,7 +48,7 @@ static bool read_count(LineReader *lines, const char *key, size_t least, size_t 
 static bool check_room(LineReader *lines, size_t count, size_t items_each) {
     return 2 * (double)count * (double)items_each <= lines->most_bytes ||
            cursor_refuse(&lines->at,
-                        "the model file is truncated or damaged: it is too short for this count");
+                         "the model file is truncated or damaged: it is too short for this count");
 }
 
 static bool reserve(LineReader *lines, void *address, size_t count, size_t item_size) {
@@ -60,7 +61,7 @@ static bool parse_text(LineReader *lines, char *quoted, char **text) {
         c += *c == '\\' && c[1] ? 2 : 1;
     if (*quoted != '"' || !*c || c[1])
         return cursor_refuse(&lines->at, "expected text in double quotes, not '%s'",
-                            excerpt(quoted).text);
+                             excerpt(quoted).text);
     *c = '\0';
     *text = g_strcompress(quoted + 1);
     return g_utf8_validate(*text, -1, NULL) || cursor_refuse(&lines->at, "the text is not UTF-8");
@@ -88,7 +89,7 @@ static bool parse_numbers(Cursor *at, const char *text, double *values, size_t c
         const char *end = decimal_scan_padded(text, &values[i], &mark);
         if (!end || mark == ',' || *end != (i + 1 < count ? ' ' : '\0'))
             return cursor_refuse(at, "expected %zu finite numbers; number %zu is '%s'", count,
-                                i + 1, excerpt(text).text);
+                                 i + 1, excerpt(text).text);
         text = end + 1;
     }
     return text != NULL;
@@ -176,7 +177,8 @@ static bool read_heading(LineReader *lines, Model *model, guint64 *format) {
         return cursor_refuse(&lines->at, "this is not a model file, such as `psdlab fit` writes");
     }
     if (*format > MODEL_FORMAT)
-        return cursor_refuse(&lines->at, "the model has format %s, and this psdlab reads up to %d; use a newer one",
+        return cursor_refuse(
+            &lines->at, "the model has format %s, and this psdlab reads up to %d; use a newer one",
             excerpt(version).text, MODEL_FORMAT);
     const char *type = read_value(lines, "type");
     if (!type)
@@ -197,7 +199,8 @@ static bool read_column(LineReader *lines, Schema *schema, size_t index) {
     ColumnRole role = COLUMN_NUMBER;
     for (; !(name = after(line, column_role_name(role))); role++)
         if (role == COLUMN_LEFT_OUT)
-            return cursor_refuse(&lines->at, "expected a column's role, not '%s'", excerpt(line).text);
+            return cursor_refuse(&lines->at, "expected a column's role, not '%s'",
+                                 excerpt(line).text);
     if (role == COLUMN_LABEL && schema_label(schema) != NO_COLUMN)
         return cursor_refuse(&lines->at, "a second label");
     column->role = role;
@@ -215,8 +218,9 @@ static bool read_option(LineReader *lines, const char *key, const char *words, c
     char *quoted = read_value(lines, key);
     if (!quoted || !*quoted)
         return quoted;
-    return parse_text(lines, quoted, text) && (!words || words_include(words, *text) ||
-                                               cursor_refuse(&lines->at, "'%s' takes %s", key, words));
+    return parse_text(lines, quoted, text) &&
+           (!words || words_include(words, *text) ||
+            cursor_refuse(&lines->at, "'%s' takes %s", key, words));
 }
 
 /* Format 1 has no options, and joined all spellings that are alike. */
@@ -270,8 +274,7 @@ static bool read_shape(LineReader *lines, Model *model, bool *is_identity) {
            cursor_refuse(&lines->at, "the identity has as many features as its rank");
 }
 
-static bool store_feature(Cursor *at G_GNUC_UNUSED, Model *model, size_t j,
-                          const double *numbers) {
+static bool store_feature(Cursor *at G_GNUC_UNUSED, Model *model, size_t j, const double *numbers) {
     model->scaler.fill[j] = numbers[0];
     model->scaler.shift[j] = numbers[1];
     model->scaler.scale[j] = numbers[2];
@@ -282,7 +285,8 @@ static bool store_feature(Cursor *at G_GNUC_UNUSED, Model *model, size_t j,
 
 static bool read_features(LineReader *lines, Model *model, bool is_identity) {
     size_t dim = model_width(model), weights = is_identity ? 0 : model->rank;
-    return check_room(lines, dim, 3 + weights) && scaler_init(&model->scaler, dim, &lines->at.fault) &&
+    return check_room(lines, dim, 3 + weights) &&
+           scaler_init(&model->scaler, dim, &lines->at.fault) &&
            reserve(lines, &model->intercept, model->rank, sizeof(double)) &&
            (!weights || reserve(lines, &model->factor, dim, weights * sizeof(double))) &&
            read_rows(lines, model, dim, 3 + weights, store_feature) &&
@@ -293,7 +297,7 @@ static bool store_neighbour(Cursor *at, Model *model, size_t i, const double *nu
     double class = numbers[0];
     if (class != floor(class) || class < 1 || class > model->class_names->len)
         return cursor_refuse(at, "a neighbour's class must be between 1 and %u",
-                            model->class_names->len);
+                             model->class_names->len);
     model->neighbour_classes[i] = (uint32_t) class - 1;
     memcpy(model->neighbours + i * model->rank, numbers + 1, model->rank * sizeof *numbers);
     return true;

@@ -77,9 +77,10 @@ void model_write(const Model *model, FILE *file) {
     write_text(file, "remarks", model->remarks);
     write_schema(file, &model->schema, format);
     write_names(file, "classes", model->class_names);
-    fprintf(file, "rank %zu\nfactor %s%s\nfeatures %zu\n", model->rank, model->is_hashed ? "hashed " : "",
-            model->factor ? "given" : "identity", model->dim);
-    print_rows(file, model_width(model), 3 + (model->factor ? model->rank : 0), append_feature, model);
+    fprintf(file, "rank %zu\nfactor %s%s\nfeatures %zu\n", model->rank,
+            model->is_hashed ? "hashed " : "", model->factor ? "given" : "identity", model->dim);
+    print_rows(file, model_width(model), 3 + (model->factor ? model->rank : 0), append_feature,
+               model);
     print_rows(file, 1, model->rank, append_intercept, model);
     fprintf(file, "neighbours %zu\n", model->neighbour_count);
     print_rows(file, model->neighbour_count, 1 + model->rank, append_neighbour, model);

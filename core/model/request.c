@@ -8,8 +8,8 @@
 #include <string.h>
 
 static const Param scale_params[] = {
-    {"scale", PARAM_WORD, "standard", .help = "of each feature; the default is none for sparse rows",
-     .words = SCALING_WORDS},
+    {"scale", PARAM_WORD, "standard",
+     .help = "of each feature; the default is none for sparse rows", .words = SCALING_WORDS},
     {0},
 };
 

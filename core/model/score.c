@@ -16,7 +16,8 @@ double *model_embedding(const Model *model, const Rows *rows, GError **error) {
     return g_steal_pointer(&z);
 }
 
-bool model_predict_classes(const Model *model, const Rows *rows, uint32_t *classes, GError **error) {
+bool model_predict_classes(const Model *model, const Rows *rows, uint32_t *classes,
+                           GError **error) {
     g_autofree double *z = model_embedding(model, rows, error);
     return z && (!rows->count || model_classify(model, z, rows->count, classes, error));
 }

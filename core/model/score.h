@@ -3,7 +3,8 @@
 
 #include "model/model.h"
 
-/* z of the rows, for g_free(), or NULL. If the model has the queries' own, these are the queries. */
+/* z of the rows, for g_free(), or NULL. If the model has the queries' own, these are the queries.
+ */
 double *model_embedding(const Model *model, const Rows *rows, GError **error);
 
 bool model_predict_classes(const Model *model, const Rows *rows, uint32_t *classes, GError **error);

@@ -1,8 +1,8 @@
 /* Runs a method on the clock, and shows its progress off it. */
 #include "base/clock.h"
+#include "base/dense.h"
 #include "base/growth.h"
 #include "base/matrix.h"
-#include "base/dense.h"
 #include "model/learner.h"
 
 #include <string.h>
@@ -43,7 +43,8 @@ static bool set_neighbours(const Fit *fit, GError **error) {
         return false;
     /* By default there are no more voters than a class has members on average, or it could not win.
      */
-    size_t count = model->neighbour_count, usual = CLAMP(count / MAX(fit->given->class_count, 1), 1, 5);
+    size_t count = model->neighbour_count,
+           usual = CLAMP(count / MAX(fit->given->class_count, 1), 1, 5);
     model->voters = MIN(settings_size_or(fit->estimator->problem, "neighbours", usual), count);
     return true;
 }
@@ -63,7 +64,8 @@ static void show(Progress *progress, size_t step, const double *factor) {
     const Observer *observer = &fit->estimator->observer;
     double gradients = (double)(psdlab_gradient_count() - progress->gradients_before), *copy = NULL;
     if (ALLOCATE(copy, progress->size, NULL) &&
-        set_factor(fit, memcpy(copy, factor, progress->size * sizeof *copy), progress->rank, NULL) &&
+        set_factor(fit, memcpy(copy, factor, progress->size * sizeof *copy), progress->rank,
+                   NULL) &&
         set_neighbours(fit, NULL))
         observer->show(observer->context, fit->model, step, progress->seconds,
                        progress->observations ? gradients / (double)progress->observations : NAN);
@@ -127,12 +129,12 @@ static bool run_method(const Fit *fit, Task task, Solution *solution, GError **e
     const Estimator *estimator = fit->estimator;
     const Method *method = estimator->method;
     bool iterates_here = method_takes_start(method) && method->input != INPUT_ALL;
-    Progress progress = {
-        .fit = fit,
-        .size = task.observations.dim * solution->rank,
-        .rank = solution->rank,
-        .gradients_before = psdlab_gradient_count(),
-        .observations = method_has_key(method, "solver") ? task.observations.count : 0};
+    Progress progress = {.fit = fit,
+                         .size = task.observations.dim * solution->rank,
+                         .rank = solution->rank,
+                         .gradients_before = psdlab_gradient_count(),
+                         .observations =
+                             method_has_key(method, "solver") ? task.observations.count : 0};
     if (estimator->observer.show && iterates_here)
         task.monitor = (psdlab_monitor){watch, &progress};
     if (estimator->measures_memory)

@@ -80,4 +80,3 @@ uint32_t level_index_find(const LevelIndex *index, const char *name) {
         level = look_up(index->exact, exact_key, number_exact(number).text);
     return level;
 }
-

@@ -16,7 +16,8 @@ void row_densify(RowView row, size_t dim, double *features) {
 
 Rows rows_slice(Rows rows, size_t first, size_t count) {
     if (rows.row_starts)
-        return (Rows){count, rows.dim, count, rows.values, rows.row_starts + first, .columns = rows.columns};
+        return (Rows){
+            count, rows.dim, count, rows.values, rows.row_starts + first, .columns = rows.columns};
     return (Rows){count, rows.dim, count, .values = rows.values + first * rows.dim};
 }
 

@@ -11,7 +11,8 @@ static bool scale_column(Standardiser *standardiser, Scaler *scaler, uint32_t j,
     /* By its deviation alone, a rare feature would be huge in the few rows that have it. */
     static const double LARGEST_TYPICAL = 3;
     double typical = hypot(column.mean, column.deviation) / sqrt(column.density);
-    bool is_common = column.density > 0.5, is_centred = is_common || !standardiser->stream.is_sparse;
+    bool is_common = column.density > 0.5,
+         is_centred = is_common || !standardiser->stream.is_sparse;
     double size = is_common ? column.deviation : fmax(column.deviation, typical / LARGEST_TYPICAL);
     scaler->fill[j] = column.mean;
     scaler->shift[j] = is_centred ? column.mean : 0;
@@ -103,16 +104,18 @@ bool standardiser_load(Standardiser *standardiser, size_t chunk, psdlab_samples 
         g_array_set_size(standardiser->values, 0);
         g_array_set_size(standardiser->labels, 0);
         g_array_set_size(standardiser->row_starts, 1);
-        if (!standardiser->stream.visit(standardiser->stream.source, chunk, put_row, standardiser, error))
+        if (!standardiser->stream.visit(standardiser->stream.source, chunk, put_row, standardiser,
+                                        error))
             return false;
         standardiser->loaded = chunk;
     }
-    *samples = (psdlab_samples){
-        .count = standardiser->labels->len,
-        .dim = standardiser->scaler->dim + 1,
-        .values = (double *)standardiser->values->data,
-        .labels = (double *)standardiser->labels->data,
-        .row_starts = standardiser->stream.is_sparse ? (size_t *)standardiser->row_starts->data : NULL,
-        .columns = (uint32_t *)standardiser->columns->data};
+    *samples = (psdlab_samples){.count = standardiser->labels->len,
+                                .dim = standardiser->scaler->dim + 1,
+                                .values = (double *)standardiser->values->data,
+                                .labels = (double *)standardiser->labels->data,
+                                .row_starts = standardiser->stream.is_sparse
+                                                  ? (size_t *)standardiser->row_starts->data
+                                                  : NULL,
+                                .columns = (uint32_t *)standardiser->columns->data};
     return true;
 }

@@ -8,9 +8,10 @@
 
 static bool check_column(const psdlab_column *column, size_t j, const psdlab_data *data,
                          GError **error) {
-    bool is_valid = !column->name == !data->columns[0].name &&
-                    (!column->name || g_utf8_validate(column->name, -1, NULL)) &&
-                    (column->numbers || (column->codes && (column->values || !column->value_count)));
+    bool is_valid =
+        !column->name == !data->columns[0].name &&
+        (!column->name || g_utf8_validate(column->name, -1, NULL)) &&
+        (column->numbers || (column->codes && (column->values || !column->value_count)));
     for (size_t v = 0; is_valid && !column->numbers && v < column->value_count; v++)
         is_valid = column->values[v] && g_utf8_validate(column->values[v], -1, NULL);
     for (size_t i = 0; is_valid && !column->numbers && i < data->rows.count; i++)
@@ -114,7 +115,8 @@ static bool find_sources(GArray *sources, const Schema *schema, const psdlab_dat
         }
         size_t found = by_name ? level_index_find(index, column->name) : place++;
         if (found >= data->rows.dim || taken[found])
-            return fail_input(error, "the table lacks the model's %s", column_title(schema, j).text);
+            return fail_input(error, "the table lacks the model's %s",
+                              column_title(schema, j).text);
         taken[found] = true;
         g_array_append_vals(sources, &(Source){j, features, .given = &data->columns[found]}, 1);
         features += column_features(column);
@@ -139,7 +141,8 @@ static bool read_values(Source *source, const Schema *schema, char **missing, GE
     for (size_t v = 0; v < count; v++) {
         const char *text = source->given->values[v];
         double *meaning = &source->meanings[v];
-        if (g_strv_contains((const char **)missing, text) || (!categories && field_is_missing(text)))
+        if (g_strv_contains((const char **)missing, text) ||
+            (!categories && field_is_missing(text)))
             *meaning = NAN;
         else if (categories)
             *meaning = level_of(source, text);

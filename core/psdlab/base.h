@@ -37,7 +37,7 @@ typedef enum {
     PSDLAB_INVALID,    /**< An argument is out of range, or holds NaN or Inf. */
     PSDLAB_NO_MEMORY,  /**< Memory could not be allocated. */
     PSDLAB_NUMERICAL,  /**< A factorisation failed, or a stream's steps diverged. */
-    PSDLAB_FAILED, /**< A file could not be written, or a model's fit failed or diverged. */
+    PSDLAB_FAILED,     /**< A file could not be written, or a model's fit failed or diverged. */
     PSDLAB_INTERRUPTED /**< The flag that psdlab_set_interrupt() was given is set. */
 } psdlab_status;
 

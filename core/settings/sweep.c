@@ -19,7 +19,7 @@ typedef struct {
     const Param *param;
     GPtrArray *values;
     const Entry *own_entry; /* unless the value is inherited or a default */
-    Value tuned;               /* stands for all the values, if it has candidates */
+    Value tuned;            /* stands for all the values, if it has candidates */
     Condition conditions[2];
     guint group; /* of the keys that it goes together with; 0 if none, or if it has one value */
     bool used;

@@ -29,5 +29,6 @@ size_t sweep_count(const Sweep *sweep, size_t most);
 /* Of Settings, owned by the sweep. The last key varies fastest. */
 const GArray *sweep_expand(Sweep *sweep);
 
-/* After expanding: adds to `notes` a line for each key that was given in vain, unless it was inherited. */
+/* After expanding: adds to `notes` a line for each key that was given in vain, unless it was
+ * inherited. */
 void sweep_note_unused(const Sweep *sweep, GPtrArray *notes);

@@ -46,9 +46,10 @@ static bool read_keys_given(GPtrArray *entries, GError **error) {
 
 static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GError **error) {
     g_autoptr(GPtrArray) entries = entries_new();
-    FitOptions fit = {.request = {NULL, method, "--method", entries, .seed = 1, .warn = print_warning},
-                      .pairs = pairs,
-                      .loss = loss};
+    FitOptions fit = {
+        .request = {NULL, method, "--method", entries, .seed = 1, .warn = print_warning},
+        .pairs = pairs,
+        .loss = loss};
     if (!output)
         return fail_input(error, "name the model file to write with -o MODEL");
     if ((pairs && !output_spares(output, pairs, error)) || !read_keys_given(entries, error) ||

@@ -1,5 +1,5 @@
-#include "base/text.h"
 #include "base/cores.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "common/blas_threads.h"
 #include "common/provenance.h"

@@ -207,3 +207,9 @@ IniFile *ini_file_read(const char *path, GError **error) {
         return NULL;
     return ini_file_parse(path, text, error);
 }
+
+const IniEntry *inherited_entry(const IniFile *file, const char *type, const char *name,
+                                const char *key) {
+    return ini_section_find(ini_file_find(file, type, name), key)
+               ?: ini_section_find(ini_file_find(file, type, ""), key);
+}

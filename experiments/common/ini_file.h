@@ -27,6 +27,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(IniFile, ini_file_free)
 /* NULL if there is none. Names match in any letter case. */
 IniSection *ini_file_find(const IniFile *file, const char *type, const char *name);
 IniEntry *ini_section_find(const IniSection *section, const char *key);
+/* The entry in [TYPE NAME], or else in [TYPE]. */
+const IniEntry *inherited_entry(const IniFile *file, const char *type, const char *name,
+                                const char *key);
 
 IniSection *ini_file_add(IniFile *file, const char *type, const char *name, const char *origin);
 /* Adds the entry, or replaces the one with its key. */

@@ -26,4 +26,3 @@ bool output_check_kind(const char *path, const char *opening, const char *kind, 
                                  "another name",
                                  path, kind);
 }
-

@@ -180,7 +180,8 @@ bool print_embedding(Model *model, const DataSource *source, ReadOptions options
 }
 
 bool print_predictions(Model *model, const DataSource *source, ReadOptions options, FILE *out,
-                   GError **error) {
-    return model_can_predict(model, error) && apply(model, source, options, out,
+                       GError **error) {
+    return model_can_predict(model, error) &&
+           apply(model, source, options, out,
                  model->type == MODEL_SQUARED ? write_targets : write_classes, error);
 }

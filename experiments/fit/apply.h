@@ -11,4 +11,4 @@ bool print_embedding(Model *model, const DataSource *source, ReadOptions options
 
 /* A line for each row. If the source has labels, the score goes to standard error. */
 bool print_predictions(Model *model, const DataSource *source, ReadOptions options, FILE *out,
-                   GError **error);
+                       GError **error);

@@ -95,7 +95,8 @@ static size_t buckets_count(const Buckets *buckets) {
     return MIN(buckets->bytes / BUCKET_BYTES + 1, SLICES);
 }
 
-static bool visit_bucket(const void *source, size_t bucket, VisitRow *visit, void *context, GError **error) {
+static bool visit_bucket(const void *source, size_t bucket, VisitRow *visit, void *context,
+                         GError **error) {
     const Buckets *buckets = source;
     size_t count = buckets_count(buckets);
     for (guint c = 0; c < buckets->chunks->len; c++) {
@@ -110,7 +111,8 @@ static bool visit_bucket(const void *source, size_t bucket, VisitRow *visit, voi
             const RowHead *head = (const RowHead *)(bytes + at);
             const double *values = (const double *)(head + 1);
             const uint32_t *columns = (const uint32_t *)(values + head->count);
-            visit(context, (RowView){head->count, values, head->is_sparse ? columns : NULL}, head->label);
+            visit(context, (RowView){head->count, values, head->is_sparse ? columns : NULL},
+                  head->label);
             at += row_bytes(*head);
         }
     }

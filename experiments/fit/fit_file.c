@@ -5,7 +5,8 @@
 #include "fit/shuffled_source.h"
 #include "text/field.h"
 
-static bool check_several_classes(const Dataset *described, const FitOptions *options, GError **error) {
+static bool check_several_classes(const Dataset *described, const FitOptions *options,
+                                  GError **error) {
     size_t label = schema_label(&described->schema);
     if (described->class_names->len != 1)
         return true;
@@ -45,7 +46,8 @@ static Model *fit_rows(const FitOptions *options, Dataset *described, const Rows
     return model;
 }
 
-static bool read_pairs(PairList *list, const FitOptions *options, Dataset *dataset, GError **error) {
+static bool read_pairs(PairList *list, const FitOptions *options, Dataset *dataset,
+                       GError **error) {
     g_autoptr(DataSource) source = data_source_of_file(options->pairs, error);
     return source &&
            pairs_read(list, data_source_file(source, 0), options->reading.encoding, dataset, error);

@@ -36,8 +36,8 @@ static bool are_many_numbers(const Dataset *described) {
 
 static void keep_notes(ShuffledSource *shuffled, const GPtrArray *notes) {
     for (guint i = 0; i < notes->len; i++)
-        if (!g_ptr_array_find_with_equal_func(shuffled->described->notes, notes->pdata[i], g_str_equal,
-                                              NULL))
+        if (!g_ptr_array_find_with_equal_func(shuffled->described->notes, notes->pdata[i],
+                                              g_str_equal, NULL))
             dataset_note(shuffled->described, "%s", (char *)notes->pdata[i]);
     if (shuffled->unlabelled)
         dataset_note(shuffled->described, "left out %zu row%s with no label", shuffled->unlabelled,
@@ -82,16 +82,16 @@ static bool read_once(ShuffledSource *shuffled, const DataSource *source, ReadOp
     return true;
 }
 
-bool shuffle_source(ShuffledSource *shuffled, const DataSource *source, ReadOptions options, uint64_t seed,
-                 GError **error) {
+bool shuffle_source(ShuffledSource *shuffled, const DataSource *source, ReadOptions options,
+                    uint64_t seed, GError **error) {
     options.columns_only = true;
     *shuffled = (ShuffledSource){.described = data_source_read(source, &options, error)};
     if (!shuffled->described)
         return false;
     shuffled->label_type = shuffled->described->class_names->len ? LABEL_CLASS : LABEL_NUMBER;
     for (bool settled = false; !settled;)
-        if (!read_once(shuffled, source, options, psdlab_random_stream(seed, "buckets", 0), &settled,
-                       error))
+        if (!read_once(shuffled, source, options, psdlab_random_stream(seed, "buckets", 0),
+                       &settled, error))
             return false;
     shuffled->described->dim = schema_features(&shuffled->described->schema);
     return true;

@@ -1,4 +1,5 @@
-/* Shuffles a source of any size into buckets on disk, and learns its columns and classes on the way. */
+/* Shuffles a source of any size into buckets on disk, and learns its columns and classes on the
+ * way. */
 #pragma once
 
 #include "data/source.h"
@@ -12,7 +13,7 @@ typedef struct {
     bool sparse;
 } ShuffledSource;
 
-bool shuffle_source(ShuffledSource *shuffled, const DataSource *source, ReadOptions options, uint64_t seed,
-                 GError **error);
+bool shuffle_source(ShuffledSource *shuffled, const DataSource *source, ReadOptions options,
+                    uint64_t seed, GError **error);
 void shuffled_source_clear(ShuffledSource *shuffled);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ShuffledSource, shuffled_source_clear)

@@ -11,7 +11,8 @@ const Param memory_params[] = {
 static void show_model(void *context, const Model *model, size_t step, double seconds,
                        double passes) {
     const Fitting *fitting = context;
-    fitting->add_curve_points(fitting->trial, fitting->fold, model, step, seconds, fitting->outcome);
+    fitting->add_curve_points(fitting->trial, fitting->fold, model, step, seconds,
+                              fitting->outcome);
     if (!isnan(passes))
         outcome_add_curve_point(fitting->outcome, "passes", step, seconds, passes);
 }

@@ -20,7 +20,8 @@ static bool uses_own_split(const Trial *trial) {
 }
 
 size_t fold_count(const Trial *trial) {
-    return !trial->dataset || uses_own_split(trial) ? 1 : settings_size_or(trial->problem, "folds", 2);
+    return !trial->dataset || uses_own_split(trial) ? 1
+                                                    : settings_size_or(trial->problem, "folds", 2);
 }
 
 Rows training_shape(const Trial *trial) {
@@ -98,7 +99,8 @@ static bool shuffle_labels(Rows *rows, psdlab_random random, GError **error) {
 }
 
 const Fold *trial_fold(const Trial *trial, size_t index,
-                       Fold *(*draw_synthetic)(const Trial *trial, GError **error), GError **error) {
+                       Fold *(*draw_synthetic)(const Trial *trial, GError **error),
+                       GError **error) {
     g_autofree char *data = trial_data_key(trial, false);
     g_autofree char *key = g_strdup_printf("%s/fold %zu", data, index);
     if (cache_find(trial_cache(), key))

@@ -31,7 +31,8 @@ bool kind_check(const Kind *kind, const Trial *trial, GError **error) {
     Trial candidate = *trial;
     for (guint i = 0; i < candidates->len; i++) {
         candidate.settings = &g_array_index(candidates, Settings, i);
-        if (!kind->check(&candidate, error) || (kind->learner && !check_estimator(kind, &candidate, error)))
+        if (!kind->check(&candidate, error) ||
+            (kind->learner && !check_estimator(kind, &candidate, error)))
             return false;
     }
     return true;

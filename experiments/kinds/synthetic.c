@@ -115,8 +115,9 @@ static void change_units(Rows *train, size_t dim, double units) {
 }
 
 Fold *draw_regression(const Trial *trial, GError **error) {
-    g_autoptr(Fold) fold = gaussian_fold(trial, settings_size(trial->problem, "train"),
-                                         settings_size(trial->problem, "test"), LABEL_NUMBER, error);
+    g_autoptr(Fold) fold =
+        gaussian_fold(trial, settings_size(trial->problem, "train"),
+                      settings_size(trial->problem, "test"), LABEL_NUMBER, error);
     if (!fold || !draw_truth(fold, trial, error))
         return NULL;
     double noise = settings_real(trial->problem, "noise");
@@ -127,8 +128,9 @@ Fold *draw_regression(const Trial *trial, GError **error) {
                                       .dim = fold->train->dim,
                                       .count = part->count,
                                       .inputs = part->values};
-        if (!library_ok(psdlab_predict(&inputs, fold->truth_rank, fold->truth, matrix_targets(part)),
-                        error))
+        if (!library_ok(
+                psdlab_predict(&inputs, fold->truth_rank, fold->truth, matrix_targets(part)),
+                error))
             return NULL;
         g_autofree double *draws = g_new(double, part->count);
         psdlab_random random = trial_stream(trial, "noise", p);

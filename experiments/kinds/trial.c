@@ -20,7 +20,8 @@ char *trial_data_key(const Trial *trial, bool is_for_all_repeats) {
     return settings_append(source, trial->problem, trial->dataset ? "pairs|rank" : "pairs");
 }
 
-/* A method that chooses its rank is not told the true one, and a kernel's rank is another matter. */
+/* A method that chooses its rank is not told the true one, and a kernel's rank is another matter.
+ */
 static size_t usual_rank(const Trial *trial, const Learner *learner) {
     if (trial->dataset)
         return settings_size_or(trial->problem, "rank", 0);

@@ -1,8 +1,8 @@
 /* A method in any language: the task goes into a folder as CSV and JSON, a command runs, and its
  * answer is read back. docs/outside-methods.md has the protocol. */
+#include "outside/outside.h"
 #include "base/text.h"
 #include "common/scratch.h"
-#include "outside/outside.h"
 #include "outside/script_run.h"
 
 #include <errno.h>
@@ -84,7 +84,9 @@ static bool write_task(const char *job, const Task *task, const Solution *start,
     return write_description(job, task, start->rank, error) &&
            write_grid(job, "train.csv", rows_of(data->inputs, rows, dim), error) &&
            write_grid(job, "labels.csv", rows_of(pairs ? labels : data->targets, rows, 1), error) &&
-           (!labels || write_grid(job, "test.csv", rows_of(task->queries->values, task->queries->count, dim), error)) &&
+           (!labels ||
+            write_grid(job, "test.csv", rows_of(task->queries->values, task->queries->count, dim),
+                       error)) &&
            write_grid(job, "pairs.csv", rows_of(pairs, data->count, 4), error) &&
            write_grid(job, "kernel.csv", rows_of(task->kernel, dim, dim), error) &&
            write_grid(job, "start.csv", (Grid){start->factor, dim, start->rank, 1, dim}, error);
@@ -140,8 +142,7 @@ static bool read_answer(bool *found, const char *job, const char *name, Grid gri
     return ok;
 }
 
-static bool read_answers(const char *job, const Task *task, Solution *answer,
-                         GError **error) {
+static bool read_answers(const char *job, const Task *task, Solution *answer, GError **error) {
     const psdlab_observations *data = &task->observations;
     Grid as_factor = {answer->factor, data->dim, answer->rank, 1, data->dim};
     bool found = false;
@@ -156,8 +157,8 @@ static bool read_answers(const char *job, const Task *task, Solution *answer,
     if (!found && data->form == PSDLAB_POINT_PAIRS) {
         size_t rows = data->point_count + task->queries->count;
         answer->embedding = g_new(double, rows * answer->rank);
-        if (!read_answer(&found, job, "embedding.csv", rows_of(answer->embedding, rows, answer->rank),
-                         error))
+        if (!read_answer(&found, job, "embedding.csv",
+                         rows_of(answer->embedding, rows, answer->rank), error))
             return false;
     }
     return found || fail_work(error, "it wrote no factor.csv%s",

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "plan/sections.h"
-#include "settings/sweep.h"
 #include "store/database.h"
 
 #include <math.h>

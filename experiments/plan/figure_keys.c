@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "plan/sections.h"
 #include "plan/vocabulary.h"
-#include "settings/sweep.h"
 #include "settings/values.h"
 
 #include <string.h>

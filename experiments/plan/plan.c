@@ -1,5 +1,6 @@
 #include "plan/plan.h"
 
+#include "outside/outside.h"
 #include "plan/claim_keys.h"
 #include "plan/experiment_keys.h"
 #include "plan/figure_keys.h"
@@ -7,7 +8,6 @@
 #include "plan/inputs.h"
 #include "plan/published_keys.h"
 #include "plan/section_sweeps.h"
-#include "outside/outside.h"
 #include "plan/sections.h"
 #include "settings/values.h"
 

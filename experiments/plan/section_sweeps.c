@@ -8,11 +8,6 @@ static const IniEntry *own_entry(const IniFile *file, const char *type, const ch
     return ini_section_find(ini_file_find(file, type, name), key);
 }
 
-const IniEntry *inherited_entry(const IniFile *file, const char *type, const char *name,
-                                const char *key) {
-    return own_entry(file, type, name, key) ?: own_entry(file, type, "", key);
-}
-
 bool sweep_tie_section(Sweep *sweep, const IniFile *file, const char *type, const char *name,
                        GError **error) {
     const IniEntry *entry = inherited_entry(file, type, name, "together");

@@ -5,10 +5,6 @@
 #include "kinds/kind.h"
 #include "settings/sweep.h"
 
-/* The entry in [TYPE NAME], or else in [TYPE]. */
-const IniEntry *inherited_entry(const IniFile *file, const char *type, const char *name,
-                                const char *key);
-
 /* Takes in a section's `together`, before any of the keys that it names. */
 bool sweep_tie_section(Sweep *sweep, const IniFile *file, const char *type, const char *name,
                        GError **error);

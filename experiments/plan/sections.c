@@ -175,7 +175,8 @@ static bool check_section(const IniFile *file, const IniSection *section, const 
         g_ptr_array_add(names, (char *)together_params->name);
     if (is_method)
         return add_method_keys(names, file, section, kind, error) &&
-               check_keys(section, names, error) && ties_check_names(ini_section_find(section, "together"), names, error);
+               check_keys(section, names, error) &&
+               ties_check_names(ini_section_find(section, "together"), names, error);
     g_autoptr(GPtrArray) tables = section_tables(type, kind);
     if (tables->len == 0)
         return fail_input(error, "%s: kind %s has no section [%s]", section->origin, kind->name,

@@ -58,11 +58,11 @@ static unsigned own_colour(const StoredCell *cell) {
         const char *methods;
         unsigned colour;
     } colours[] = {
-        {"flat", 0x0072b2},           {"polar", 0xd55e00},         {"affine-invariant", 0x332288},
-        {"log-euclidean", 0x44aa99},  {"auto", 0xee3377},          {"sgd", 0x117733},
-        {"oja", 0x999933},            {"itml|logdet-kl", 0x009e73}, {"lego", 0xcc79a7},
-        {"pola", 0xe69f00},           {"lmnn", 0x56b4e9},          {"ksr", 0x882255},
-        {"mvu", 0x785ef0},            {"pca|kpca", 0x000000},      {"euclidean", 0x777777},
+        {"flat", 0x0072b2},          {"polar", 0xd55e00},          {"affine-invariant", 0x332288},
+        {"log-euclidean", 0x44aa99}, {"auto", 0xee3377},           {"sgd", 0x117733},
+        {"oja", 0x999933},           {"itml|logdet-kl", 0x009e73}, {"lego", 0xcc79a7},
+        {"pola", 0xe69f00},          {"lmnn", 0x56b4e9},           {"ksr", 0x882255},
+        {"mvu", 0x785ef0},           {"pca|kpca", 0x000000},       {"euclidean", 0x777777},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(colours); i++)
         if (words_include(colours[i].methods, cell_text(cell, "algorithm")))

@@ -12,8 +12,8 @@ typedef struct {
 
 typedef struct {
     int64_t id;
-    guint index;  /* among its plan's cells */
-    char *params; /* JSON */
+    guint index;                         /* among its plan's cells */
+    char *params;                        /* JSON */
     GPtrArray *values;                   /* CellValue */
     int planned, ended;                  /* trials */
     int failed;                          /* or diverged */

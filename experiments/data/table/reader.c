@@ -103,8 +103,9 @@ static bool make_dense(Dataset *dataset, const char *name, GError **error) {
     double *features = NULL;
     if (!array_resize(&features, dataset->rows, dataset->dim * sizeof(double), name, error))
         return false;
+    Rows rows = dataset_rows(dataset);
     for (size_t row = 0; row < dataset->rows; row++)
-        dataset_copy_row(dataset, row, features + row * dataset->dim);
+        row_densify(row_at(&rows, row), dataset->dim, features + row * dataset->dim);
     dataset->features = features;
     g_clear_pointer(&dataset->row_starts, g_free);
     g_clear_pointer(&dataset->columns, g_free);

@@ -10,4 +10,4 @@ size_t scored_point_count(const Trial *trial, size_t points);
 
 /* The NMI of K-means with the classes, and the cross-validated error of kNN. */
 bool kernel_scores(double *nmi, double *knn_error, const Trial *trial, const Rows *points,
- const Model *model, GError **error);
+                   const Model *model, GError **error);

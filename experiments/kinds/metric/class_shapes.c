@@ -27,7 +27,8 @@ void add_class_shapes(Outcome *outcome, const Trial *trial, const double *embedd
     g_autofree double *dots = g_new(double, 2 * count);
     for (size_t i = 0; i < count; i++)
         memcpy(chosen + i * rank, embedded + i * spacing * rank, rank * sizeof(double));
-    g_autoptr(Rows) centred = scaled_rows(&(Rows){count, rank, count, .values = chosen}, "centre", NULL);
+    g_autoptr(Rows) centred =
+        scaled_rows(&(Rows){count, rank, count, .values = chosen}, "centre", NULL);
     if (!centred || psdlab_pca(centred->values, count, rank, axes, plane) != PSDLAB_OK)
         return;
     for (uint32_t class = 0; class < MOST_CLASSES; class ++) {

@@ -29,7 +29,8 @@ static void add_outline(Outcome *outcome, const char *name, const double *axes, 
     outcome_add_shape(outcome, name, points, OUTLINE_POINTS, dim);
 }
 
-static void add_space_shapes(Outcome *outcome, const Fold *fold, const double *features, size_t rows, const double *plane) {
+static void add_space_shapes(Outcome *outcome, const Fold *fold, const double *features,
+                             size_t rows, const double *plane) {
     double reach = 0;
     for (size_t i = 0; i < 3 * rows; i++)
         reach = fmax(reach, fabs(features[i]));
@@ -41,7 +42,8 @@ static void add_space_shapes(Outcome *outcome, const Fold *fold, const double *f
         add_outline(outcome, "true-span", true_plane, 3, reach);
 }
 
-void add_subspace_shapes(Outcome *outcome, const Fold *fold, const Rows *train, const double *factor) {
+void add_subspace_shapes(Outcome *outcome, const Fold *fold, const Rows *train,
+                         const double *factor) {
     size_t dim = train->dim;
     g_autofree double *plane = leading_plane(factor, dim, 2);
     if (!plane)

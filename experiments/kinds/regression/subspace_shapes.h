@@ -9,4 +9,5 @@
 #include "kinds/folds.h"
 
 /* `train` is the matrix of the training rows, as the factor sees them. */
-void add_subspace_shapes(Outcome *outcome, const Fold *fold, const Rows *train, const double *factor);
+void add_subspace_shapes(Outcome *outcome, const Fold *fold, const Rows *train,
+                         const double *factor);

@@ -138,6 +138,6 @@ const SgdProblem *sgd_problem(const Trial *trial, GError **error) {
     problem->blown_up = 1e6 * (first + problem->constants.variance /
                                            fmax(problem->constants.mean_smoothness, DBL_MIN));
     return cache_keep(trial_cache(), key, problem, problem_free,
-                     samples->row_starts ? 2 * samples->row_starts[samples->count]
-                                         : samples->count * samples->dim);
+                      samples->row_starts ? 2 * samples->row_starts[samples->count]
+                                          : samples->count * samples->dim);
 }

@@ -1,9 +1,9 @@
 #include "kinds/sgd/samples.h"
 
+#include "kinds/sgd/problem.h"
 #include "kinds/source_keys.h"
 #include "kinds/synthetic.h"
 #include "preprocess/kernel.h"
-#include "kinds/sgd/problem.h"
 
 #include <math.h>
 #include <string.h>
@@ -35,7 +35,8 @@ bool check_samples(const Trial *trial, GError **error) {
                               settings_origin(problem, "source", ""),
                               settings_text(problem, "source"), set->class_names->len);
     }
-    double rows = (double)sample_count(trial), dim = (double)(set ? set->dim : settings_size(problem, "dim"));
+    double rows = (double)sample_count(trial),
+           dim = (double)(set ? set->dim : settings_size(problem, "dim"));
     double squares = settings_is(problem, "kernel", "gaussian") ? 3 * rows * rows : 0;
     double wishart = settings_is(problem, "covariance", "wishart") ? dim * dim : 0;
     return check_memory(
@@ -154,10 +155,11 @@ bool make_samples(psdlab_samples *samples, GPtrArray *owner, const Trial *trial,
         take_sparse(samples, owner, trial->dataset, intercept);
         return true;
     }
-    g_autoptr(Rows) rows = trial->dataset ? scaled_dataset(trial, error) : draw_rows(labels, trial, error);
+    g_autoptr(Rows) rows =
+        trial->dataset ? scaled_dataset(trial, error) : draw_rows(labels, trial, error);
     g_autoptr(Rows) mapped = NULL;
     if (!rows || (settings_is(trial->problem, "kernel", "gaussian") &&
-        !(mapped = in_kernel_space(trial, rows, error))))
+                  !(mapped = in_kernel_space(trial, rows, error))))
         return false;
     take_dense(samples, owner, mapped ? mapped : rows, intercept);
     return true;

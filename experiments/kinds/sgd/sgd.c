@@ -2,9 +2,9 @@
 #include "methods/sgd.h"
 #include "base/matrix.h"
 #include "kinds/kind.h"
-#include "preprocess/kernel.h"
 #include "kinds/sgd/runs.h"
 #include "kinds/sgd/theory.h"
+#include "preprocess/kernel.h"
 
 #include <gsl/gsl_fit.h>
 #include <math.h>
