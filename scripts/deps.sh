@@ -12,7 +12,10 @@ packages_of() {
             fonts-dejavu-core libarchive-dev curl ca-certificates
         ;;
     slurm) echo slurmctld slurmd slurm-client munge ;;
-    test) echo libcmocka-dev python3-pytest python3-numpy python3-sklearn sqlite3 locales ;;
+    test)
+        echo libcmocka-dev python3-pytest python3-numpy python3-sklearn python3-pandas python3-pip \
+            python3-setuptools python3-wheel git sqlite3 locales
+        ;;
     fuzz) echo clang libclang-rt-dev ;;
     lint) echo clang-format clang-tidy shellcheck flake8 mypy ;;
     bench) echo python3-numpy python3-scipy python3-sklearn python3-pandas time ;;

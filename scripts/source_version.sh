@@ -5,7 +5,7 @@ set -eu
 
 flags=$1
 shift
-digest=$(sha256sum build.mk "$@" | sha256sum | cut -c1-16)
+digest=$(sha256sum build.mk core/library.mk "$@" | sha256sum | cut -c1-16)
 # By content alone, so that moving a file changes nothing.
 trial_sources=$("$(dirname "$0")/trial_sources.sh" "$@")
 trial_digest=$(printf '%s\n' "$flags" "$trial_sources" | xargs sha256sum | cut -c1-64 |

@@ -53,7 +53,8 @@ char *rows_as_text(const Dataset *dataset) {
     g_autofree double *features = g_new(double, dataset->dim);
     for (size_t row = 0; row < dataset->rows; row++) {
         g_string_append(text, row ? "; " : "");
-        dataset_copy_row(dataset, row, features);
+        Rows rows = dataset_rows(dataset);
+        row_densify(row_at(&rows, row), rows.dim, features);
         for (size_t j = 0; j < dataset->dim; j++)
             g_string_append_printf(text, "%s ", number_exact(features[j]).text);
         if (dataset->classes)

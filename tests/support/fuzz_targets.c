@@ -93,23 +93,18 @@ static void feed_data(const uint8_t *bytes, size_t size) {
     }
 }
 
-static bool classify(void *model, const Dataset *rows, size_t first, size_t count, const double *z,
-                     GError **error) {
-    uint32_t class = 0;
-    if (((Model *)model)->type != MODEL_SQUARED && model_classify(model, z, 1, &class, NULL))
-        g_assert_true(class < ((Model *)model)->class_names->len);
-    return true;
-}
-
 static void feed_model(const uint8_t *bytes, size_t size) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Model) model = model_read(as_file(bytes, size), &error);
     g_assert_true(!model != !error);
     if (!model)
         return;
-    g_autofree double *zeros = g_new0(double, model->dim);
-    model_embed(model, &(Dataset){.rows = 1, .dim = model->dim, .features = zeros}, classify, model,
-                NULL);
+    Rows empty_row = {1, model->dim, 1, .row_starts = (size_t[]){0, 0}};
+    g_autofree double *z = g_new(double, model->rank);
+    uint32_t class = 0;
+    if (model_transform(model, &empty_row, z, NULL) && model->type != MODEL_SQUARED &&
+        model_classify(model, z, 1, &class, NULL))
+        g_assert_true(class < model->class_names->len);
 }
 
 const FuzzTarget fuzz_targets[] = {
