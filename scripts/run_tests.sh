@@ -15,6 +15,7 @@ tally() { # NAME EXIT-STATUS PASSED FAILED SKIPPED
         grep -v '^ok ' "$log"
     fi
     printf '%-60s %4d ok %4d bad %4d skipped\n' "$1" "$3" "$bad" "$5"
+    grep -E '^SKIPPED|ok .*# SKIP' "$log" | sed 's/^/    /'
     echo "$3 $bad $5" >>"$logs/counts"
 }
 
@@ -29,17 +30,22 @@ pytest_count() { # PATTERN
         awk '{ count += $1 } END { print count + 0 }'
 }
 
+run_pytest() { # NAME PROGRAM FOLDER
+    PSDLAB=$2 "$pytest" -q -rfEs --color=no --basetemp="$logs/$1.tmp" "$3" >"$log" 2>&1
+    tally "$3 with $2" $? "$(pytest_count 'passed|xpassed')" \
+        "$(pytest_count 'failed|error')" "$(pytest_count 'skipped|xfailed')"
+}
+
 run_flavour() { # FLAVOUR PROGRAM
     log=$logs/$1
-    for source in tests/*/test_*.c; do
+    for source in $(find tests -name 'test_*.c' | sort); do
         program=build/$1/${source%.c}
         CMOCKA_MESSAGE_OUTPUT=TAP "$program" >"$log" 2>&1
         tally "$program" $? "$(tap_count '^ok ')" "$(tap_count '^not ok ')" \
             "$(grep -c 'ok .*# SKIP' "$log")"
     done
-    PSDLAB=$2 "$pytest" -q -rfE --color=no --basetemp="$logs/$1.tmp" >"$log" 2>&1
-    tally "tests/e2e with $2" $? "$(pytest_count 'passed|xpassed')" \
-        "$(pytest_count 'failed|error')" "$(pytest_count 'skipped|xfailed')"
+    run_pytest "$1" "$2" tests/e2e
+    [ "$1" != plain ] || run_pytest python "$2" tests/core/python
 }
 
 # A background job would ignore Ctrl-C, and its tests would inherit that; a pipeline's parts do not.

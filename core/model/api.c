@@ -101,8 +101,8 @@ static Rows *features_of(const psdlab_data *data, const Schema *schema, GError *
 }
 
 static bool add_labels(Rows *rows, const psdlab_data *data, GError **error) {
-    if (!rows->count || !(data->classes || data->rows.labels || data->pair_count))
-        return fail_input(error, "the data needs rows, and classes, targets or pairs");
+    if (!rows->count)
+        return fail_input(error, "the data has no rows");
     rows->classes = data->classes;
     rows->class_count = data->classes ? data->class_count : 0;
     rows->targets = data->classes ? NULL : data->rows.labels;

@@ -162,16 +162,32 @@ const Method *request_check(const Request *request, bool has_pairs, GError **err
     return method && check_keys(request, method, error) ? method : NULL;
 }
 
+static bool has_one_class(const Rows *rows) {
+    uint32_t seen = NO_CLASS;
+    for (size_t i = 0; rows->classes && i < rows->count; i++) {
+        if (rows->classes[i] != NO_CLASS && seen != NO_CLASS && rows->classes[i] != seen)
+            return false;
+        seen = MIN(seen, rows->classes[i]);
+    }
+    return seen != NO_CLASS;
+}
+
 static bool check_rows(const Estimator *estimator, const Rows *rows, GError **error) {
     enum { MOST_LINEAR_CLASSES = 10000 }; /* Each takes a run of its own. */
     bool is_linear = estimator->learner == &linear_learner;
-    if (!rows->pair_count && (rows->class_count == 1 || (!is_linear && !rows->class_count)))
-        return fail_input(error, "%s has %s", estimator->name,
-                          rows->class_count ? "one class only" : "neither classes nor pairs");
+    MethodInput input = estimator->method->input;
+    bool is_tuned = settings_find(estimator->settings, "tune_folds") != NULL;
+    bool needs_labels = is_tuned || (input != INPUT_NONE && input != INPUT_POINTS);
+    bool has_targets = is_linear && (rows->targets || rows->stream);
+    if (needs_labels && !rows->pair_count && !rows->class_count && !has_targets)
+        return fail_input(error, "%s has neither classes nor %s", estimator->name,
+                          is_linear ? "targets" : "pairs");
+    if (!rows->pair_count && has_one_class(rows))
+        return fail_input(error, "%s has one class only", estimator->name);
     if (is_linear && rows->class_count > MOST_LINEAR_CLASSES)
         return fail_input(error, "%s has %zu classes, over the limit of %d", estimator->name,
                           rows->class_count, MOST_LINEAR_CLASSES);
-    if (!settings_find(estimator->settings, "tune_folds"))
+    if (!is_tuned)
         return true;
     if (rows->pair_count || rows->stream)
         return fail_input(error, rows->stream ? "tuning needs the rows in memory"
@@ -210,7 +226,8 @@ static Rows *training_rows(const Estimator *estimator, const Rows *rows, GError 
     psdlab_random_order(&random, (uint32_t)rows->count, order);
     size_t count = 0;
     for (size_t i = 0; i < rows->count; i++)
-        if (rows->classes ? rows->classes[order[i]] != NO_CLASS : !isnan(rows->targets[order[i]]))
+        if (rows->classes ? rows->classes[order[i]] != NO_CLASS
+                          : !rows->targets || !isnan(rows->targets[order[i]]))
             order[count++] = order[i];
     if (!count) {
         fail_input(error, "%s has no labelled row", estimator->name);

@@ -81,7 +81,7 @@ typedef struct psdlab_model psdlab_model;
 /**
  * Learns a model. The rows need no scaling, and may come in any order.
  *
- * @param data The rows, with classes, targets or pairs.
+ * @param data The rows, with classes, targets or pairs if the method needs them.
  * @param options How to fit; NULL for the defaults.
  * @param model Gets the model, for psdlab_model_free(), or NULL after a failure.
  * @return PSDLAB_INVALID for bad data or settings, and PSDLAB_FAILED if the method diverged.

@@ -54,10 +54,12 @@ class Estimator(BaseEstimator):
             return int(state)
         return int(check_random_state(state).randint(2**31))
 
-    def _training_view(self, X: Any, y: Any, is_optional: bool = False) -> View:
-        if y is None and not is_optional:
+    def _require(self, y: Any) -> None:
+        if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is "
                              "None")
+
+    def _training_view(self, X: Any, y: Any) -> View:
         for name, dtype in X.dtypes.items() if is_frame(X) else ():
             if dtype.kind in "mM":
                 raise TypeError(f"the column {name!r} holds times; drop it, or make it numbers")
@@ -88,7 +90,8 @@ class Estimator(BaseEstimator):
         self.method_: str = model.info.method.decode()
         self.remarks_: str = model.info.remarks.decode()
         self.n_features_in_: int = model.info.column_count
-        vars(self).pop("feature_names_in_", None)
+        for name in "feature_names_in_", "classes_":
+            vars(self).pop(name, None)
         if names := model.column_names():
             self.feature_names_in_ = np.array(names, dtype=object)
         if len(labels):

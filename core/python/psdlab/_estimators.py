@@ -49,12 +49,19 @@ class MetricLearner(TransformerMixin, Estimator):
     def fit(self, X: Any, y: Any = None, pairs: Any = None) -> "MetricLearner":
         """Learns from the classes `y`, or else from `pairs`. Each pair is two rows of X, from 0,
         and then 1 if they are similar, or else 0 or -1."""
-        view = self._training_view(X, y, is_optional=pairs is not None)
+        view = self._training_view(X, y)
         if pairs is not None:
             view.set_pairs(pairs)
         if str(self.method).lower() == "sgd":
             raise ValueError("sgd fits no metric; use AveragedSGDClassifier")
-        return self._fit(view, self.method, () if y is None else self._show_classes(view, y))
+        if y is not None:
+            return self._fit(view, self.method, self._show_classes(view, y))
+        try:
+            return self._fit(view, self.method)
+        except ValueError as error:
+            if "neither classes" in str(error):
+                self._require(y)
+            raise
 
     def transform(self, X: Any) -> Floats:
         return self._fitted().transform(self._view(X))
@@ -124,6 +131,7 @@ class AveragedSGDClassifier(ClassifierMixin, _AveragedSGD):
     """
 
     def fit(self, X: Any, y: Any) -> "AveragedSGDClassifier":
+        self._require(y)
         view = self._training_view(X, y)
         return self._fit(view, "sgd", self._show_classes(view, y))
 
@@ -155,6 +163,7 @@ class AveragedSGDRegressor(RegressorMixin, _AveragedSGD):
     """
 
     def fit(self, X: Any, y: Any) -> "AveragedSGDRegressor":
+        self._require(y)
         view = self._training_view(X, y)
         targets = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
         view.set_targets(column_or_1d(targets, warn=True))

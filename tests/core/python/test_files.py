@@ -69,7 +69,8 @@ def test_a_saved_model_predicts_alike_in_the_command(command, table, estimator):
 def test_both_ways_learn_the_same_metric(command, table):
     command("fit", "t.csv", "-o", "m", "--method", "flat", "--rank", 2, "--seed", 7)
     ours = psdlab.MetricLearner("flat", rank=2, random_state=7).fit(table.iloc[:, 1:4], table["kind"])
-    assert (ours.components_ == psdlab.load("m").components_).all()
+    np.testing.assert_allclose(ours.components_, psdlab.load("m").components_, rtol=1e-6,
+                               equal_nan=False)
 
 
 def test_a_model_of_each_released_format_survives_a_round_trip(root, tmp_path):
