@@ -6,25 +6,25 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static psdlab_status learn(psd_learned *learned, psd_selected *selected, psd_arena *arena,
+static psdlab_status learn(psd_learned *learned, psd_ensemble *ensemble, psd_arena *arena,
                            const psd_table *table, size_t rank, psdlab_random random) {
     uint32_t *rows = psd_take(arena, uint32_t, table->count);
     psdlab_status status = psd_arena_status(arena);
-    if (status || (status = psd_select_candidates(selected, table, rank, random)))
+    if (status || (status = psd_select_candidates(ensemble, table, rank, random)))
         return status;
     for (uint32_t row = 0; row < table->count; row++)
         rows[row] = row;
-    return psd_fit_ensemble(learned, arena, (psd_subset){table, rows, table->count}, selected, rank,
+    return psd_fit_ensemble(learned, arena, (psd_subset){table, rows, table->count}, ensemble, rank,
                             random);
 }
 
-static void describe(char *text, size_t size, const psd_selected *selected) {
+static void describe(char *text, size_t size, const psd_ensemble *ensemble) {
     size_t used = 0;
     snprintf(text, size, "%s",
-             selected->count ? selected->candidates[0]->name : "every column is constant");
-    for (size_t c = 0; selected->count > 1 && c < selected->count && used < size; c++)
+             ensemble->count ? ensemble->candidates[0]->name : "every column is constant");
+    for (size_t c = 0; ensemble->count > 1 && c < ensemble->count && used < size; c++)
         used += (size_t)snprintf(text + used, size - used, "%s%.0f%% %s", c ? ", " : "",
-                                 100 * selected->weights[c], selected->candidates[c]->name);
+                                 100 * ensemble->weights[c], ensemble->candidates[c]->name);
 }
 
 psdlab_status psdlab_auto(const psdlab_samples *rows, const uint32_t *classes,
@@ -37,11 +37,11 @@ psdlab_status psdlab_auto(const psdlab_samples *rows, const uint32_t *classes,
     psdlab_random random = options->random;
     psd_table table = {0};
     psd_learned learned = {0};
-    psd_selected selected = {.accuracy = NAN};
+    psd_ensemble ensemble = {.accuracy = NAN};
     psdlab_status status = psd_check_rows(rows);
     if (status || (status = psd_check_shape(rows->dim, psd_max(options->rank, 1))) ||
         (status = psd_make_table(&table, &arena, rows, classes, &random)) ||
-        (table.dim && (status = learn(&learned, &selected, &arena, &table, options->rank, random))))
+        (table.dim && (status = learn(&learned, &ensemble, &arena, &table, options->rank, random))))
         return status;
 
     size_t rank = options->rank ? options->rank : psd_max(learned.map.rows, 1);
@@ -52,7 +52,7 @@ psdlab_status psdlab_auto(const psdlab_samples *rows, const uint32_t *classes,
         for (size_t j = 0; j < table.dim; j++)
             factor[k * rows->dim + table.sources[j]] =
                 psd_float_column(learned.map, j)[k] * table.scales[j];
-    *metric = (psdlab_auto_metric){rank, factor, learned.steps, selected.accuracy, ""};
-    describe(metric->choices, sizeof metric->choices, &selected);
+    *metric = (psdlab_auto_metric){rank, factor, learned.steps, ensemble.accuracy, ""};
+    describe(metric->choices, sizeof metric->choices, &ensemble);
     return PSDLAB_OK;
 }

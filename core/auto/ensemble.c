@@ -11,7 +11,7 @@ enum { MOST_AXIS_ROWS = 4096 };
 
 typedef struct {
     psd_subset set;
-    const psd_selected *selected;
+    const psd_ensemble *ensemble;
     size_t rank;
     psdlab_random random;
     psd_learned members[PSD_CANDIDATES];
@@ -25,14 +25,14 @@ static void free_fits(fits *f) {
 
 static psdlab_status fit_member(void *context, size_t c) {
     fits *f = context;
-    return psd_fit_candidate(f->members + c, f->arenas + c, f->set, f->selected->candidates[c],
+    return psd_fit_candidate(f->members + c, f->arenas + c, f->set, f->ensemble->candidates[c],
                              f->rank, false, f->random);
 }
 
 static void stack_members(psd_floats stack, const fits *f) {
-    for (size_t c = 0, first = 0; c < f->selected->count; first += f->members[c++].map.rows) {
+    for (size_t c = 0, first = 0; c < f->ensemble->count; first += f->members[c++].map.rows) {
         psd_floats map = f->members[c].map;
-        float scale = (float)sqrt(f->selected->weights[c]);
+        float scale = (float)sqrt(f->ensemble->weights[c]);
         for (size_t j = 0; j < map.cols; j++)
             for (size_t k = 0; k < map.rows; k++)
                 psd_float_column(stack, j)[first + k] = scale * psd_float_column(map, j)[k];
@@ -67,15 +67,15 @@ static size_t needed_rank(const double *variances, size_t count) {
 }
 
 psdlab_status psd_fit_ensemble(psd_learned *learned, psd_arena *arena, psd_subset set,
-                               const psd_selected *selected, size_t rank, psdlab_random random) {
+                               const psd_ensemble *ensemble, size_t rank, psdlab_random random) {
     PSD_ARENA(scratch);
     __attribute__((cleanup(free_fits)))
-    fits f = {.set = set, .selected = selected, .rank = rank, .random = random};
-    psdlab_status status = psd_run_tasks(fit_member, &f, selected->count);
+    fits f = {.set = set, .ensemble = ensemble, .rank = rank, .random = random};
+    psdlab_status status = psd_run_tasks(fit_member, &f, ensemble->count);
     if (status)
         return status;
     size_t stacked = 0, widest = 0, steps = 0;
-    for (size_t c = 0; c < selected->count; c++) {
+    for (size_t c = 0; c < ensemble->count; c++) {
         stacked += f.members[c].map.rows;
         widest = psd_max(widest, f.members[c].map.rows);
         steps += f.members[c].steps;

@@ -52,9 +52,9 @@ enum { PSD_QUICK_WIDTH = 96, PSD_TEMPERATURES = 9 };
 
 /* Validation scores, each summed over the held-out rows. */
 typedef struct {
-    double
-        losses[PSD_TEMPERATURES]; /* Brier scores (1 − pᵢ)²; each doubles the squared distances */
-    size_t correct;               /* rows that 5-NN classifies correctly */
+    /* The Brier score (1 − pᵢ)². Each temperature doubles the squared distances. */
+    double losses[PSD_TEMPERATURES];
+    size_t correct; /* rows that 5-NN classifies correctly */
 } psd_scores;
 
 /* Does a quick fit on the first `training` rows, at least 5, and scores it on the others. */
@@ -69,13 +69,13 @@ typedef struct {
     const psd_candidate *candidates[PSD_CANDIDATES];
     double weights[PSD_CANDIDATES];
     double accuracy; /* of the first, on the held-out rows; NaN if there were none */
-} psd_selected;
+} psd_ensemble;
 
 /* Chooses candidates and their weights by cross-validation. */
-psdlab_status psd_select_candidates(psd_selected *selected, const psd_table *table, size_t rank,
+psdlab_status psd_select_candidates(psd_ensemble *ensemble, const psd_table *table, size_t rank,
                                     psdlab_random random);
 
 /* Fits each chosen candidate, and gives the principal axes of Σ weight · G Gᵀ, by falling variance.
  * A `rank` of 0 drops the axes whose variance is negligible. */
 psdlab_status psd_fit_ensemble(psd_learned *learned, psd_arena *arena, psd_subset set,
-                               const psd_selected *selected, size_t rank, psdlab_random random);
+                               const psd_ensemble *ensemble, size_t rank, psdlab_random random);

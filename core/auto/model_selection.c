@@ -87,7 +87,7 @@ static void find_odds(double *odds, const cross_validation *cv) {
     odds[UNWEIGHTED] *= (double)table->count / (double)(cv->sample.count - held_out_by(cv, 1));
 }
 
-static void set_weights(psd_selected *selected, const cross_validation *cv, size_t most) {
+static void set_weights(psd_ensemble *ensemble, const cross_validation *cv, size_t most) {
     const double least_odds = 0.08; /* relative to the best; less would change few neighbours */
     double odds[PSD_CANDIDATES] = {0}, sum = 0;
     size_t order[PSD_CANDIDATES], count = 0, correct = 0;
@@ -96,18 +96,18 @@ static void set_weights(psd_selected *selected, const cross_validation *cv, size
     while (count < most && odds[order[count]] >= least_odds * odds[order[0]])
         sum += odds[order[count++]];
     for (size_t k = 0; k < count; k++) {
-        selected->candidates[k] = candidates + order[k];
-        selected->weights[k] = odds[order[k]] / sum;
+        ensemble->candidates[k] = candidates + order[k];
+        ensemble->weights[k] = odds[order[k]] / sum;
     }
     for (size_t fold = 0; fold < cv->folds; fold++)
         correct += cv->scores[order[0]][fold].correct;
-    selected->count = count;
-    selected->accuracy = (double)correct / (double)held_out_by(cv, cv->folds);
+    ensemble->count = count;
+    ensemble->accuracy = (double)correct / (double)held_out_by(cv, cv->folds);
 }
 
-psdlab_status psd_select_candidates(psd_selected *selected, const psd_table *table, size_t rank,
+psdlab_status psd_select_candidates(psd_ensemble *ensemble, const psd_table *table, size_t rank,
                                     psdlab_random random) {
-    *selected = (psd_selected){1, {candidates}, {1}, NAN};
+    *ensemble = (psd_ensemble){1, {candidates}, {1}, NAN};
     uint32_t rows[2 * MOST_ROWS];
     size_t count = draw_sample(rows, table), most = largest_ensemble(table, rank);
     if (count < FEWEST_ROWS)
@@ -121,6 +121,6 @@ psdlab_status psd_select_candidates(psd_selected *selected, const psd_table *tab
         cv.folds++;
     psdlab_status status = psd_run_tasks(validate_fold, &cv, cv.tried * cv.folds);
     if (!status)
-        set_weights(selected, &cv, psd_min(most, cv.tried));
+        set_weights(ensemble, &cv, psd_min(most, cv.tried));
     return status;
 }

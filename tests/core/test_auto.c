@@ -212,7 +212,7 @@ static void add_metric(double *w, double share, psd_floats map) {
 static void an_ensemble_is_the_mean_of_the_metrics(void **state) {
     enum { DIM = 3 };
     psd_subset set = all_rows_of(draw(120, DIM, 4, 1));
-    psd_selected selected = {2, {&descent, &discriminants}, {0.7, 0.3}, NAN};
+    psd_ensemble selected = {2, {&descent, &discriminants}, {0.7, 0.3}, NAN};
     psd_learned ensemble;
     assert_int_equal(
         psd_fit_ensemble(&ensemble, &arena, set, &selected, DIM, psdlab_random_stream(1, "fit", 0)),
