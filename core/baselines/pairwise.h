@@ -41,6 +41,11 @@ static inline size_t psd_listed_pair(const psd_pairwise *problem, size_t i, size
     return problem->order[i];
 }
 
+/* How many pairs to visit between checks for an interrupt, if each takes this many operations. */
+static inline size_t psd_pairs_per_check(size_t work) {
+    return 1 + ((size_t)1 << 24) / work;
+}
+
 /* An update that shrinks p by this factor loses six digits to cancellation. Larger changes are
  * made over several visits. */
 #define PSD_LARGEST_STRETCH 1e6
@@ -61,9 +66,13 @@ typedef double psd_stretcher(void *method, size_t index, double distance);
 static inline __attribute__((always_inline)) bool
 psd_stretch_listed(psd_pairwise *problem, size_t count, psd_stretcher *stretcher, void *method) {
     psd_terms *terms = &problem->terms;
+    size_t rank = problem->range.metric.rows, next_check = 0;
     for (size_t first = 0; first < count; first += PSD_TERMS) {
-        if (first % (16 * PSD_TERMS) == 0 && psd_should_stop(&problem->interrupt))
-            return false;
+        if (first >= next_check) {
+            if (psd_should_stop(&problem->interrupt))
+                return false;
+            next_check = first + psd_pairs_per_check(rank * rank + 100);
+        }
         size_t indices[PSD_TERMS];
         psdlab_pair pairs[PSD_TERMS];
         for (size_t t = 0; t < PSD_TERMS; t++) {

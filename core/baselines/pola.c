@@ -91,14 +91,12 @@ static bool cancel_negative_eigenvalue(pola *p, double step) {
     return !isnan(shift);
 }
 
-static psdlab_ending run_epoch(void *method) {
-    pola *p = method;
+/* Visits the listed pairs from `first` up to `end`. Returns as a sweep does. */
+static psdlab_ending visit_pairs(pola *p, size_t first, size_t end) {
     psd_pairwise *problem = &p->problem;
     psd_matrix *a = &problem->range.metric, points = problem->range.points;
     psdlab_ending ending = PSDLAB_CONVERGED;
-    for (size_t i = 0; i < problem->count; i++) {
-        if (i % 16 == 0 && psd_should_stop(&problem->interrupt))
-            return PSDLAB_CANCELLED;
+    for (size_t i = first; i < end; i++) {
         size_t index = psd_listed_pair(problem, i, problem->count);
         psdlab_pair pair = problem->pairs[index];
         double distance = psd_kernels->quadratic_form(psd_column(p->powers, 1), p->powers.at, a,
@@ -114,6 +112,20 @@ static psdlab_ending run_epoch(void *method) {
         psd_kernels->add_outer(a, -sign * step, p->powers.at);
         p->threshold = fmax(1, p->threshold + sign * step);
         ending = PSDLAB_EXHAUSTED;
+    }
+    return ending;
+}
+
+static psdlab_ending run_epoch(void *method) {
+    pola *p = method;
+    size_t rank = p->root.rows, count = p->problem.count;
+    size_t block = psd_pairs_per_check(rank * rank * rank + 1000);
+    psdlab_ending ending = PSDLAB_CONVERGED;
+    for (size_t first = 0; first < count && ending != PSDLAB_DIVERGED; first += block) {
+        if (psd_should_stop(&p->problem.interrupt))
+            return PSDLAB_CANCELLED;
+        psdlab_ending part = visit_pairs(p, first, psd_min(first + block, count));
+        ending = part == PSDLAB_CONVERGED ? ending : part;
     }
     return ending;
 }
