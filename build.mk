@@ -1,6 +1,6 @@
 # The compile, link and lint rules behind the Makefile.
 
-TEST_WARNINGS = -Wall -Wextra -Wno-unused-parameter
+TEST_WARNINGS = -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
 
 ifdef SANITIZE
 OUT = build/sanitized

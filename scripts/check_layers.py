@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parents[1]
 
 # A folder may include itself and those before it. docs/architecture.md says what each is for.
 LAYERS = [f"core/{name}" for name in (
-    "base", "sgd", "psd", "eval", "baselines", "auto", "text", "settings", "preprocess", "methods",
+    "base", "psd", "eval", "sgd", "baselines", "auto", "text", "settings", "preprocess", "methods",
     "model")]
 LAYERS += [f"experiments/{name}" for name in (
     "common", "io", "data", "fit", "outside", "kinds", "plan", "store", "verdicts", "diff", "run",

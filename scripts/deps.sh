@@ -14,7 +14,7 @@ packages_of() {
     slurm) echo slurmctld slurmd slurm-client munge ;;
     test)
         echo libcmocka-dev python3-pytest python3-numpy python3-sklearn python3-pandas python3-pip \
-            python3-setuptools python3-wheel git sqlite3 locales
+            python3-setuptools python3-wheel git gfortran sqlite3 locales
         ;;
     fuzz) echo clang libclang-rt-dev ;;
     lint) echo clang-format clang-tidy shellcheck flake8 mypy ;;

@@ -37,12 +37,12 @@ bool output_check(const char *path, GError **error) {
 
 static bool write_stream(const char *path, void (*write)(const void *content, FILE *file),
                          const void *content, GError **error) {
-    FILE *file = is_standard_output(path) ? stdout : fopen(path, "wbe");
+    FILE *file = is_standard_output(path) ? fdopen(dup(STDOUT_FILENO), "wb") : fopen(path, "wbe");
     if (!file)
         return fail_work(error, "cannot write %s: %s", path, g_strerror(errno));
     write(content, file);
     bool written = !fflush(file) && !ferror(file);
-    bool closed = file == stdout || !fclose(file);
+    bool closed = !fclose(file);
     return (written && closed) || fail_work(error, "cannot write %s: %s", path, g_strerror(errno));
 }
 

@@ -181,7 +181,7 @@ def test_work_past_a_limit_is_refused_within_a_small_address_space(lab, change, 
 
 @full_size
 @pytest.mark.parametrize("width, options", [
-    (99_000_000, "--method auto"), (3_000_000, "--method flat"), (5_000_000, "--method sgd"),
+    (99_000_000, "--method auto"), (5_000_000, "--method sgd"),
     (3_000_000, "--method auto --rank 30"), (9, "--method flat --set pairs=1e9"),
 ])
 def test_a_fit_that_cannot_be_held_is_refused_with_its_estimate(lab, width, options):

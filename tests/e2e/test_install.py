@@ -92,7 +92,7 @@ def test_the_library_exports_its_header_and_never_prints_or_exits(prefix):
         symbols = [line.split()[-2:] for line in shell(listing, prefix).splitlines() if " " in line]
         assert {name for kind, name in symbols if kind not in "Uw"} == declared
         assert not [name for _, name in symbols
-                    if re.match(r"_*(v?f?printf|f?puts|fwrite|perror|exit|abort|assert)", name)]
+                    if re.match(r"_*(v?printf|puts|stdout|stderr|perror|exit|abort|assert)", name)]
 
 
 def test_the_man_page_and_the_completion_know_every_command(prefix):

@@ -38,7 +38,7 @@ def test_auto_gets_sparse_rows_unhashed(lab):
     said = lab.run(config("metric", "[method auto]\nrank = 2, 3\ntune = rank")).stderr
     assert "hashed" not in said and lab.means("error") == {"auto": 0}
     said = lab.run(config("metric", "[method auto]\nrank = 2, 3\ntune = rank\n[method pca]")).stderr
-    assert "hashed into 2048 for methods that need dense rows" in said and "2 to run" in said
+    assert "pca needs dense rows" in said and "2 to run" in said
 
 
 def test_lmnn_learns_from_a_random_part_of_a_sorted_file(lab):

@@ -74,7 +74,8 @@ static void a_split_set_joins_its_parts(void **state) {
     assert_int_equal(dataset->class_names->len, 2);
     assert_string_equal(dataset->class_names->pdata[dataset->classes[32561]], "1");
     double row[123];
-    dataset_copy_row(dataset, dataset->rows - 1, row);
+    Rows rows = dataset_rows(dataset);
+    row_densify(row_at(&rows, rows.count - 1), rows.dim, row);
     assert_all_near(row, ((double[123]){[4] = 3}), 123, 0);
 
     g_autoptr(Dataset) numeric =

@@ -32,6 +32,7 @@ static void check_summary(Database *database, const char *expected) {
 static void a_failed_trial_is_counted_apart_and_is_not_finished(void **state) {
     g_autoptr(Database) database = database_open_scratch();
     g_autoptr(Plan) plan = plan_of("[method flat]\n", NULL);
+    database_run_script(database, "PRAGMA foreign_keys = ON");
     int64_t run = add_run(database, plan, 1, NAN);
     Digest second = trial_id(plan_cell(plan, 0), 2);
     check_summary(database, "flat 1 1 1");
