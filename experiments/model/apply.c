@@ -3,7 +3,6 @@
 #include "common/csv_write.h"
 #include "common/text.h"
 #include "data/stream.h"
-#include "io/decimal.h"
 #include "io/print_rows.h"
 
 #include <errno.h>
@@ -19,13 +18,10 @@ typedef struct {
     double squared_error, mean_target, target_squares;
 } Output;
 
-/* Neither a number nor a lone sign is a formula. */
+/* A class keeps its spelling, as -ve does, unless a spreadsheet could run it as a formula. */
 static void append_class(GString *text, const char *name) {
-    char mark = '\0';
-    if ((decimal_parse(name, &(double){0}, &mark) && mark != ',') || words_include("+|-", name))
-        g_string_append(text, name);
-    else
-        csv_append_text(text, name);
+    bool may_run = strpbrk(name, "(|!") || (name[strspn(name, " \t\r\n")] == '=' && name[1]);
+    (may_run ? csv_append_text : csv_append_field)(text, name);
 }
 
 static bool check_written(bool written, GError **error) {

@@ -1,4 +1,4 @@
-"""Every version must open what format 1 stored. Never regenerate the files in fixtures/format1."""
+"""Every version must open what earlier formats stored. Never regenerate the files in fixtures/."""
 
 import csv
 import gzip
@@ -41,12 +41,31 @@ def test_a_database_takes_new_runs_and_merges(old):
     assert old.one(count, db="joined.db") == old.one(count, db="old.db") > len(VIEWS["results"])
 
 
+def coordinates(text):
+    return [float(z) for row in list(csv.reader(text.splitlines()))[1:] for z in row[:-1]]
+
+
 @pytest.mark.parametrize("name", ["metric", "logistic"])
 def test_a_model_gives_what_it_gave(lab, name):
-    def coordinates(text):
-        return [float(z) for row in list(csv.reader(text.splitlines()))[1:] for z in row[:-1]]
-
     files = STORED / f"{name}.model", STORED / "rows.csv"
     assert coordinates(lab.call("transform", *files).stdout) == pytest.approx(
         coordinates((STORED / f"{name}.csv").read_text()), rel=1e-12)
     assert lab.call("predict", *files).stdout.split() == ["a"] * 6 + ["b"] * 6
+
+
+@pytest.mark.parametrize("name", ["metric", "logistic"])
+def test_a_model_of_format_1_reads_any_spelling_of_its_values(lab, name):
+    lab.write("rows.csv", (STORED / "rows.csv").read_text().upper())
+    result = lab.call("predict", STORED / f"{name}.model", "rows.csv")
+    assert result.stdout.split() == ["a"] * 6 + ["b"] * 6
+    assert "unseen" not in result.stderr and "(12 of 12 labelled" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["metric", "logistic"])
+def test_a_model_of_format_2_reads_as_its_training_file_was_read(lab, name):
+    """Its rows need the stored missing word, decimal mark and exact spellings."""
+    folder = STORED.with_name("format2")
+    files = folder / f"{name}.model", folder / "rows.csv"
+    assert coordinates(lab.call("transform", *files).stdout) == pytest.approx(
+        coordinates((folder / f"{name}.csv").read_text()), rel=1e-12)
+    assert lab.call("predict", *files).stdout.split() == ["2.1"] * 6 + ["2.10"] * 6

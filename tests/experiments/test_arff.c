@@ -23,6 +23,21 @@ static void the_class_may_come_first(void **state) {
     check_reads(text, &(ReadOptions){.label_type = LABEL_NUMBER}, "1 0 1; 0 1 2", "categorical");
 }
 
+static void a_comment_may_start_anywhere(void **state) {
+    check_reads("@relation r%c\n@attribute x real%c\n@attribute c {a,'5%'}%c\n@data%c\n1,a%c\n2,'5%'",
+                NULL, "1 a; 2 5%", NULL);
+}
+
+static void a_numeric_attribute_named_class_is_the_target(void **state) {
+    check_reads("@relation r\n@attribute k {u,v}\n@attribute class real\n@data\nu,7\nv,9\nu,12\n",
+                &(ReadOptions){.label_type = LABEL_EITHER}, "1 0 7; 0 1 9; 1 0 12", "categorical");
+}
+
+static void an_attribute_of_one_value_is_present_or_absent(void **state) {
+    check_reads("@relation r\n@attribute milk {t}\n" CLASS "@data\nt,a\n?,NA\n", NULL, "1 a; 0 NA",
+                "is 1 where that is present");
+}
+
 static void sparse_rows_stay_sparse(void **state) {
     const char *text =
         HEAD CLASS "@attribute w {0,1}\n@data\n{0 2.5, 2 'b c'}\n{}\n{1 3,3 1}\n{2 ?}\n";
@@ -64,6 +79,9 @@ int main(void) {
         cmocka_unit_test(dense_rows_follow_their_attributes),
         cmocka_unit_test(strings_may_look_like_numbers),
         cmocka_unit_test(the_class_may_come_first),
+        cmocka_unit_test(a_comment_may_start_anywhere),
+        cmocka_unit_test(a_numeric_attribute_named_class_is_the_target),
+        cmocka_unit_test(an_attribute_of_one_value_is_present_or_absent),
         cmocka_unit_test(sparse_rows_stay_sparse),
         cmocka_unit_test(faults_name_their_line),
     };

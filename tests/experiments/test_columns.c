@@ -66,53 +66,70 @@ static void a_word_among_numbers_is_refused(void **state) {
         check_refuses(text, NULL, message);
     }
     check_repeated_refused("x,c\n", "@.5,a\nunknown,b\nunknown,b", "f:3: column 1 (x): 'unknown'");
-    check_repeated_refused("x,c\nno,a\nno,b\n", "&,k&", "f:3: column 1 (x): 'no'");
+    check_repeated_refused("x,c\nno,a\nno,b\n", "&,k&", "f:2: column 1 (x): 'no'");
     check_repeated_refused("x,c\n", "@.5 kg,k&", "f:2: column 1 (x): '1.5 kg'");
     check_repeated_refused("x,c\n", "$@,k&", "f:2: column 1 (x): '$1'");
-    check_refuses("1,1\n2,2\n3,oops\n4,1\n", NULL, "f:3: column 2: 'oops' is a stray");
 }
 
 static void codes_that_mix_numbers_and_words_are_categories(void **state) {
-    check_reads("doors,c\n2,a\n5more,b\n2.0,a\n5more,a\n", NULL, "1 0 a; 0 1 b; 1 0 a; 0 1 a",
+    check_reads("doors,c\n2,a\n5more,b\n2,a\n5more,a\n", NULL, "1 0 a; 0 1 b; 1 0 a; 0 1 a",
                 "is categorical");
 }
 
 static void columns_that_identify_rows_are_left_out(void **state) {
     const char *cases[][2] = {
         {"", "@,&,k&"},
-        {"x,n,c\n", "&,@,k&"},
+        {",x,c\n", "&,&,k&"},
+        {"Unnamed: 0,x,c\n", "@,&,k&"},
+        {"x,store_id,c\n", "&,&,k&"},
         {"", "@7301,&,k&"},
         {"x,patient_id,c\n", "&,@3,k&"},
         {"userId,x,c\n", "@3,&,k&"},
         {"name,x,c\n", "n@,&,k&"},
         {"day,x,c\n", "2024-1-@,&,k&"},
+        {"when,x,c\n", "1&.01.2024,&,k&"},
+        {"when,x,c\n", "1& Jan 2024,&,k&"},
+        {"when,x,c\n", "1&/2024,&,k&"},
+        {"when,x,c\n", "2024011&,&,k&"},
     };
     g_autofree char *rows = repeated("", "& k&", "; ", 60);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *text = repeated(cases[i][0], cases[i][1], "\n", 60);
         check_reads(text, NULL, rows, "is left out");
     }
-    g_autofree char *text = repeated("price,acid,store_id,c\n", "@7301,@3,&,k&", "\n", 60);
+    g_autofree char *text = repeated("price,acid,valid,c\n", "@7301,@3,&,k&", "\n", 60);
     g_autofree char *kept = repeated("", "@7301 @3 & k&", "; ", 60);
     check_reads(text, NULL, kept, NULL);
     check_repeated_refused("", "@,k&", "no features remain");
 }
 
 static void classes_are_numbered_by_appearance_whatever_their_names(void **state) {
-    const char *texts[] = {"1,z\n2,a\n3,z\n4,m\n", "1,9\n2,-0\n3,9.\n4,+3\n",
-                           "1,1\n2,0\n3,1.0\n4,2\n", "1,кот\n2,犬\n3,кот\n4,🐦\n"};
+    const char *texts[] = {"1,z\n2,a\n3,z\n4,m\n", "1,9\n2,-0\n3,9\n4,+3\n",
+                           "1,1\n2,0\n3,1\n4,1.0\n", "1,кот\n2,犬\n3,кот\n4,🐦\n"};
     const uint32_t expected[] = {0, 1, 0, 2};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_autoptr(Dataset) dataset = read_bytes(texts[i], strlen(texts[i]), NULL, NULL);
         assert_memory_equal(dataset->classes, expected, sizeof expected);
     }
-    check_reads("1,1.\n2,+1\n3,1.0\n4,-0\n5,0\n", NULL, "1 1; 2 1; 3 1; 4 0; 5 0", NULL);
+    check_reads("1,1\n2,2\n3,oops\n4,1\n", NULL, "1 1; 2 2; 3 oops; 4 1", NULL);
 }
 
-static void spellings_of_one_word_are_one_class(void **state) {
-    check_reads("1,Café\n2,CAFÉ\n3,Cafe\u0301.\n4,tea\n", NULL, "1 Café; 2 Café; 3 Café; 4 tea",
-                "'CAFÉ' (line 2) is read as 'Café'");
-    check_reads("1,AA\n2,Aa\n3,AA\n4,Aa\n", NULL, "1 AA; 2 Aa; 3 AA; 4 Aa", NULL);
+static void spellings_stay_apart_unless_they_are_joined(void **state) {
+    const ReadOptions join = {.spellings = "join"};
+    const char *words = "1,Café\n2,CAFÉ\n3,Cafe\u0301.\n4,Cafe\u0301\n";
+    check_reads(words, NULL, "1 Café; 2 CAFÉ; 3 Cafe\u0301.; 4 Café", "--spellings join");
+    check_reads(words, &join, "1 Café; 2 Café; 3 Café; 4 Café", "'CAFÉ' (line 2) is read as 'Café'");
+    const char *numbers = "1,1.\n2,+1\n3,1.0\n4,-0\n5,0\n";
+    check_reads(numbers, NULL, "1 1.; 2 +1; 3 1.0; 4 -0; 5 0", "'+1' (line 2) is kept apart");
+    check_reads(numbers, &join, "1 1.; 2 1.; 3 1.; 4 -0; 5 -0", "is read as '1.'");
+}
+
+static void only_a_rare_slip_is_read_as_its_common_twin(void **state) {
+    g_autofree char *text = repeated("x,c\n5,Gold\n", "&,gold", "\n", 200);
+    g_autofree char *folded = repeated("5 gold; ", "& gold", "; ", 200);
+    g_autofree char *apart = repeated("5 Gold; ", "& gold", "; ", 200);
+    check_reads(text, NULL, folded, "'Gold' (line 2) is read as 'gold'");
+    check_reads(text, &(ReadOptions){.spellings = "exact"}, apart, NULL);
 }
 
 static void a_default_label_that_is_no_class_is_refused(void **state) {
@@ -140,7 +157,7 @@ static void options_choose_the_columns(void **state) {
     check_refuses(text, &(ReadOptions){.label = "x"}, "2 columns are named 'x'");
     check_refuses(text, &(ReadOptions){.label = "y", .ignore = "5"}, "both the label and ignored");
     check_refuses("1,a\n2,b\n", &(ReadOptions){.label = "c"}, "the file has no header");
-    check_refuses("1,a\n2,b\n", &BY_NUMBER, "f:1: column 2: 'a' is not a finite number");
+    check_refuses("1,a\n2,b\n", &BY_NUMBER, "f:1: column 2: 'a' is not a plain, finite number");
 }
 
 static void too_many_categories_are_refused(void **state) {
@@ -157,7 +174,8 @@ int main(void) {
         cmocka_unit_test(codes_that_mix_numbers_and_words_are_categories),
         cmocka_unit_test(columns_that_identify_rows_are_left_out),
         cmocka_unit_test(classes_are_numbered_by_appearance_whatever_their_names),
-        cmocka_unit_test(spellings_of_one_word_are_one_class),
+        cmocka_unit_test(spellings_stay_apart_unless_they_are_joined),
+        cmocka_unit_test(only_a_rare_slip_is_read_as_its_common_twin),
         cmocka_unit_test(a_default_label_that_is_no_class_is_refused),
         cmocka_unit_test(options_choose_the_columns),
         cmocka_unit_test(too_many_categories_are_refused),

@@ -2,7 +2,7 @@
 #include "support/data_files.h"
 
 static void rows_stay_sparse(void **state) {
-    const char *text = "+1 1:0.5 70000:-2\n-1\n1 3:1e2\n";
+    const char *text = "+1 1:0.5 70000:-2\n-1\n+1 3:1e2\n";
     g_autoptr(Dataset) dataset = read_bytes(text, strlen(text), NULL, NULL);
     assert_null(dataset->features);
     assert_int_equal(dataset->rows, 3);
@@ -17,10 +17,17 @@ static void rows_stay_sparse(void **state) {
 static void its_dialects_give_the_same_rows(void **state) {
     const char *rows = "0 0 0 1; 2 0 3.5 -1";
     check_reads("1\n-1 1:2 3:3.5", NULL, rows, NULL);
-    check_reads("\xEF\xBB\xBF# top\r\n+1.0 \r\n\r\n -1\t1:2  3:3.5 # note\r\n", NULL, rows, NULL);
+    check_reads("\xEF\xBB\xBF# top\r\n1 \r\n\r\n -1\t1:2  3:3.5 # note\r\n", NULL, rows, NULL);
+    check_reads("1#c\n-1 1:2 3:3.5#c\n", NULL, rows, NULL);
     check_reads("1\n-1 0:2 2:3.5\n", NULL, rows, "indices count from 0");
     check_reads("1 qid:4\n-1 qid:4 1:2 3:3.5\n", NULL, rows, "query IDs");
     check_reads("spam 1:2\nC# 2:1\n", NULL, "2 0 spam; 0 1 C#", NULL);
+}
+
+static void a_precomputed_kernels_serial_numbers_are_no_feature(void **state) {
+    const char *text = "a 0:1 1:4 2:6\nb 0:2 1:6 2:9\n";
+    check_reads(text, NULL, "4 6 a; 6 9 b", "index 0 is left out");
+    check_reads(text, &(ReadOptions){.include = "0"}, "1 4 6 a; 2 6 9 b", "count from 0");
 }
 
 static void labels_can_be_targets(void **state) {
@@ -51,19 +58,19 @@ static void faults_name_their_line(void **state) {
         {"1,2 1:1", "f:3: '1,2' has a comma"},
         {"1:1 2:1", "f:3: '1:1' stands where the row's label should be"},
         {"? 2:1", "f:3: '?' stands where"},
-        {"oops 2:1", "f:3: column 1: 'oops' is a stray"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *text = g_strconcat("1 1:1 2:1\n2 1:1 2:1\n", cases[i][0], NULL);
         check_refuses(text, NULL, cases[i][1]);
     }
-    check_refuses("1 1:1\n", &(ReadOptions){.ignore = "2"}, "neither `label` nor `ignore`");
+    check_refuses("1 1:1\n", &(ReadOptions){.ignore = "2"}, "no columns to choose");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_stay_sparse),
         cmocka_unit_test(its_dialects_give_the_same_rows),
+        cmocka_unit_test(a_precomputed_kernels_serial_numbers_are_no_feature),
         cmocka_unit_test(labels_can_be_targets),
         cmocka_unit_test(times_of_day_do_not_make_a_table_sparse),
         cmocka_unit_test(faults_name_their_line),

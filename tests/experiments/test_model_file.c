@@ -36,6 +36,14 @@ static const char FORMAT_1[] = "psdlab model 1\n"
                                "voters 1\n"
                                "end\n";
 
+/* The same model as it is written today. */
+static GString *as_format_2(void) {
+    GString *text = g_string_new(FORMAT_1);
+    g_string_replace(text, "model 1", "model 2", 1);
+    g_string_replace(text, "columns", "missing \"?,-9\"\ndecimal\nspellings \"exact\"\ncolumns", 1);
+    return text;
+}
+
 static Model *read_text(const char *text, size_t size, GError **error) {
     g_autofree char *path = scratch_file("m", text, size);
     return model_read(path, error);
@@ -62,18 +70,32 @@ static char *text_of(const Model *model) {
     return text;
 }
 
-static void format_1_is_read_and_written_back(void **state) {
-    g_autoptr(Model) model = read_text(FORMAT_1, strlen(FORMAT_1), NULL);
-    g_autofree char *z = results_of(model, false), *classes = results_of(model, true);
-    assert_string_equal(z, "z1\n14\n2\n");
-    assert_string_equal(classes, "b\na\n");
-    g_autofree char *text = text_of(model);
-    assert_string_equal(text, FORMAT_1);
+static void both_formats_give_the_same_results(void **state) {
+    g_autoptr(GString) format_2 = as_format_2();
+    const char *texts[] = {FORMAT_1, format_2->str};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_autoptr(Model) model = read_text(texts[i], strlen(texts[i]), NULL);
+        g_autofree char *z = results_of(model, false), *classes = results_of(model, true);
+        assert_string_equal(z, "z1\n14\n2\n");
+        assert_string_equal(classes, "b\na\n");
+    }
 }
 
-/* Neighbour i is on line 24 + i. */
+static void format_2_is_written_as_it_was_read(void **state) {
+    g_autoptr(GString) text = as_format_2();
+    g_autoptr(Model) model = read_text(text->str, text->len, NULL);
+    g_autofree char *written = text_of(model);
+    assert_string_equal(written, text->str);
+    g_string_replace(text, "exact", "loose", 1);
+    g_autoptr(GError) error = NULL;
+    assert_null(read_text(text->str, text->len, &error));
+    assert_contains(error->message, "m:7: 'spellings' takes auto|exact|join");
+}
+
+/* Neighbour i is on line 27 + i. */
 static void large_models_are_the_same_on_any_threads(void **state) {
-    g_autoptr(GString) text = g_string_new_len(FORMAT_1, strstr(FORMAT_1, "neighbours") - FORMAT_1);
+    g_autoptr(GString) text = as_format_2();
+    g_string_truncate(text, (size_t)(strstr(text->str, "neighbours") - text->str));
     g_string_append(text, "neighbours 30000\n");
     for (int i = 0; i < 30000; i++)
         g_string_append_printf(text, "%d %d.25\n", 1 + i % 2, i);
@@ -88,7 +110,7 @@ static void large_models_are_the_same_on_any_threads(void **state) {
         assert_true(g_str_equal(written, text->str));
         g_autoptr(GError) error = NULL;
         assert_null(read_text(damaged->str, damaged->len, &error));
-        assert_contains(error->message, "m:20024: a neighbour's class");
+        assert_contains(error->message, "m:20027: a neighbour's class");
     }
 }
 
@@ -102,7 +124,7 @@ static void every_truncation_is_refused(void **state) {
 
 static void faults_name_their_line(void **state) {
     const char *cases[][3] = {
-        {"model 1", "model 2", "m:1: the model has format 2"},
+        {"model 1", "model 3", "m:1: the model has format 3"},
         {"psdlab", "x,y", "m:1: this is not a model file"},
         {"metric", "tree", "m:2: 'tree' is no type"},
         {"metric", "squared", "m:13: 'classes' must be between 0 and 0"},
@@ -158,7 +180,8 @@ static void printed_numbers_read_back_exactly(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(format_1_is_read_and_written_back),
+        cmocka_unit_test(both_formats_give_the_same_results),
+        cmocka_unit_test(format_2_is_written_as_it_was_read),
         cmocka_unit_test(large_models_are_the_same_on_any_threads),
         cmocka_unit_test(every_truncation_is_refused),
         cmocka_unit_test(faults_name_their_line),

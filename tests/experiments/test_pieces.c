@@ -70,8 +70,8 @@ static void tables_read_alike(void **state) {
     check_all_ways(commas->str, commas->len, "299 rows");
     check_all_ways(commas->str, commas->len - 1,
                    "class k0\nclass k1\nclass k2\nclass k3\nclass k4\n");
-    check_all_ways(tabs->str, tabs->len, "is read as 'red'");
-    check_all_ways(semicolons->str, semicolons->len, "5' on line 4");
+    check_all_ways(tabs->str, tabs->len, "is kept apart from 'red'");
+    check_all_ways(semicolons->str, semicolons->len, "are decimal commas");
     g_autoptr(GBytes) packed = gzipped(commas->str, commas->len);
     check_all_ways(g_bytes_get_data(packed, NULL), g_bytes_get_size(packed), "299 rows");
 }
@@ -146,7 +146,7 @@ static char *chunks_of(const GString *text, size_t threads) {
     g_autoptr(DataSource) source = data_source_of_file(path, NULL);
     g_autoptr(Dataset) first = data_source_read(source, &(ReadOptions){.columns_only = true}, NULL);
     g_autoptr(DataStream) stream =
-        data_stream_open(source, &(ReadOptions){.known = &first->schema}, NULL);
+        data_stream_open(source, &(ReadOptions){.known = &first->schema, .classes = first->class_names}, NULL);
     GString *chunks = g_string_new(NULL);
     for (const Dataset *set; data_stream_next(stream, &set, NULL) && set;) {
         size_t count = set->features ? set->rows * set->dim : set->row_starts[set->rows];

@@ -11,7 +11,7 @@ static void every_dialect_gives_the_same_rows(void **state) {
         ("x,y,class\n" BODY),
         ("\xEF\xBB\xBF" BODY),
         "x,y,c\r\n1.5,2,a\r\n-3,4.25,b\r5,6,a",
-        "\n\nx,y,c\n\n1.5,2,a\n  \n-3,4.25,b\n,,\n5,6,a\n\n,,\n",
+        "\n\nx,y,c\n\n1.5,2,a\n  \n-3,4.25,b\n\n5,6,a\n\n",
         "x\ty z\tc\n1.5\t2\ta\n-3\t4.25\tb\n5\t6\ta\n",
         "x;y;c\n1.5;2;a\n-3;4.25;b\n5;6;a\n",
         "1.5|2|a\n-3|4.25|b\n5|6|a\n",
@@ -34,13 +34,22 @@ static void rows_above_the_data_are_passed_over_with_a_note(void **state) {
         {"Survey,,\nRows:,3,\n,,\nx,y,c\n" BODY, "2 title rows"},
         {"sep=,\nx,y,c\n" BODY, "1 title row"},
         {"Size,,Result\nx,y,c\n" BODY, "1 title row"},
-        {"x,y,c\ncm,kg,-\n" BODY, "line 2, a row of units"},
-        {"x,y,c\ncm,cm,\n" BODY, "line 2, a row of units"},
         {"# made today\n# x,y,c\n" BODY, "1 title row"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         check_reads(cases[i][0], &by_name, ROWS, cases[i][1]);
     check_reads("Survey,,\n" BODY, NULL, ROWS, "1 title row");
+}
+
+static void rows_below_the_header_are_never_passed_over_unasked(void **state) {
+    check_reads("x,y,c\n1.5,2,a\n-3,4.25,b\n,,\n5,6,a\n", NULL, ROWS,
+                "keep their place among the rows: 1, from line 4");
+    check_reads("x,y,c\n" BODY "\n,,\n", NULL, ROWS, "at the end are passed over: 1, from line 6");
+    const char *units[] = {"x,y,c\ncm,kg,-\n" BODY, "x,y,c\ncm,cm,\n" BODY, "x,y,c\n-,-,\n" BODY};
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
+        check_refuses(units[i], NULL, "--skip 2 if the line is no row");
+        check_reads(units[i], &(ReadOptions){.skip = "2"}, ROWS, NULL);
+    }
 }
 
 static void a_header_of_numbers_or_above_words_is_found(void **state) {
@@ -57,12 +66,13 @@ static void a_header_of_numbers_or_above_words_is_found(void **state) {
 }
 
 static void the_header_can_be_stated(void **state) {
-    check_reads("7,9,c\n" BODY, &(ReadOptions){.header = HEADER_YES}, ROWS, "took line 1");
+    check_reads("7,9,c\n" BODY, &(ReadOptions){.header = HEADER_YES}, ROWS, NULL);
+    check_reads("1,2,a\n7,9,c\n" BODY, &(ReadOptions){.header = 2}, ROWS, NULL);
     check_refuses("x,y,c\n" BODY, &(ReadOptions){.header = HEADER_NO}, "f:1: column 1: 'x'");
 }
 
 static void a_faulty_first_row_is_not_taken_for_a_header(void **state) {
-    check_refuses("oops,2,c\n" BODY, NULL, "f:1: column 1: 'oops'");
+    check_refuses("oops,2,c\n" BODY, NULL, "f:1: the row that starts 'oops' may be the header");
     check_refuses("x,c\noops,a\n1,a\n2,b\n", NULL, "f:2: column 1 (x): 'oops'");
     check_refuses("7,8\n" BODY, NULL, "f:1: the row that starts '7' has 2 fields");
     check_refuses("x,y,c\n7,a\n" BODY, NULL, "f:2: the row that starts '7'");
@@ -87,8 +97,18 @@ static void decimal_commas_are_read_only_where_they_are_clear(void **state) {
     check_reads("1,5 2,0 a\n-3,0 4,25 b\n5,0 6,0 a\n", NULL, ROWS, "decimal commas");
     check_reads("\"1,5\",2,a\n-3,\"4,250\",b\n5,6,a\n", NULL, ROWS, "decimal commas");
     check_refuses("1\t2\ta\n1,234\t3\tb\n", NULL, "f:2: column 1: '1,234' may have");
-    check_refuses("1,5;2,5;a\n1.234;3;b\n", NULL, "f:2: column 1: '1.234' has another mark");
-    check_refuses("1,5;2 000,5;a\n2,5;3 000,5;b\n", NULL, "f:1: column 2: '2 000,5'");
+    check_refuses("1,5;2,5;a\n1.234;3;b\n", NULL, "f:2: column 1: '1.234' may have a decimal point");
+    check_refuses("1,5;2,5;a\n1.25;3;b\n", NULL, "f:2: column 1: '1.25' has another mark");
+}
+
+static void thousands_marks_are_read_where_they_have_one_reading(void **state) {
+    const char *rows = "1.5 2000.5 a; 2.5 1234567 b";
+    check_reads("1,5;2 000,5;a\n2,5;1 234 567;b\n", NULL, rows, "decimal commas");
+    check_reads("1,5;2.000,5;a\n2,5;1.234.567;b\n", NULL, rows, "points in numbers stand between");
+    check_reads("1.5,\"2,000.5\",a\n2.5,\"1,234,567\",b\n", NULL, rows, "commas in numbers stand");
+    const char *either = "1\t2\ta\n1,234\t3\tb\n";
+    check_reads(either, &(ReadOptions){.decimal = "point"}, "1 2 a; 1234 3 b", "thousands");
+    check_reads(either, &(ReadOptions){.decimal = "comma"}, "1 2 a; 1.234 3 b", "decimal commas");
 }
 
 static void broken_files_name_their_line(void **state) {
@@ -124,12 +144,14 @@ int main(void) {
         cmocka_unit_test(quotes_round_plain_fields_change_nothing),
         cmocka_unit_test(every_dialect_gives_the_same_rows),
         cmocka_unit_test(rows_above_the_data_are_passed_over_with_a_note),
+        cmocka_unit_test(rows_below_the_header_are_never_passed_over_unasked),
         cmocka_unit_test(a_header_of_numbers_or_above_words_is_found),
         cmocka_unit_test(the_header_can_be_stated),
         cmocka_unit_test(a_faulty_first_row_is_not_taken_for_a_header),
         cmocka_unit_test(row_names_as_r_writes_them_are_left_out),
         cmocka_unit_test(quoted_fields_keep_their_text),
         cmocka_unit_test(decimal_commas_are_read_only_where_they_are_clear),
+        cmocka_unit_test(thousands_marks_are_read_where_they_have_one_reading),
         cmocka_unit_test(broken_files_name_their_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,5 @@
 /* The data starts at the first row that resembles those below it, and the header is the fullest row
- * above that. Below the header, a row that could be data is data. */
+ * above that. Every row below the header is data. */
 #include "data/formats/header.h"
 
 #include "common/text.h"
@@ -96,6 +96,20 @@ static bool has_known_word(const Survey *survey, const Record *record) {
     return false;
 }
 
+/* In a table of words, a header may have a value's name, as a column "spam" of spam and ham does.
+ * Its other names then occur once, in columns whose values recur. */
+static bool has_many_new_words(const Survey *survey, const Record *record) {
+    enum { FEWEST_ROWS = 20 };
+    if (survey->any_numeric || g_hash_table_size(survey->values) ||
+        survey->end - record < FEWEST_ROWS)
+        return false;
+    size_t count = 0;
+    for (size_t j = 0; j < survey->width; j++)
+        count += kind_of(survey, record->fields[j]) == FIELD_WORD && !recurs(survey, record, j) &&
+                 recurs(survey, record + 1, j) && recurs(survey, record + 2, j);
+    return 2 * count >= survey->width;
+}
+
 /* "Title,,," or "Rows:,150,,", as a spreadsheet pads them. */
 static bool is_caption(const Survey *survey, const Record *record) {
     return field_kind(record->fields[0]) == FIELD_WORD &&
@@ -176,7 +190,7 @@ static RowKind kind_of_row(const Survey *survey, const Record *record) {
     if (has_models_names(survey, record) || (words > 1 && !numbers))
         return ROW_HEADING;
     if (has_known_word(survey, record))
-        return ROW_DATA;
+        return has_many_new_words(survey, record) ? ROW_EITHER : ROW_DATA;
     if (words > numbers)
         return ROW_HEADING;
     if (is_caption(survey, record) && record + 1 < survey->end)
@@ -200,18 +214,6 @@ static bool has_row_names(const Survey *survey, const Record *header) {
         if (recurs(survey, row, 0) || (survey->numeric[0] && strpbrk(row->fields[0], ".,")))
             return false;
     return header->width + 1 == survey->width && header->width > 1;
-}
-
-/* Words where the numbers are, and none where a row of data could have them. */
-static bool holds_units(const Survey *survey, const Record *record) {
-    if (record == survey->end || !record_fits(record, survey->width))
-        return false;
-    for (size_t j = 0; j < survey->width; j++)
-        if (survey->numeric[j] ? field_kind(record->fields[j]) == FIELD_NUMBER ||
-                                     (*record->fields[j] && recurs(survey, record, j))
-                               : record->fields[j][strspn(record->fields[j], "-[]()")])
-            return false;
-    return count_kind(survey, record, FIELD_WORD, false);
 }
 
 typedef struct {
@@ -269,7 +271,7 @@ static bool choose_layout(const Survey *survey, const Input *input, Layout *layo
                           "or --header no",
                           excerpt(doubtful->fields[0]).text);
     if (layout->header)
-        layout->data = layout->header + 1 + (guesses && holds_units(survey, layout->header + 1));
+        layout->data = layout->header + 1;
     return true;
 }
 
@@ -297,16 +299,13 @@ static bool set_names(const Survey *survey, const Record *header, Input *input) 
 static void take_layout(const Survey *survey, Layout layout, Input *input) {
     const Record *first = survey->records, *header = layout.header, *top = header ?: layout.data;
     /* A row of separators alone is a row of data below a header, but not below a title. */
-    input->first_line = header                      ? layout.data[-1].line + 1
+    input->first_line = header                      ? header->line + 1
                         : top == first              ? 1
                         : layout.data < survey->end ? layout.data->line
                                                     : layout.data[-1].line + 1;
     if (top > first)
         dataset_note(input->dataset, "passed over %td title row%s from line %zu: '%s'", top - first,
                      top - first > 1 ? "s" : "", first->line, excerpt(first->fields[0]).text);
-    if (header && header + 1 < layout.data)
-        dataset_note(input->dataset, "passed over line %zu, a row of units below the header",
-                     header[1].line);
     if (header && !input->options->header && !has_models_names(survey, header) &&
         (!survey->any_numeric || count_kind(survey, header, FIELD_NUMBER, true)))
         dataset_note(input->dataset,

@@ -30,8 +30,8 @@ static bool add_pair(PairList *list, const Record *record, const uint32_t *place
                      Lines *lines) {
     if (!record_fits(record, 3))
         return lines_fail(lines, record->line,
-                          "%zu fields, but a pair is ROW, ROW, and similar or dissimilar",
-                          record->width);
+                          "%zu field%s, but a pair is ROW, ROW, and similar or dissimilar",
+                          record->width, record->width > 1 ? "s" : "");
     double ends[2];
     for (size_t j = 0; j < 2; j++)
         if (!decimal_parse(record->fields[j], &ends[j], &(char){0}) || ends[j] != floor(ends[j]) ||

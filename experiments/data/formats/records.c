@@ -1,5 +1,5 @@
 /* The fields are cut out where they lie. libcsv does not tell "NA" from NA, and with it a whole
- * `fit` of a large table takes LIBCSV_COST as long. */
+ * `fit` of a large table takes 1.4 times as long. */
 #include "data/formats/records.h"
 
 #include "io/bytes.h"
