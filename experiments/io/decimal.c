@@ -126,12 +126,13 @@ static void write_eight_digits(char *text, uint64_t number) {
     uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007F0000007F);
     uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
     uint64_t firsts = (pairs * 103 >> 10) & UINT64_C(0x000F000F000F000F);
-    uint64_t bytes = GUINT64_TO_LE((firsts | (pairs - 10 * firsts) << 8) + UINT64_C(0x3030303030303030));
+    uint64_t bytes =
+        GUINT64_TO_LE((firsts | (pairs - 10 * firsts) << 8) + UINT64_C(0x3030303030303030));
     memcpy(text, &bytes, sizeof bytes);
 }
 
-/* With printf, a whole `fit` that stores many neighbours takes three times as long. The product errs by a hundredth of the last digit at most, which
- * 17 digits have to spare. */
+/* With printf, a whole `fit` that stores many neighbours takes three times as long. The product
+ * errs by a hundredth of the last digit at most, which 17 digits have to spare. */
 char *decimal_print(char *text, double value) {
     enum { DIGITS = 17, WIDTH = 24, EIGHT_DIGITS = 100000000 };
     double size = fabs(value);

@@ -24,8 +24,9 @@ static void the_class_may_come_first(void **state) {
 }
 
 static void a_comment_may_start_anywhere(void **state) {
-    check_reads("@relation r%c\n@attribute x real%c\n@attribute c {a,'5%'}%c\n@data%c\n1,a%c\n2,'5%'",
-                NULL, "1 a; 2 5%", NULL);
+    check_reads(
+        "@relation r%c\n@attribute x real%c\n@attribute c {a,'5%'}%c\n@data%c\n1,a%c\n2,'5%'", NULL,
+        "1 a; 2 5%", NULL);
 }
 
 static void a_numeric_attribute_named_class_is_the_target(void **state) {

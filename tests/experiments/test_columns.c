@@ -118,7 +118,8 @@ static void spellings_stay_apart_unless_they_are_joined(void **state) {
     const ReadOptions join = {.spellings = "join"};
     const char *words = "1,Café\n2,CAFÉ\n3,Cafe\u0301.\n4,Cafe\u0301\n";
     check_reads(words, NULL, "1 Café; 2 CAFÉ; 3 Cafe\u0301.; 4 Café", "--spellings join");
-    check_reads(words, &join, "1 Café; 2 Café; 3 Café; 4 Café", "'CAFÉ' (line 2) is read as 'Café'");
+    check_reads(words, &join, "1 Café; 2 Café; 3 Café; 4 Café",
+                "'CAFÉ' (line 2) is read as 'Café'");
     const char *numbers = "1,1.\n2,+1\n3,1.0\n4,-0\n5,0\n";
     check_reads(numbers, NULL, "1 1.; 2 +1; 3 1.0; 4 -0; 5 0", "'+1' (line 2) is kept apart");
     check_reads(numbers, &join, "1 1.; 2 1.; 3 1.; 4 -0; 5 -0", "is read as '1.'");

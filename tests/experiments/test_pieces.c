@@ -145,8 +145,8 @@ static char *chunks_of(const GString *text, size_t threads) {
     g_autofree char *path = scratch_file("f", text->str, text->len);
     g_autoptr(DataSource) source = data_source_of_file(path, NULL);
     g_autoptr(Dataset) first = data_source_read(source, &(ReadOptions){.columns_only = true}, NULL);
-    g_autoptr(DataStream) stream =
-        data_stream_open(source, &(ReadOptions){.known = &first->schema, .classes = first->class_names}, NULL);
+    g_autoptr(DataStream) stream = data_stream_open(
+        source, &(ReadOptions){.known = &first->schema, .classes = first->class_names}, NULL);
     GString *chunks = g_string_new(NULL);
     for (const Dataset *set; data_stream_next(stream, &set, NULL) && set;) {
         size_t count = set->features ? set->rows * set->dim : set->row_starts[set->rows];

@@ -97,7 +97,8 @@ static void decimal_commas_are_read_only_where_they_are_clear(void **state) {
     check_reads("1,5 2,0 a\n-3,0 4,25 b\n5,0 6,0 a\n", NULL, ROWS, "decimal commas");
     check_reads("\"1,5\",2,a\n-3,\"4,250\",b\n5,6,a\n", NULL, ROWS, "decimal commas");
     check_refuses("1\t2\ta\n1,234\t3\tb\n", NULL, "f:2: column 1: '1,234' may have");
-    check_refuses("1,5;2,5;a\n1.234;3;b\n", NULL, "f:2: column 1: '1.234' may have a decimal point");
+    check_refuses("1,5;2,5;a\n1.234;3;b\n", NULL,
+                  "f:2: column 1: '1.234' may have a decimal point");
     check_refuses("1,5;2,5;a\n1.25;3;b\n", NULL, "f:2: column 1: '1.25' has another mark");
 }
 

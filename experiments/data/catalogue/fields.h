@@ -2,7 +2,7 @@
  * are not used for this, since they guess, and here the layout is known. */
 #pragma once
 
-#include "data/catalogue/originals.h"
+#include "data/catalogue/original.h"
 #include "data/catalogue/unpack.h"
 
 typedef struct {

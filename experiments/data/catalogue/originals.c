@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* A limit on the depth also ends a loop of links. */
-enum { MOST_FOLDER_DEPTH = 4, SPARE_BYTES = 64 << 20, MOST_BYTES_PER_VALUE = 48 };
+enum { MOST_FOLDER_DEPTH = 4 };
 
 static void original_free(void *pointer) {
     Original *original = pointer;
@@ -24,10 +24,6 @@ GPtrArray *originals_new(void) {
 void originals_add(GPtrArray *originals, const char *name, GBytes *bytes) {
     Original original = {g_strdup(name), g_bytes_ref(bytes)};
     g_ptr_array_add(originals, g_memdup2(&original, sizeof original));
-}
-
-size_t originals_most_bytes(const CatalogueEntry *part) {
-    return SPARE_BYTES + MOST_BYTES_PER_VALUE * part->rows * part->dim;
 }
 
 /* The file's name as it would be once decompressed. */

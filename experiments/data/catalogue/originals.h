@@ -1,19 +1,11 @@
 /* A set's files as their publisher ships them, picked out of an archive or a folder. */
 #pragma once
 
-#include "data/catalogue/catalogue.h"
-
-typedef struct {
-    char *name; /* its address or path; inside an archive, ARCHIVE/PATH */
-    GBytes *bytes;
-} Original;
+#include "data/catalogue/original.h"
 
 /* An empty list of Original. */
 GPtrArray *originals_new(void);
 void originals_add(GPtrArray *originals, const char *name, GBytes *bytes);
-
-/* More than a true download of the part could hold, even unpacked. */
-size_t originals_most_bytes(const CatalogueEntry *part);
 
 /* Both give the part's files in the order that its layout reads them. The archive is zip or tar.
  * The path is of an archive, a folder, or any file of the set that has the part. */

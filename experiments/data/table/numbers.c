@@ -78,10 +78,11 @@ bool numbers_resolve(Cells *cells, size_t column, NumberStyle *style, GError **e
     for (guint i = 0; i < word_count(words); i++) {
         Word *word = word_at(words, i);
         if (word->kind == FIELD_WORD)
-            return refuse_word(words, word, error,
-                               "is not a plain, finite number; write it like -1234.5, or give "
-                               "--missing '%s' if it is unknown, or --skip %zu if the line is no row",
-                               excerpt(word->text).text, word->line);
+            return refuse_word(
+                words, word, error,
+                "is not a plain, finite number; write it like -1234.5, or give "
+                "--missing '%s' if it is unknown, or --skip %zu if the line is no row",
+                excerpt(word->text).text, word->line);
         if (word->kind == FIELD_MISSING)
             continue;
         if (!field_number(word->text, style->decimal, &word->value))
