@@ -289,7 +289,8 @@ def test_info_says_how_a_file_was_read(lab):
     for line in ("format semicolon-separated text", "header yes", "rows 24", "features 5",
                  "1 id unused", "3 colour category red, blue, tan", "4 weight number 60 to 70",
                  "5 kind label", "a 12",
-                 "note: column 1 (id) is left out: it holds row numbers or IDs; --include keeps it"):
+                 "note: column 1 (id) is left out: it holds row numbers or IDs;"
+                 " --include keeps it"):
         assert line in lines
     write_csv(lab, "s", np.c_[blobs()[1], blobs()[0]])
     assert "column 1 is the likely one" in lab.call("info", "s").stdout

@@ -45,11 +45,11 @@ NumberStyle number_style(const Input *input) {
                 votes = vote(votes, row->fields[j]);
         }
     /* A model has a decimal mark if its own file had thousands. If it had none, 1.234 has none. */
-    char trained = known && known->decimal ? mark_named(known->decimal) : '\0';
+    const char *trained = known ? known->decimal : NULL;
     bool uses_commas = sample->separator == ';' && !(known && votes.either_point);
-    NumberStyle style = {.decimal = trained ?: uses_commas ? ',' : '.'};
+    NumberStyle style = {.decimal = mark_named(trained ?: uses_commas ? "comma" : "point")};
     count_votes(&style, votes);
-    style.is_stated = style.decimal == trained;
+    style.is_stated = trained && style.decimal == mark_named(trained);
     return style;
 }
 
