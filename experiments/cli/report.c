@@ -16,11 +16,11 @@ static bool run(char **arguments, const char *database_path, GError **error) {
     (void)arguments;
     if (out && !*out)
         return fail_input(error, "--out needs the name of a folder");
-    g_autofree char *folder = out ? g_strdup(out) : g_path_get_dirname(database_path);
     g_autoptr(Database) database = open_chosen_run(database_path, DATABASE_READ, error);
-    if (!database || !report_write(database, folder, error))
+    g_autoptr(Outputs) outputs = database ? outputs_open(database, out, error) : NULL;
+    if (!outputs || !report_write(database, outputs, error))
         return false;
-    g_autofree char *page = g_build_filename(folder, "index.html", NULL);
+    g_autofree char *page = outputs_path(outputs, "index.html");
     puts(page);
     return true;
 }
