@@ -45,11 +45,11 @@ NumberStyle number_style(const Input *input) {
                 votes = vote(votes, row->fields[j]);
         }
     /* A model has a decimal mark if its own file had thousands. If it had none, 1.234 has none. */
-    char trained = known && known->decimal ? mark_named(known->decimal) : '\0';
+    const char *trained = known ? known->decimal : NULL;
     bool uses_commas = sample->separator == ';' && !(known && votes.either_point);
-    NumberStyle style = {.decimal = trained ?: uses_commas ? ',' : '.'};
+    NumberStyle style = {.decimal = mark_named(trained ?: uses_commas ? "comma" : "point")};
     count_votes(&style, votes);
-    style.is_stated = style.decimal == trained;
+    style.is_stated = trained && style.decimal == mark_named(trained);
     return style;
 }
 
@@ -78,10 +78,11 @@ bool numbers_resolve(Cells *cells, size_t column, NumberStyle *style, GError **e
     for (guint i = 0; i < word_count(words); i++) {
         Word *word = word_at(words, i);
         if (word->kind == FIELD_WORD)
-            return refuse_word(words, word, error,
-                               "is not a plain, finite number; write it like -1234.5, or give "
-                               "--missing '%s' if it is unknown",
-                               excerpt(word->text).text);
+            return refuse_word(
+                words, word, error,
+                "is not a plain, finite number; write it like -1234.5, or give "
+                "--missing '%s' if it is unknown, or --skip %zu if the line is no row",
+                excerpt(word->text).text, word->line);
         if (word->kind == FIELD_MISSING)
             continue;
         if (!field_number(word->text, style->decimal, &word->value))
