@@ -7,12 +7,14 @@ set -eu
 
 # These store, judge, show or send out trials, or serve other commands. A fetched data set
 # counts by its bytes.
-apart='^experiments/((cli|diff|store|report|verdicts|figures|model)/'
+apart='^experiments/((cli|diff|store|report|verdicts|figures|fit)/'
 apart=$apart'|data/catalogue/(convert|download|fetch|fields|install|originals|spectra|unpack)[.]'
 apart=$apart'|run/(again|controls|execute|finish_merge|freeze|progress|repeats|replan)[.]'
 apart=$apart'|run/(slurm|submission)[.]'
 apart=$apart'|plan/(claim_keys|compare_config|figure_keys|inputs|published_keys|vocabulary)[.]'
 apart=$apart'|common/(csv_write|output_file|provenance|text_table)[.])'
+apart=$apart'|^core/(base/atomic_file|model/(api|line_reader|model_(file|read|write)|request))[.]'
+apart=$apart'|^core/preprocess/table[.]'
 # These count, but what they include need not, since they also hand trials to the store.
 drivers='^experiments/(plan|run)/'
 

@@ -4,7 +4,7 @@
 #include "auto/deviations.h"
 #include "auto/table.h"
 #include "base/threads.h"
-#include "eval/nearest.h"
+#include "eval/neighbour_list.h"
 
 #include <math.h>
 #include <stdlib.h>

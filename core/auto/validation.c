@@ -1,7 +1,7 @@
 /* Scores a quick fit by the Brier score of its NCA probabilities. Unlike accuracy it changes with
  * every row, and unlike the log loss it is not dominated by a few. */
 #include "auto/learner.h"
-#include "eval/nearest.h"
+#include "eval/neighbour_list.h"
 
 #include <math.h>
 

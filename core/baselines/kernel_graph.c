@@ -1,6 +1,6 @@
 #include "baselines/kernel_graph.h"
 
-#include "eval/nearest.h"
+#include "eval/neighbour_list.h"
 
 #include <math.h>
 

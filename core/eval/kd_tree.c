@@ -3,7 +3,7 @@
  * search. */
 #include "eval/kd_tree.h"
 
-#include "eval/nearest.h"
+#include "eval/neighbour_list.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "base/arena.h"
-#include "eval/nearest.h"
+#include "eval/neighbour_list.h"
 
 /* Classes are met nearest member first, and only a larger count displaces an earlier one. */
 uint32_t psd_majority(const psdlab_neighbour *neighbours, size_t k, const uint32_t *classes) {

@@ -8,7 +8,7 @@
  * With coordinates centred and scaled, and c covering the screen's rounding:
  *   ‖q − x‖² ≥ (1 − c)‖q‖² + [(1 − c)‖x‖² − 2 q·x],  the bracket being (−2q, 1) · (x, (1 − c)‖x‖²)
  */
-#include "eval/nearest.h"
+#include "eval/neighbour_list.h"
 
 #include "base/dense.h"
 #include "base/threads.h"

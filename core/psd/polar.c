@@ -6,7 +6,7 @@
  *   K  r × r   Rᵀ Uᵀ S̄ U R, symmetric
  *
  * Both come from M = S̄G alone: S̄ U B = M Rᵀ and K = Rᵀ Uᵀ M. */
-#include "psd/polar.h"
+#include "psd/polar_shared.h"
 
 #include "base/factorise.h"
 #include "psd/polar_minibatch.h"

@@ -11,7 +11,7 @@
 #include "psd/polar_minibatch.h"
 
 #include "base/factorise.h"
-#include "psd/polar.h"
+#include "psd/polar_shared.h"
 
 #include <math.h>
 

@@ -7,7 +7,7 @@
 #include "psd/polar_tall.h"
 
 #include "base/factorise.h"
-#include "psd/polar.h"
+#include "psd/polar_shared.h"
 
 #include <math.h>
 

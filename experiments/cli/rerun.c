@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/show.h"
-#include "report/labels.h"
+#include "figures/labels.h"
 #include "run/again.h"
 #include "store/compare.h"
 #include "store/history.h"

@@ -1,8 +1,8 @@
 #include "cli/show.h"
 
 #include "common/files.h"
+#include "figures/figures.h"
 #include "kinds/kind.h"
-#include "report/figures.h"
 #include "report/report.h"
 #include "report/summary_table.h"
 #include "verdicts/claims.h"

@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "report/labels.h"
+#include "figures/labels.h"
 #include "report/rows.h"
 #include "run/submission.h"
 

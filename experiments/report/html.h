@@ -1,7 +1,7 @@
 /* The report in the making: its page, and the files that the page links to. */
 #pragma once
 
-#include "report/outputs.h"
+#include "figures/folder/outputs.h"
 #include "report/table_markup.h"
 #include "store/database.h"
 

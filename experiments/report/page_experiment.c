@@ -1,8 +1,8 @@
 #include "report/page_experiment.h"
 
-#include "report/figures.h"
-#include "report/file_names.h"
-#include "report/labels.h"
+#include "figures/figures.h"
+#include "figures/folder/file_names.h"
+#include "figures/labels.h"
 #include "report/plot_table.h"
 #include "report/rows.h"
 #include "report/summary_table.h"

@@ -1,7 +1,7 @@
 #include "report/plot_table.h"
 
 #include "base/text.h"
-#include "report/labels.h"
+#include "figures/labels.h"
 
 #include <math.h>
 

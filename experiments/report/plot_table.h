@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/text_table.h"
-#include "report/plot.h"
+#include "figures/plot.h"
 
 /* Long curves and shapes give evenly spaced points, with their first and last, so that the table
  * has about `rows` rows. G_MAXUINT gives every point. */

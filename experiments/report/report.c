@@ -1,8 +1,8 @@
 #include "report/report.h"
 
 #include "common/files.h"
+#include "figures/folder/page_file.h"
 #include "report/page_experiment.h"
-#include "report/page_file.h"
 #include "report/page_verdicts.h"
 #include "store/focus.h"
 #include "verdicts/agreement.h"

@@ -1,7 +1,7 @@
 /* One page on all that a database holds, which works offline and needs no script. */
 #pragma once
 
-#include "report/outputs.h"
+#include "figures/folder/outputs.h"
 
 /* Refuses a folder with an index.html that is no report, or one that is not the database's own
  * and belongs to another. */

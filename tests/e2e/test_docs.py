@@ -43,9 +43,32 @@ def test_the_readmes_commands_run(lab):
     lines = [line for text in blocks(PAGES[0], "sh")
              for line in text.replace("\\\n", "").splitlines() if line.startswith("build/psdlab")]
     assert len(lines) > 3
+    out = {}
     for line in lines:
-        done = lab.call(*shlex.split(line, comments=True)[1:])
-        assert done.stdout or done.stderr
+        arguments = shlex.split(line, comments=True)[1:]
+        out[arguments[0]] = lab.call(*arguments).stdout.splitlines()
+    wine = (ROOT / "configs/datasets/wine.csv").read_text().split()[1:]
+    classes = [row.split(",")[-1] for row in wine]
+    assert [row.split(",")[-1] for row in out["transform"]] == ["class", *classes]
+    assert len(out["predict"]) == len(wine) and sum(map(str.__eq__, out["predict"], classes)) > 170
+    assert "compare-wine" in (lab.folder / "report/index.html").read_text()
+    errors = {tuple(row.split()[:2]): float(row.split()[2]) for row in out["query"][2:]}
+    assert {dataset for dataset, _ in errors} == {"wine", "iris"}
+    assert all(0 < error < 0.15 for error in errors.values())
+
+
+@pytest.mark.parametrize("page", ["models.md", "runs.md"])
+def test_a_pages_first_commands_print_what_it_shows(lab, page):
+    text = (ROOT / "docs" / page).read_text()
+    for config in blocks(ROOT / "docs" / page, "ini"):
+        lab.write("study.ini", config)
+    printed = ""
+    for line in blocks(ROOT / "docs" / page, "sh")[0].splitlines():
+        printed += lab.call(*shlex.split(line.split(">")[0], comments=True)[1:]).stdout
+    shown = re.findall(r"^    (\w+, polar .*|  Options .*)|# (z1,.*)", text, re.M)
+    assert shown
+    for row in shown:
+        assert " ".join("".join(row).split()) in " ".join(printed.split())
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -38,13 +38,14 @@ def edit_counts(lab, name, text="/* more */\n"):
 
 
 def test_only_code_that_computes_counts(lab):
-    for name in ("core/psdlab.h", "core/psd/polar.c", "experiments/kinds/metric.c",
-                 "experiments/methods/itml.c", "experiments/data/formats/new.c",
-                 "experiments/common/text.c", "experiments/plan/load.c", "experiments/new/any.c"):
+    for name in ("core/psdlab.h", "core/psd/polar.c", "experiments/kinds/metric/metric.c",
+                 "core/methods/itml.c", "experiments/data/formats/new.c",
+                 "core/model/tuning.c", "experiments/plan/load.c", "experiments/new/any.c"):
         assert edit_counts(lab, name), name
     for name in ("experiments/report/report.css", "experiments/report/report.c",
                  "experiments/verdicts/new.c", "experiments/cli/data.c", "experiments/run/slurm.c",
-                 "experiments/store/database.c", "experiments/store/views.sql"):
+                 "experiments/store/database.c", "experiments/store/views.sql",
+                 "core/model/model_write.c"):
         assert not edit_counts(lab, name), name
     assert not edit_counts(lab, "build.mk", "# more\n")
 
@@ -56,7 +57,7 @@ def test_code_that_a_kind_uses_counts_wherever_it_is(lab, source):
               '#include "report/moved.h"\n#include "store/deep.h"\n')
     lab.write("experiments/store/deep.h", "")
     assert not edit_counts(lab, "experiments/store/deep.c")
-    assert edit_counts(lab, "experiments/kinds/metric.c", '#include "report/moved.h"\n')
+    assert edit_counts(lab, "experiments/kinds/metric/metric.c", '#include "report/moved.h"\n')
     assert edit_counts(lab, f"experiments/report/{source}")
     assert edit_counts(lab, "experiments/store/deep.c")
 

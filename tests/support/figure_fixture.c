@@ -1,6 +1,6 @@
 #include "support/figure_fixture.h"
 
-#include "report/figures.h"
+#include "figures/figures.h"
 #include "support/check.h"
 
 #include <csv.h>
