@@ -46,8 +46,10 @@ def faults() -> list[str]:
         found += [f"{file}: {own} may not include {header}"
                   for header in included(file) if layer_of(header) not in allowed]
         module = file.with_suffix("")
-        uses.setdefault(module, set()).update(header.with_suffix("") for header in included(file))
-        uses[module].discard(module)
+        # A header with no source of its own only shares declarations among several modules.
+        if (ROOT / module).with_suffix(".c").exists():
+            headers = {header.with_suffix("") for header in included(file)}
+            uses.setdefault(module, set()).update(headers - {module})
     try:
         TopologicalSorter(uses).prepare()
     except CycleError as cycle:
