@@ -1,6 +1,7 @@
 #include "plan/claim_keys.h"
 
 #include "common/text.h"
+#include "plan/overrides.h"
 #include "plan/sections.h"
 #include "plan/sweep.h"
 #include "store/database.h"
@@ -88,16 +89,33 @@ static bool check_targets(const IniEntry *entry, GError **error) {
     return ok || fail_input(error, "%s: 'reach' takes numbers, as in 100, 10", entry->origin);
 }
 
-/* Its keys are checked when it is run, as a plan of its own. */
-static bool check_control(const IniEntry *entry, GError **error) {
+/* Its values are checked when it is run, as a plan of its own. */
+static bool check_control_names(const Plan *plan, char *const *control, GError **error) {
+    g_autoptr(IniFile) file = ini_file_parse(plan->file->path, plan->file->text, error);
+    if (!file)
+        return false;
+    if (plan->overrides)
+        overrides_apply_again(file, plan->overrides);
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    g_ptr_array_add(files, file);
+    const Kind *kind = overrides_apply(files, control, error) ? config_kind(file, error) : NULL;
+    return kind && check_names(file, kind, error);
+}
+
+static bool check_control(const Claim *claim, const IniEntry *entry, GError **error) {
     g_auto(GStrv) words = NULL;
     bool ok = g_shell_parse_argv(entry->value, NULL, &words, NULL);
     for (char **word = words; ok && *word; word++)
         ok = g_regex_match_simple("^[^=]+\\.[^=]+=", *word, 0, 0);
-    return ok || fail_input(error,
-                            "%s: a control is SECTION.KEY=VALUE, or several with spaces between "
-                            "them; put quotes around one that has a space in it",
-                            entry->origin);
+    if (!ok)
+        return fail_input(error,
+                          "%s: a control is SECTION.KEY=VALUE, or several with spaces between "
+                          "them; put quotes around one that has a space in it",
+                          entry->origin);
+    if (check_control_names(claim->plan, words, error))
+        return true;
+    g_prefix_error(error, "%s: in the control, ", entry->origin);
+    return false;
 }
 
 static char *checked_value(const Claim *claim, const IniEntry *entry, GError **error) {
@@ -123,7 +141,7 @@ static char *checked_value(const Claim *claim, const IniEntry *entry, GError **e
     else if (g_str_equal(key, "reach"))
         ok = check_targets(entry, error);
     else if (g_str_equal(key, "control"))
-        return check_control(entry, error) ? g_strdup(entry->value) : NULL;
+        return check_control(claim, entry, error) ? g_strdup(entry->value) : NULL;
     else if (g_str_equal(key, "between"))
         ok = check_interval(entry, error);
     else if (g_str_equal(key, "margin"))
@@ -180,6 +198,10 @@ static bool add_claim(const Claim *claim, GError **error) {
         return false;
     add_default(claim, "metric", claim->plan->kind->metrics[0]);
     add_default(claim, "scope", "new-data");
+    /* The default gives way to this sample where no new data can be had; the config's word does
+     * not. */
+    if (entry_of(claim, "scope"))
+        plan_keep_key(claim->plan, "claim", claim->section->name, "scope_is_given", "yes");
     if (entry_of(claim, "reach"))
         add_default(claim, "reach_in", "seconds");
     for (const Param *param = claim_params; param->name; param++) {

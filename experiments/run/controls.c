@@ -5,7 +5,15 @@
 #include "store/focus.h"
 #include "verdicts/claims.h"
 
+/* A claim that is undecided for want of an interval has not been shown able to fail. */
+static void refuse_if_untested(Judgement *judgement) {
+    if (judgement->found.verdict == INCONCLUSIVE && !judgement->fell_short)
+        judgement->found.verdict = NOT_RUN;
+}
+
 static Judgement *take_best(GPtrArray *judgements) {
+    for (guint i = 0; i < judgements->len; i++)
+        refuse_if_untested(judgements->pdata[i]);
     guint best = 0;
     for (guint i = 1; ((Judgement *)judgements->pdata[0])->lacks_data && i < judgements->len; i++)
         if (((Judgement *)judgements->pdata[i])->found.verdict <

@@ -4,7 +4,8 @@
 #include "store/cells.h"
 
 typedef struct {
-    int64_t cell;
+    int64_t cell; /* 0 if the run has no such setting */
+    char *filter; /* "KEY=VALUE, ...": the settings that it is for */
     char *metric;
     double value, error_bar; /* the second is NaN if the paper has none */
 } Published;

@@ -27,6 +27,8 @@ typedef struct {
     bool is_timed;                  /* it is about this machine */
 
     Reading found;
+    bool fell_short; /* it is not reproduced or inconclusive by an interval, and not for want of one
+                      */
     const char *scope;       /* "new data" or "this sample"; NULL unless the data is a file's */
     Reading other;           /* in the other scope, if rows were held out */
     const char *other_scope; /* or NULL */

@@ -77,15 +77,19 @@ FROM latest_runs
 CROSS JOIN section_keys AS k ON k.run = latest_runs.id AND type = 'claim' AND key = 'text'
 LEFT JOIN verdicts ON verdicts.run = k.run AND verdicts.claim = name;
 
--- The published value of each setting that has one; a stand-in has none. A row of section_keys has
--- a filter "KEY=VALUE, ..." as its name, the metric as its key, and "VALUE" or "VALUE ERROR-BAR".
+-- A row of section_keys has a filter "KEY=VALUE, ..." as its name, the metric as its key, and "VALUE"
+-- or "VALUE ERROR-BAR". These are the conditions of each filter.
+CREATE VIEW published_conditions AS
+SELECT k.rowid AS id, plan, substr(c.value, 1, instr(c.value, '=') - 1) AS key,
+       substr(c.value, instr(c.value, '=') + 1) AS wanted
+FROM latest_runs CROSS JOIN section_keys AS k ON run = latest_runs.id AND k.type = 'published'
+CROSS JOIN json_each('[' || replace(json_quote(name), ', ', '","') || ']') AS c;
+
+-- Each published value with each setting that it is for, or with NULL; a stand-in has none.
 -- Conditions on one key are alternatives, and a setting that lacks the key meets them.
 CREATE VIEW published_values AS
 WITH conditions AS MATERIALIZED (
-    SELECT k.rowid AS id, plan, substr(c.value, 1, instr(c.value, '=') - 1) AS key,
-           substr(c.value, instr(c.value, '=') + 1) AS wanted
-    FROM latest_runs CROSS JOIN section_keys AS k ON run = latest_runs.id AND k.type = 'published'
-    CROSS JOIN json_each('[' || replace(json_quote(name), ', ', '","') || ']') AS c
+    SELECT * FROM published_conditions
 ), candidates AS MATERIALIZED (
     SELECT cells.id AS cell, plan, used.key,
            CAST(CASE used.key WHEN 'dataset' THEN dataset WHEN 'method' THEN method
@@ -102,15 +106,26 @@ WITH conditions AS MATERIALIZED (
 SELECT experiment, cell, k.key AS metric, CAST(k.value AS REAL) AS published,
        iif(instr(k.value, ' '), CAST(substr(k.value, instr(k.value, ' ')) AS REAL), NULL)
            AS error_bar,
-       min(matches.id) AS position
-FROM matches CROSS JOIN section_keys AS k ON k.rowid = matches.id
-CROSS JOIN latest_runs ON latest_runs.id = k.run
-GROUP BY experiment, cell, k.key;
+       k.rowid AS position
+FROM latest_runs CROSS JOIN section_keys AS k ON k.run = latest_runs.id AND k.type = 'published'
+LEFT JOIN matches ON matches.id = k.rowid;
 
+-- A value without a setting is described by its own conditions. The mean of the trials that ended
+-- well would flatter a setting where others did not, so it has none here.
 CREATE VIEW agreement AS
-SELECT experiment, dataset, method, params, metric, published, mean AS ours, ci_low, ci_high
+WITH named AS MATERIALIZED (
+    SELECT id AS position, max(wanted) FILTER (WHERE key = 'dataset') AS dataset,
+           max(wanted) FILTER (WHERE key = 'method') AS method,
+           json_group_object(key, json(iif(json_valid(wanted), wanted, json_quote(wanted))))
+               FILTER (WHERE key NOT IN ('dataset', 'method', '')) AS params
+    FROM published_conditions GROUP BY id
+)
+SELECT experiment, ifnull(cells.dataset, named.dataset) AS dataset,
+       ifnull(cells.method, named.method) AS method, ifnull(cells.params, named.params) AS params,
+       metric, published, iif(failed, NULL, mean) AS ours, iif(failed, NULL, ci_low) AS ci_low,
+       iif(failed, NULL, ci_high) AS ci_high, ifnull(failed, 0) AS failed
 FROM published_values LEFT JOIN cell_summary USING (experiment, cell, metric)
-CROSS JOIN cells ON cells.id = cell
+LEFT JOIN cells ON cells.id = cell LEFT JOIN named USING (position)
 ORDER BY position, cell;
 
 CREATE VIEW all_results AS

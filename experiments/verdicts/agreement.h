@@ -3,6 +3,6 @@
 
 #include "store/database.h"
 
-/* From each experiment that has results beside published values, to a sentence on them. The caller
+/* From each experiment that has published values, to a sentence on them. The caller
  * checks the database. */
 GHashTable *agreement_sentences(Database *database);

@@ -53,6 +53,7 @@ static Demand demand_of(const ClaimSpec *spec) {
     if (spec->reference == AGAINST_NUMBER) {
         centre = spec->number;
         gap *= relative ? fabs(centre) : 1;
+        factor = centre < 0 ? 1 / factor : factor; /* it must still ask for more */
     } else if (relative || factor_text || spec->reference == AGAINST_CURVE) {
         demand.measure = OF_RATIO;
         demand.is_relative = relative;
@@ -82,6 +83,7 @@ static void interpret(ClaimSpec *spec) {
     spec->reach_in = claim_key(spec, "reach_in");
     /* A run of format 1 has no scope, and no scores of single folds. */
     spec->scope = g_strcmp0(claim_key(spec, "scope"), "new-data") == 0 ? ON_NEW_DATA : ON_SAMPLE;
+    spec->needs_new_data = spec->scope == ON_NEW_DATA && claim_key(spec, "scope_is_given");
     read_reference(spec, reference);
     spec->demand = demand_of(spec);
 }

@@ -19,6 +19,7 @@ typedef struct {
     GStrv reach;                  /* values of the metric; the claim is on the cost to each */
     const char *reach_in;         /* that cost: seconds, passes or steps */
     Scope scope;
+    bool needs_new_data; /* the config itself asks for that scope */
     Reference reference;
     const char *other; /* the name of the other metric or curve */
     double number;

@@ -105,18 +105,15 @@ static void judge_claim(GPtrArray *judgements, const Experiment *experiment,
                         const ClaimSpec *spec) {
     const GPtrArray *cells = experiment->cells;
     g_autoptr(GPtrArray) own = cells_on(cells, NULL);
-    /* A query that does not ask for one data set at a time may mix the stand-ins in. */
-    bool mixes = spec->sql && !strstr(spec->sql, ":dataset") && own->len < cells->len;
-    g_autofree char *absent = mixes ? NULL : absent_data(experiment->database, spec);
+    g_autofree char *absent = absent_data(experiment->database, spec);
     Judgement *judgement = judgement_new(experiment, spec);
-    judgement->stand_in = mixes ? g_strdup("data that includes a stand-in") : NULL;
     judgement->lacks_data = absent != NULL;
-    decide(judgement,
-           &(Inquiry){experiment->database, spec, mixes ? cells : own, experiment->published,
-                      spec->only, spec->ours},
-           absent, true);
+    decide(
+        judgement,
+        &(Inquiry){experiment->database, spec, own, experiment->published, spec->only, spec->ours},
+        absent, true);
     g_ptr_array_add(judgements, judgement);
-    for (guint i = 0; i < cells->len && !mixes; i++)
+    for (guint i = 0; i < cells->len; i++)
         if (cell_value(cells->pdata[i], "stands_in_for") &&
             (i == 0 || !cells_agree(cells->pdata[i], cells->pdata[i - 1], "dataset")))
             judge_on_stand_in(judgements, experiment, spec, cells->pdata[i]);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "store/verdicts.h"
-#include "verdicts/interval.h"
+#include "verdicts/median.h"
 
 typedef struct {
     Measure measure;
@@ -22,7 +22,7 @@ typedef struct {
     Interval interval; /* at 95% over all the looks */
     Demand demand;     /* as it applies to these samples */
     double slack;      /* from the interval to the nearer limit; negative if it is past it */
-    size_t lost, won;  /* repeats with a worst value: against the claim, and for it */
+    Infinities worst;  /* if there are any, the interval is for the median */
 } Finding;
 
 Finding compare_samples(const Samples *samples, Demand demand, Scope scope, Multiplicity shares);

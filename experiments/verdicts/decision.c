@@ -87,9 +87,28 @@ static const Sequence *weakest(const Test *test, bool in_other_scope) {
     return found;
 }
 
+/* A file has the same rows in every repeat, and so do the synthetic problems of kind sgd. */
+static bool has_fixed_rows(const Comparison *comparison) {
+    const StoredCell *cell = comparison->cells->pdata[0];
+    return g_strcmp0(cell_text(cell, "data_digest"), "synthetic") != 0 ||
+           (cell_value(cell, "problem") && cell_value(cell, "train"));
+}
+
+/* Without held-out rows, repeats on fixed rows tell about those rows alone. */
+static void check_scope(Test *test) {
+    if (!test->inquiry->spec->needs_new_data)
+        return;
+    for (const Sequence *p = test->all; p < test->all + test->count; p++)
+        if (p->repeats && !p->has_folds && has_fixed_rows(p->comparison))
+            note_lack(test, (Lack){g_strdup("it asks about new data, but all repeats have the same "
+                                            "rows and hold none out for this"),
+                                   INCONCLUSIVE, false});
+}
+
 static void take_looks(Test *test) {
     for (Sequence *p = test->all; p < test->all + test->count; p++)
         look_at(test, p, p->first);
+    check_scope(test);
     for (bool looked = test->count > 0;
          looked && !test->lack.reason && weakest(test, false)->finding.verdict == INCONCLUSIVE;) {
         looked = false;
@@ -102,18 +121,38 @@ static void take_looks(Test *test) {
     }
 }
 
+static char *describe_worst(const Sequence *deciding, const ClaimSpec *spec) {
+    Infinities worst = deciding->finding.worst;
+    const char *fate = *spec->reach ? "never get there" : spec->sql ? "are infinite" : "diverged";
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%zu of %zu repeats %s", worst.ours, deciding->repeats, fate);
+    if (spec->reference == AGAINST_CELLS)
+        g_string_append_printf(text, ", against %zu on the other side", worst.theirs);
+    if (worst.both)
+        g_string_append_printf(text, ", with %zu on both left out", worst.both);
+    g_string_append(text, isnan(deciding->finding.interval.low)
+                              ? "; the repeats are too few for an interval of the median"
+                              : "; the estimate is the median");
+    return g_string_free(text, false);
+}
+
 /* What the interval alone does not tell, or NULL. */
 static char *caveat_of(const Sequence *deciding, const ClaimSpec *spec) {
     const Finding *finding = &deciding->finding;
-    const char *fate = *spec->reach ? "never get there" : spec->sql ? "are NULL" : "diverged";
-    if (finding->lost || finding->won)
-        return g_strdup_printf("%zu of %zu repeats %s%s",
-                               finding->lost ? finding->lost : finding->won, deciding->repeats,
-                               fate, finding->lost ? "" : ", which speaks for the claim");
+    if (finding->worst.ours || finding->worst.theirs)
+        return describe_worst(deciding, spec);
     if (!isnan(finding->interval.low))
         return NULL;
     return g_strdup(deciding->repeats < 2 ? "one repeat gives no interval"
                                           : "these values give no interval");
+}
+
+/* Whether a comparison had an interval, and that did not bear the claim out. */
+static bool has_fallen_short(const Test *test) {
+    for (const Sequence *p = test->all; p < test->all + test->count; p++)
+        if (p->repeats && p->finding.verdict != REPRODUCED && !isnan(p->finding.interval.low))
+            return true;
+    return false;
 }
 
 static void describe_weakest(GString *detail, const Test *test, const Sequence *deciding) {
@@ -157,16 +196,14 @@ static const char *quantity_of(const ClaimSpec *spec) {
                               : spec->metric;
 }
 
-/* Without held-out rows, repeats on a file tell about that file alone. */
 static void name_scopes(Judgement *judgement, const Test *test) {
-    bool has_folds = false, on_files = false;
+    bool has_folds = false, on_fixed_rows = false;
     for (const Sequence *p = test->all; p < test->all + test->count; p++) {
         has_folds |= p->has_folds;
-        on_files |=
-            g_strcmp0(cell_text(p->comparison->cells->pdata[0], "data_digest"), "synthetic") != 0;
+        on_fixed_rows |= has_fixed_rows(p->comparison);
     }
     bool on_new_data = has_folds && test->inquiry->spec->scope == ON_NEW_DATA;
-    if (on_files && !judgement->is_timed)
+    if (on_fixed_rows && !judgement->is_timed)
         judgement->scope = on_new_data ? "new data" : "this sample";
     if (!has_folds || test->lack.reason)
         return;
@@ -182,6 +219,9 @@ static Lack lack_before_looking(const Inquiry *inquiry, const Selection *selecti
     if (unmet)
         return (Lack){g_strdup_printf("the run has no setting to compare with %s", unmet), NOT_RUN,
                       false};
+    char *unpaired = describe_unpaired(inquiry, selection);
+    if (unpaired)
+        return (Lack){unpaired, NOT_RUN, false};
     if (selection->comparisons->len)
         return (Lack){0};
     return selection->empty_bounds
@@ -218,6 +258,7 @@ void decide(Judgement *judgement, const Inquiry *inquiry, const char *absent, bo
         judgement->so_far = deciding ? deciding->finding.verdict : NOT_RUN;
         judgement->found.verdict = test.lack.verdict;
     }
+    judgement->fell_short = !test.lack.reason && has_fallen_short(&test);
     judgement->lack = test.lack.reason;
     judgement->detail = g_string_free(detail, false);
     judgement->wanted =

@@ -1,7 +1,7 @@
 #include "verdicts/evidence.h"
 
-#include "common/text.h"
 #include "store/cell_labels.h"
+#include "verdicts/metrics.h"
 #include "verdicts/query.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -17,10 +17,6 @@ typedef struct {
     const Comparison *comparison;
     size_t repeats;
 } Request;
-
-static double worst_value(const char *metric) {
-    return words_include("nmi|converged", metric) ? -INFINITY : INFINITY;
-}
 
 static GArray *numbers_of(Database *database, sqlite3_stmt *row) {
     GArray *numbers = g_array_new(false, false, sizeof(double));
@@ -40,7 +36,7 @@ static GArray *metric_values(const Request *request, const StoredCell *cell, con
     Database *database = request->inquiry->database;
     return numbers_of(database,
                       database_query(database, sql, "iisdi", cell->id, (int64_t)request->repeats,
-                                     metric, worst_value(metric), (int64_t)fold));
+                                     metric, metric_if_diverged(metric), (int64_t)fold));
 }
 
 /* A curve ends where its run diverges. A bound that one repeat has holds for the others too. */
@@ -53,7 +49,7 @@ static GArray *values_at_step(const Request *request, const StoredCell *cell, co
     bool is_bound = metric == request->inquiry->spec->other;
     return numbers_of(database,
                       database_query(database, sql, "iisdid", cell->id, (int64_t)request->repeats,
-                                     metric, worst_value(metric), comparison->step,
+                                     metric, metric_if_diverged(metric), comparison->step,
                                      is_bound ? comparison->number : NAN));
 }
 
@@ -72,31 +68,28 @@ static GArray *costs_to_reach(const Request *request, const StoredCell *cell) {
     return numbers_of(database,
                       database_query(database, sql, "iisdsdd", cell->id, (int64_t)request->repeats,
                                      spec->metric, request->comparison->target, spec->reach_in,
-                                     copysign(1, worst_value(spec->metric)), (double)INFINITY));
+                                     metric_is_better_high(spec->metric) ? -1.0 : 1.0,
+                                     (double)INFINITY));
 }
 
 /* For each repeat, the least-squares slope of log metric on log key. A diverged trial leaves a
- * sweep no slope, which both sides then show by an infinity. */
+ * sweep no slope. */
 static void add_slopes(GArray *samples, const Request *request, size_t fold) {
     const GPtrArray *cells = request->comparison->cells;
     const ClaimSpec *spec = request->inquiry->spec;
     size_t count = cells->len, repeats = request->repeats;
     g_autofree double *x = g_new(double, count);
     g_autofree double *y = g_new0(double, count *repeats);
-    g_autofree bool *diverged = g_new0(bool, repeats);
     for (size_t c = 0; c < count; c++) {
         x[c] = log(cell_value(cells->pdata[c], spec->slope_over)->number);
         g_autoptr(GArray) values = metric_values(request, cells->pdata[c], spec->metric, fold);
-        for (size_t r = 0; r < values->len; r++) {
+        for (size_t r = 0; r < values->len; r++)
             y[r * count + c] = log(g_array_index(values, double, r));
-            diverged[r] |= isinf(g_array_index(values, double, r)) != 0;
-        }
     }
     for (size_t r = 0; r < repeats; r++) {
         double slope =
             gsl_stats_covariance(x, 1, y + r * count, 1, count) / gsl_stats_variance(x, 1, count);
-        Sample sample = {isfinite(slope) ? slope : NAN, 0};
-        g_array_append_vals(samples, diverged[r] ? &(Sample){INFINITY, INFINITY} : &sample, 1);
+        g_array_append_vals(samples, &(Sample){isfinite(slope) ? slope : NAN, 0}, 1);
     }
 }
 
@@ -123,6 +116,9 @@ static void add_samples(GArray *samples, const Request *request, size_t fold) {
     for (guint r = 0; r < ours->len && (!theirs || r < theirs->len); r++) {
         Sample sample = {g_array_index(ours, double, r),
                          theirs ? g_array_index(theirs, double, r) : comparison->number};
+        /* Any finite value of the other metric would leave a diverged trial the worse one. */
+        if (spec->reference == AGAINST_METRIC && isinf(sample.ours) && isnan(sample.theirs))
+            sample.theirs = 0;
         g_array_append_val(samples, sample);
     }
 }
@@ -172,6 +168,30 @@ static void describe_folds(Samples *samples, const Request *request) {
         }
 }
 
+/* For a quantity that a diverged trial does not have. The other repeats are no fair sample of it.
+ */
+static Lack check_divergence(const Request *request) {
+    static const char sql[] = "SELECT count(*)" OF_REPEATS " AND status <> 'ok'";
+    const Inquiry *inquiry = request->inquiry;
+    const ClaimSpec *spec = inquiry->spec;
+    for (guint c = 0; c < request->comparison->cells->len; c++) {
+        const StoredCell *cell = request->comparison->cells->pdata[c];
+        int64_t diverged =
+            database_integer(inquiry->database, sql, "ii", cell->id, (int64_t)request->repeats);
+        if (!diverged)
+            continue;
+        g_autofree char *label = label_of_cell(cell, inquiry->cells);
+        return (Lack){g_strdup_printf("%" G_GINT64_FORMAT " of the trials of %s diverged, which "
+                                      "says nothing about %s",
+                                      diverged, label,
+                                      spec->sql          ? "its query"
+                                      : spec->slope_over ? "a slope"
+                                                         : spec->metric),
+                      INCONCLUSIVE, false};
+    }
+    return (Lack){0};
+}
+
 static Lack check_values(const Samples *samples, const Request *request) {
     const ClaimSpec *spec = request->inquiry->spec;
     guint absent = 0;
@@ -181,6 +201,9 @@ static Lack check_values(const Samples *samples, const Request *request) {
     }
     if (!absent)
         return (Lack){0};
+    Lack lack = *spec->reach ? (Lack){0} : check_divergence(request);
+    if (lack.reason)
+        return lack;
     g_autofree char *label = comparison_label(request->inquiry, request->comparison);
     return (Lack){g_strdup_printf("%u of the repeats have no %s for %s", absent,
                                   spec->slope_over                   ? "slope"
@@ -202,12 +225,16 @@ Lack read_evidence(Samples *samples, const Inquiry *inquiry, const Comparison *c
     }
     samples->repeats = repeats;
     describe_folds(samples, &request);
-    if (spec->sql)
-        return read_query(samples, inquiry, comparison);
-    bool is_plain = !spec->slope_over;
-    samples->is_positive = is_plain && !g_str_has_suffix(spec->metric, "slope") &&
-                           !g_str_has_prefix(spec->metric, "tuned_");
-    samples->is_proportion = is_plain && g_str_equal(spec->metric, "error");
+    if (spec->sql) {
+        Lack lack = check_divergence(&request);
+        lack = lack.reason ? lack : read_query(samples, inquiry, comparison);
+        return lack.reason ? lack : check_values(samples, &request);
+    }
+    bool is_metric = !spec->slope_over && !*spec->reach;
+    samples->is_positive = *spec->reach || (is_metric && metric_is_positive(spec->metric));
+    samples->is_proportion = is_metric && g_str_equal(spec->metric, "error");
+    samples->is_share = is_metric && g_str_equal(spec->metric, SHARE_METRIC);
+    samples->theirs_is_share = samples->is_share && spec->reference == AGAINST_CELLS;
     add_samples(samples->values, &request, 0);
     for (size_t fold = 1; fold <= samples->folds; fold++)
         add_samples(samples->fold_values, &request, fold);

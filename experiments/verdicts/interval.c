@@ -75,7 +75,7 @@ static Reach over_repeats(Moments m, double repeats, double tail) {
  * (1/J + test rows/training rows) s², which further repeats cannot bring to 0. */
 static double corrected_half_width(const Samples *samples, double weight, double tail) {
     Moments m = moments_of(samples->fold_values, weight);
-    double count = fmin(m.count, (double)(samples->repeats * samples->folds));
+    double count = m.count;
     return count < 2 ? NAN
                      : gsl_cdf_tdist_Qinv(tail, count - 1) *
                            sqrt((1 / count + samples->test_to_train) * m.variance);
@@ -132,11 +132,45 @@ static void allow_for_unseen_rows(Interval *interval, double open) {
     interval->high = fmax(interval->high, interval->estimate + open);
 }
 
+typedef struct {
+    double low, high;
+} Range;
+
+/* Clopper and Pearson's limits for a mean of values from `least` to 1. Values between the two ends
+ * vary less than outcomes at the ends, so the limits suit them too. */
+static Range binomial_range(double mean, double least, double repeats, double tail) {
+    double hits = repeats * (mean - least) / (1 - least), misses = repeats - hits;
+    double low = hits > 1e-6 ? gsl_cdf_beta_Pinv(tail, hits, misses + 1) : 0;
+    double high = misses > 1e-6 ? 1 - gsl_cdf_beta_Pinv(tail, misses, hits + 1) : 1;
+    /* GSL gives NaN where a limit is too near its end to be found. */
+    return (Range){least + (1 - least) * fmax(low, 0), least + (1 - least) * fmin(high, 1)};
+}
+
+/* Outcomes that happen to agree have no spread, and still leave their rate open. */
+static void allow_for_unseen_outcomes(Interval *interval, const Samples *samples, Measure measure,
+                                      Moments m, double tail) {
+    double least = samples->is_positive ? 0 : -1;
+    tail /= samples->theirs_is_share ? 2 : 1;
+    Range ours = binomial_range(m.ours, least, m.count, tail), range = ours;
+    Range theirs = samples->theirs_is_share ? binomial_range(m.theirs, least, m.count, tail)
+                                            : (Range){m.theirs, m.theirs};
+    if (measure == OF_DIFFERENCE)
+        range = (Range){ours.low - theirs.high, ours.high - theirs.low};
+    else if (measure == OF_RATIO)
+        range = (Range){ours.low / theirs.high, ours.high / theirs.low};
+    interval->low = fmin(interval->low, range.low);
+    interval->high = fmax(interval->high, range.high);
+    if (measure == OF_VALUE) {
+        interval->low = fmax(interval->low, least);
+        interval->high = fmin(interval->high, 1);
+    }
+}
+
 Interval interval_of(const Samples *samples, Measure measure, Scope scope, double tail) {
     Moments m = moments_of(samples->values, measure == OF_RATIO ? NAN : measure == OF_DIFFERENCE);
     double estimate = measure == OF_RATIO ? m.weight : m.ours - m.weight * m.theirs;
     Interval interval = {isfinite(estimate) ? estimate : NAN, NAN, NAN, m.theirs};
-    double repeats = fmin(m.count, (double)samples->repeats);
+    double repeats = m.count;
     if (repeats < 2 || !isfinite(estimate) || !isfinite(m.variance))
         return interval;
     Reach reach = over_repeats(m, repeats, tail);
@@ -157,6 +191,8 @@ Interval interval_of(const Samples *samples, Measure measure, Scope scope, doubl
     set_limits(&interval, samples, measure, m, reach);
     if (corrects && samples->is_proportion)
         allow_for_unseen_rows(&interval, -log(tail) / samples->tested_rows / unit);
+    if (samples->is_share)
+        allow_for_unseen_outcomes(&interval, samples, measure, m, tail);
     if (samples->is_positive && measure != OF_DIFFERENCE)
         interval.low = fmax(interval.low, 0);
     return interval;

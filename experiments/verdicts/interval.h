@@ -14,17 +14,18 @@ typedef enum {
     ON_NEW_DATA /* the same on other rows from their source */
 } Scope;
 
-/* A trial that diverged has the worst value there is: infinity, of the sign that is bad for its
- * metric. */
+/* The worst value there is, as after divergence, is the infinity that is bad for the metric. */
 typedef struct {
     double ours, theirs;
 } Sample;
 
 typedef struct {
-    GArray *values;     /* Sample: one for each repeat, or the same number of them for each */
-    size_t repeats;     /* the independent ones */
-    bool is_positive;   /* the quantity cannot be negative */
-    bool is_proportion; /* it is a share of the test rows, such as an error */
+    GArray *values;       /* Sample: one for each repeat */
+    size_t repeats;       /* the independent ones */
+    bool is_positive;     /* the quantity cannot be negative */
+    bool is_proportion;   /* it is a share of the test rows, such as an error */
+    bool is_share;        /* it is the mean of a few outcomes of 0 or 1, or of -1 unless positive */
+    bool theirs_is_share; /* the other side is one too */
 
     size_t folds;         /* of each repeat; 0 if no rows were held out, 1 for a fixed test part */
     GArray *fold_values;  /* Sample: one for each fold of each repeat */

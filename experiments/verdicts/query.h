@@ -3,6 +3,6 @@
 
 #include "verdicts/evidence.h"
 
-/* Fills `samples`, whose repeats and folds are set, with the query's rows. They are refused if the
- * query may have lost sight of a trial. */
+/* Runs the query on each repeat alone, and fills `samples`, whose repeats and folds are set. They
+ * are refused unless the query counts each trial of the comparison and no other. */
 Lack read_query(Samples *samples, const Inquiry *inquiry, const Comparison *comparison);

@@ -58,18 +58,24 @@ static bool names_key(char *const *filter, const char *key) {
     return false;
 }
 
+/* A key that it lacks is no bar if the filter names other keys that pick it, as in
+ * "solver=batch, c=search". */
+static bool is_on_other_side(const StoredCell *cell, char *const *named) {
+    bool is_picked = false;
+    for (char *const *one = named; *one; one++)
+        is_picked |= cell_has_keys(cell, (char *[]){*one, NULL});
+    return is_picked && cell_meets(cell, named);
+}
+
+static void note_unpaired(Selection *selection, const StoredCell *cell) {
+    selection->unpaired = selection->unpaired ? selection->unpaired : cell;
+}
+
 /* Two cells are compared if they agree on whatever is swept in both and not named by `theirs`. */
 static bool are_counterparts(const Inquiry *inquiry, const StoredCell *ours,
                              const StoredCell *theirs) {
     char *const *named = inquiry->spec->theirs;
-    if (ours == theirs || !cell_meets(theirs, named))
-        return false;
-    /* A key that it lacks is no bar if the filter names other keys that pick it, as in
-     * "solver=batch, c=search". */
-    bool is_picked = false;
-    for (char *const *one = named; *one; one++)
-        is_picked |= cell_has_keys(theirs, (char *[]){*one, NULL});
-    if (!is_picked)
+    if (ours == theirs || !is_on_other_side(theirs, named))
         return false;
     if ((!names_key(named, "dataset") && !cells_agree(ours, theirs, "dataset")) ||
         (!names_key(named, "method") && !names_key(named, "algorithm") &&
@@ -151,6 +157,22 @@ static void add_sweep(Selection *selection, const Inquiry *inquiry, const GPtrAr
         comparison = comparison ? comparison : add_comparison(selection, first);
         g_ptr_array_add(comparison->cells, ours->pdata[i]);
     }
+    if (!comparison)
+        note_unpaired(selection, first);
+}
+
+static void add_counterparts(Selection *selection, const Inquiry *inquiry, const StoredCell *cell,
+                             const GPtrArray *selected) {
+    /* A setting that both sides select is in the claim as the others' partner. */
+    bool is_paired = is_on_other_side(cell, inquiry->spec->theirs);
+    for (guint i = 0; i < selected->len; i++) {
+        if (!are_counterparts(inquiry, cell, selected->pdata[i]))
+            continue;
+        add_pair(selection, inquiry, cell, selected->pdata[i], 0);
+        is_paired = true;
+    }
+    if (!is_paired)
+        note_unpaired(selection, cell);
 }
 
 static void add_cell(Selection *selection, const Inquiry *inquiry, const StoredCell *cell,
@@ -161,13 +183,14 @@ static void add_cell(Selection *selection, const Inquiry *inquiry, const StoredC
         add_pair(selection, inquiry, cell, NULL, 0);
     else if (spec->reference == AGAINST_METRIC)
         add_pair(selection, inquiry, cell, cell, 0);
-    else if (spec->reference == AGAINST_PUBLISHED && paper)
-        add_pair(selection, inquiry, cell, NULL, paper->value);
     else if (spec->reference == AGAINST_CURVE)
         add_steps(selection, inquiry, cell);
-    for (guint i = 0; spec->reference == AGAINST_CELLS && i < selected->len; i++)
-        if (are_counterparts(inquiry, cell, selected->pdata[i]))
-            add_pair(selection, inquiry, cell, selected->pdata[i], 0);
+    else if (spec->reference == AGAINST_CELLS)
+        add_counterparts(selection, inquiry, cell, selected);
+    else if (paper)
+        add_pair(selection, inquiry, cell, NULL, paper->value);
+    else
+        note_unpaired(selection, cell);
 }
 
 static bool is_by_dataset(const ClaimSpec *spec) {
@@ -192,7 +215,8 @@ static bool is_picked_by(const StoredCell *cell, char *const *filter) {
 
 Selection select_comparisons(const Inquiry *inquiry) {
     const ClaimSpec *spec = inquiry->spec;
-    Selection selection = {g_ptr_array_new_with_free_func(comparison_free), g_ptr_array_new(), 0};
+    Selection selection = {.comparisons = g_ptr_array_new_with_free_func(comparison_free),
+                           .unbounded = g_ptr_array_new()};
     g_autoptr(GPtrArray) selected = cells_select(inquiry->cells, inquiry->only);
     if (spec->sql) {
         add_queries(&selection, spec, selected);
@@ -235,6 +259,39 @@ const char *unmet_condition(const Inquiry *inquiry, const Selection *selection) 
     const char *unmet = first_unmet(inquiry->only, inquiry->cells);
     unmet = unmet ? unmet : first_unmet(inquiry->ours, ours);
     return unmet ? unmet : first_unmet(inquiry->spec->theirs, theirs);
+}
+
+/* Whether they name a key and have no value for it in common. */
+static bool filters_conflict(char *const *first, char *const *second) {
+    for (char *const *condition = first; *condition; condition++) {
+        g_autofree char *key = g_strndup(*condition, strcspn(*condition, "="));
+        bool is_shared = !names_key(second, key);
+        for (char *const *other = first; *other && !is_shared; other++)
+            is_shared = names_key((char *[]){*other, NULL}, key) &&
+                        g_strv_contains((const char *const *)second, *other);
+        if (!is_shared)
+            return true;
+    }
+    return false;
+}
+
+char *describe_unpaired(const Inquiry *inquiry, const Selection *selection) {
+    const ClaimSpec *spec = inquiry->spec;
+    if (selection->unpaired) {
+        g_autofree char *label = label_of_cell(selection->unpaired, inquiry->cells);
+        return g_strdup_printf("the run has no %s to compare with %s",
+                               spec->reference == AGAINST_PUBLISHED ? "published value" : "setting",
+                               label);
+    }
+    for (guint i = 0; spec->reference == AGAINST_PUBLISHED && i < inquiry->published->len; i++) {
+        const Published *paper = inquiry->published->pdata[i];
+        g_auto(GStrv) filter = split_list(paper->filter);
+        if (!paper->cell && g_str_equal(paper->metric, spec->metric) &&
+            !filters_conflict(filter, inquiry->only) && !filters_conflict(filter, inquiry->ours))
+            return g_strdup_printf("the run has no setting for the published value at %s",
+                                   paper->filter);
+    }
+    return NULL;
 }
 
 char *comparison_label(const Inquiry *inquiry, const Comparison *comparison) {

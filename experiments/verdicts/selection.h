@@ -21,9 +21,10 @@ typedef struct {
 } Comparison;
 
 typedef struct {
-    GPtrArray *comparisons; /* Comparison */
-    GPtrArray *unbounded;   /* the cells whose bound says nothing at any step */
-    size_t empty_bounds;    /* comparisons that are left out for that, over all cells */
+    GPtrArray *comparisons;     /* Comparison */
+    GPtrArray *unbounded;       /* the cells whose bound says nothing at any step */
+    const StoredCell *unpaired; /* the first selected cell that has no other side, or NULL */
+    size_t empty_bounds;        /* comparisons that are left out for that, over all cells */
 } Selection;
 
 void selection_clear(Selection *selection);
@@ -34,6 +35,10 @@ Selection select_comparisons(const Inquiry *inquiry);
 
 /* A condition of the claim's filters that no setting meets, or NULL. */
 const char *unmet_condition(const Inquiry *inquiry, const Selection *selection);
+
+/* Names a selected setting without its other side, or a published value that the claim is about and
+ * no setting has. NULL if there is neither. */
+char *describe_unpaired(const Inquiry *inquiry, const Selection *selection);
 
 /* Which comparison this is, in words. */
 char *comparison_label(const Inquiry *inquiry, const Comparison *comparison);
