@@ -27,10 +27,10 @@ typedef struct {
     bool is_timed;                  /* it is about this machine */
 
     Reading found;
-    bool fell_short; /* it is not reproduced or inconclusive by an interval, and not for want of one
-                      */
-    const char *scope;       /* "new data" or "this sample"; NULL unless the data is a file's */
-    Reading other;           /* in the other scope, if rows were held out */
+    bool fell_short;   /* some comparison has an interval, and that does not bear the claim out
+                        */
+    const char *scope; /* "new data" or "this sample"; NULL unless the data is a file's */
+    Reading other;     /* in the other scope, if rows were held out */
     const char *other_scope; /* or NULL */
     size_t repeats;          /* behind the estimate */
     char *wanted;            /* what the estimate is and should be: "difference < 0" */

@@ -184,6 +184,16 @@ static void describe_empty_bounds(GString *detail, const Inquiry *inquiry,
     }
 }
 
+static void describe_unmeasured(GString *detail, const Inquiry *inquiry, const GPtrArray *cells) {
+    if (!cells->len)
+        return;
+    g_autofree char *label = label_of_cell(cells->pdata[0], inquiry->cells);
+    g_string_append_printf(detail,
+                           "%s%u of the settings have no such %s and are not counted, first (%s)",
+                           detail->len ? "; " : "", cells->len,
+                           inquiry->spec->reference == AGAINST_CURVE ? "curve" : "metric", label);
+}
+
 static Reading reading_of(const Finding *finding) {
     Interval interval = finding->interval;
     return (Reading){finding->verdict, interval.estimate, interval.low, interval.high};
@@ -254,6 +264,7 @@ void decide(Judgement *judgement, const Inquiry *inquiry, const char *absent, bo
         name_scopes(judgement, &test);
     }
     describe_empty_bounds(detail, inquiry, &selection);
+    describe_unmeasured(detail, inquiry, selection.unmeasured);
     if (test.lack.reason) {
         judgement->so_far = deciding ? deciding->finding.verdict : NOT_RUN;
         judgement->found.verdict = test.lack.verdict;

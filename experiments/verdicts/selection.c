@@ -14,6 +14,7 @@ static void comparison_free(void *pointer) {
 void selection_clear(Selection *selection) {
     g_ptr_array_unref(selection->comparisons);
     g_ptr_array_unref(selection->unbounded);
+    g_ptr_array_unref(selection->unmeasured);
 }
 
 static Comparison *add_comparison(Selection *selection, const StoredCell *ours) {
@@ -24,21 +25,30 @@ static Comparison *add_comparison(Selection *selection, const StoredCell *ours) 
     return comparison;
 }
 
-/* Only trials that ended well can show that a setting has no such metric. */
-static bool lacks_metric(const Inquiry *inquiry, const StoredCell *cell, const char *metric) {
+static void note_unmeasured(Selection *selection, const StoredCell *cell) {
+    if (!g_ptr_array_find(selection->unmeasured, cell, NULL))
+        g_ptr_array_add(selection->unmeasured, (StoredCell *)cell);
+}
+
+/* Only trials that ended well can show that a setting has no such metric. It is then noted. */
+static bool lacks_metric(Selection *selection, const Inquiry *inquiry, const StoredCell *cell,
+                         const char *metric) {
     static const char sql[] =
         "WITH good AS (SELECT id FROM slots CROSS JOIN trials ON id = trial"
         " WHERE cell = ?1 AND status = 'ok') SELECT EXISTS (SELECT 1 FROM good) AND NOT EXISTS"
         " (SELECT 1 FROM good CROSS JOIN measurements ON trial = id AND metric = ?2)";
-    return database_integer(inquiry->database, sql, "is", cell->id, metric);
+    bool lacks = database_integer(inquiry->database, sql, "is", cell->id, metric);
+    if (lacks)
+        note_unmeasured(selection, cell);
+    return lacks;
 }
 
 static void add_pair(Selection *selection, const Inquiry *inquiry, const StoredCell *ours,
                      const StoredCell *theirs, double number) {
     const ClaimSpec *spec = inquiry->spec;
     const char *their_metric = spec->reference == AGAINST_METRIC ? spec->other : spec->metric;
-    if (!*spec->reach && (lacks_metric(inquiry, ours, spec->metric) ||
-                          (theirs && lacks_metric(inquiry, theirs, their_metric))))
+    if (!*spec->reach && (lacks_metric(selection, inquiry, ours, spec->metric) ||
+                          (theirs && lacks_metric(selection, inquiry, theirs, their_metric))))
         return;
     for (guint i = 0; i < MAX(g_strv_length(spec->reach), 1); i++) {
         Comparison *comparison = add_comparison(selection, ours);
@@ -126,8 +136,12 @@ static void add_steps(Selection *selection, const Inquiry *inquiry, const Stored
         }
     }
     selection->empty_bounds += empty;
-    if (empty && selection->comparisons->len == before)
+    if (selection->comparisons->len > before)
+        return;
+    if (empty)
         g_ptr_array_add(selection->unbounded, (StoredCell *)cell);
+    else
+        note_unmeasured(selection, cell);
 }
 
 static bool differ_only_in(const StoredCell *first, const StoredCell *second, const char *key) {
@@ -146,7 +160,8 @@ static void add_sweep(Selection *selection, const Inquiry *inquiry, const GPtrAr
                       guint index) {
     const StoredCell *first = ours->pdata[index];
     const char *key = inquiry->spec->slope_over;
-    if (!differ_only_in(first, first, key) || lacks_metric(inquiry, first, inquiry->spec->metric))
+    if (!differ_only_in(first, first, key) ||
+        lacks_metric(selection, inquiry, first, inquiry->spec->metric))
         return;
     Comparison *comparison = NULL;
     for (guint i = 0; i < ours->len; i++) {
@@ -216,7 +231,8 @@ static bool is_picked_by(const StoredCell *cell, char *const *filter) {
 Selection select_comparisons(const Inquiry *inquiry) {
     const ClaimSpec *spec = inquiry->spec;
     Selection selection = {.comparisons = g_ptr_array_new_with_free_func(comparison_free),
-                           .unbounded = g_ptr_array_new()};
+                           .unbounded = g_ptr_array_new(),
+                           .unmeasured = g_ptr_array_new()};
     g_autoptr(GPtrArray) selected = cells_select(inquiry->cells, inquiry->only);
     if (spec->sql) {
         add_queries(&selection, spec, selected);

@@ -21,8 +21,9 @@ typedef struct {
 } Comparison;
 
 typedef struct {
-    GPtrArray *comparisons;     /* Comparison */
-    GPtrArray *unbounded;       /* the cells whose bound says nothing at any step */
+    GPtrArray *comparisons; /* Comparison */
+    GPtrArray *unbounded;   /* the cells whose bound says nothing at any step */
+    GPtrArray *unmeasured;  /* the cells that are left out for lack of the metric or the bound */
     const StoredCell *unpaired; /* the first selected cell that has no other side, or NULL */
     size_t empty_bounds;        /* comparisons that are left out for that, over all cells */
 } Selection;

@@ -25,6 +25,26 @@ train = 120
 test = 80
 """
 
+FITS = """
+[experiment]
+kind = regression
+repeats = 20
+[data]
+dim = 6
+rank = 3
+train = 200
+test = 200
+[score]
+curve = all
+[method good]
+use = flat
+solver = batch
+[method none]
+use = flat
+solver = batch
+max_iterations = 0
+"""
+
 SWEEP = REGRESSION + """
 [method flat]
 solver = batch, online

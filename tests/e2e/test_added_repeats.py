@@ -100,7 +100,8 @@ def test_controls_run_outside_the_views(lab):
 @pytest.mark.parametrize("control, status, message", [
     ("data.noise=1.001", 1, "1 claims are reproduced under their controls"),
     ("sgd.c=7", 1, "1 controls could not be judged"),
-    ("sgd.cc=7", 2, "the control of close, clear: --set sgd.cc=7: unknown key"),
+    ("experiment.repeats=1", 1, "1 controls could not be judged"),
+    ("sgd.c=soon", 2, "the control of close, clear: --set sgd.c=soon"),
 ])
 def test_a_control_that_does_not_bite_is_an_error(lab, control, status, message):
     lab.run(BUDGETED, "--set", f"clear.control={control}")

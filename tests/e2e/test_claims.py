@@ -36,7 +36,7 @@ def test_true_claims_are_reproduced_and_false_ones_are_not(lab):
         "paper": "this = lambda=0.5; below = published",
         "query": "only = method=polar; sql = SELECT value FROM results WHERE"
                  " experiment = :experiment AND dataset = :dataset"
-                 " AND metric = 'noise_floor'; above = 0",
+                 " AND method = 'polar' AND metric = 'noise_floor'; above = 0",
         "other_fails": "this = lambda=0.5; below = method=wild",
         "fails": "this = method=wild; above = 1000",
     }
@@ -47,7 +47,8 @@ def test_true_claims_are_reproduced_and_false_ones_are_not(lab):
         "itself": "this = lambda=0; metric = noise_floor; below = lambda=0.5",
         "one_of_many": "this = method=polar; below = 1",
         "diverges": "this = method=wild; below = lambda=0, method=polar",
-        "null": "only = method=polar; sql = VALUES (NULL), (1), (1); above = 0",
+        "negative": "only = method=polar; sql = SELECT -3 - value FROM results WHERE"
+                    " method = 'polar' AND metric = 'noise_floor'; below = -2; factor = 10",
         "outside": "this = lambda=0; metric = iterations; between = 5000:",
     }
     assert verdicts(lab, **true, **false) == {
@@ -80,6 +81,8 @@ def test_a_curve_is_held_to_its_bound_at_every_step(lab):
             "[claim bound]\nunder = theorem1\n[claim limit]\nunder = theorem3\n")
     assert lab.rows("SELECT claim, verdict FROM claims") == [
         ("bound", "reproduced"), ("limit", "not reproduced")]
+    assert "no such curve and are not counted, first (sgd, average=all)" in lab.call(
+        "claims", "-v").stdout
 
 
 def test_a_bound_that_says_nothing_is_not_counted(lab):
@@ -122,6 +125,8 @@ def test_a_stand_in_says_so_and_does_not_count(lab):
     ("below = 1\nreach = 1\nreach_in = pases", "did you mean 'passes'"),
     ("below = 1\nscope = sampel", "did you mean 'sample'"),
     ("below = 1\ncontrol = c=1", "SECTION.KEY=VALUE"),
+    ("below = 1\ncontrol = polar.lamda=1", "did you mean 'lambda'"),
+    ("below = 1\ncontrol = polr.lambda=1", "did you mean 'polar'"),
 ])
 def test_a_bad_claim_is_refused_before_any_work(lab, check, message):
     assert message in lab.run(BASE + "[claim c]\ntext = Words.\n" + check, status=2).stderr

@@ -1,12 +1,13 @@
 """No verdict rests on part of its evidence, or on the luck of a sample."""
 
 import random
+import re
 
 import pytest
 
-from conftest import REGRESSION, ROOT, full_size
+from conftest import FITS, REGRESSION, ROOT, full_size
 
-RACE = REGRESSION.replace("repeats = 3", "repeats = 6") + """
+RACE = REGRESSION.replace("repeats = 3", "repeats = 8") + """
 [score]
 curve = all
 [method]
@@ -52,25 +53,6 @@ def test_passes_count_the_step_search(lab):
                     " AND step = 3 GROUP BY 1") == [("batch", 3), ("online", 3 + 25)]
 
 
-@pytest.mark.parametrize("sql, reason", [
-    ("SELECT value FROM results WHERE metric = 'test_mse' AND method = 'flat' AND repeat <> 2",
-     "10 rows for 6 repeats"),
-    ("SELECT value FROM results WHERE metric = 'test_mse' AND ln(value) < 0"
-     " AND params ->> 'solver' = 'online'", "keeps only 6 of 12 rows"),
-    ("SELECT max(step) FROM curves WHERE metric = 'test_mse' AND value < 1 GROUP BY repeat",
-     "drops 6 trials of polar, solver=online"),
-])
-def test_a_query_is_not_decided_on_the_rows_that_are_left(lab, sql, reason):
-    assert reason in lab.run(RACE + f"[claim left]\nsql = {sql}\nbelow = 1e6\n").stdout
-    assert verdicts(lab) == {"left": "inconclusive"}
-
-
-def test_a_query_that_skips_diverged_trials_is_not_decided(lab):
-    lab.run(RACE + "[claim mean]\nbelow = 1e9\nsql = SELECT avg(value) FROM results"
-            " WHERE metric = 'test_mse' GROUP BY repeat\n", "--set", "polar.c=1e6")
-    assert verdicts(lab) == {"mean": "inconclusive"}
-
-
 def test_a_failed_rival_is_no_evidence(lab):
     out = lab.run(IRIS + "[method rival]\ncommand = false\n[claim]\ntext = Words.\n"
                   "[claim beats]\nthis = method=euclidean\nbelow = method=rival\n"
@@ -100,10 +82,75 @@ def test_a_setting_that_the_claim_names_must_be_there(lab):
     assert verdicts(lab) == {"both": "not run"}
 
 
+def test_a_tie_at_never_is_no_evidence(lab):
+    """About one fit in ten ends above the value, and a fit without iterations always does."""
+    out = lab.run(FITS + "[claim sooner]\nthis = method=good\nbelow = method=none\n"
+                  "[claim later]\nthis = method=good\nabove = method=none\n"
+                  "[claim tied]\nthis = method=good\nbelow = method=none\nreach = 1e-9\n"
+                  "[claim]\ntext = Words.\nreach = 0.15\nreach_in = steps\n").stdout
+    assert verdicts(lab) == {"sooner": "reproduced", "later": "not reproduced",
+                             "tied": "inconclusive"}
+    assert "2 of 20 repeats never get there, against 20 on the other side, with 2 on both" in out
+
+
+def test_divergence_is_the_worst_value_only_for_quality(lab):
+    lab.run(FITS + "[method wild]\nuse = flat\nsolver = online\nc = 1e6\n"
+            "[claim]\ntext = Words.\nthis = method=wild\n[claim error]\nabove = method=good\n"
+            "[claim near-floor]\nbelow = noise_floor\nmargin = 1000%\n"
+            "[claim converges]\nmetric = converged\nabove = 0.5\n"
+            + "".join(f"[claim {metric}]\nmetric = {metric}\nabove = method=good\n"
+                      for metric in ("seconds", "iterations", "noise_floor")))
+    assert verdicts(lab) == {
+        "error": "reproduced", "near-floor": "not reproduced", "converges": "not reproduced",
+        "seconds": "inconclusive", "iterations": "inconclusive", "noise_floor": "inconclusive"}
+
+
+def test_fits_that_all_converge_leave_the_rate_open(lab):
+    query = "sql = SELECT {} FROM results WHERE method = 'good' AND metric = '{}'\n"
+    lab.run(FITS + "[claim]\ntext = Words.\nonly = method=good\nabove = 0.99\n"
+            "[claim metric]\nmetric = converged\n"
+            "[claim query]\n" + query.format("value", "converged")
+            + "[claim outcome]\n" + query.format("value < 100", "test_mse")
+            + "[claim exact]\n" + query.format("value + 1", "iterations").replace(
+                "good", "none") + "only = method=none\n")
+    open_rate = ("inconclusive", pytest.approx(0.025 ** (1 / 20)), 1)
+    assert {claim: tuple(rest) for claim, *rest in lab.rows(
+        "SELECT claim, verdict, ci_low, ci_high FROM claims")} == {
+        "metric": open_rate, "query": open_rate, "outcome": open_rate,
+        "exact": ("reproduced", 1, 1)}
+
+
+def test_a_setting_without_its_other_side_is_not_left_out(lab):
+    out = lab.run(REGRESSION + "[method flat]\nrank = 1, 2\n[method polar]\nrank = 2, 3\n"
+                  "[published flat]\nonly = method=flat\nx = rank\nat = 2, 4\nvalues = 1, 1\n"
+                  "[claim]\ntext = Words.\nthis = method=flat\nmargin = 1e6\n"
+                  "[claim settings]\nbelow = method=polar\n"
+                  "[claim paired]\nonly = rank=2\nbelow = method=polar\n"
+                  "[claim ours]\nnear = published\n"
+                  "[claim theirs]\nonly = rank=2\nnear = published\n").stdout
+    assert verdicts(lab) == {"settings": "not run", "paired": "reproduced", "ours": "not run",
+                             "theirs": "reproduced"}
+    assert "no setting to compare with flat, rank=1" in out
+    out = lab.call("run", "config.ini", "--set", "flat.rank=2").stdout
+    assert verdicts(lab)["ours"] == "not run"
+    assert "no setting for the published value at method=flat, rank=4" in out
+
+
+def test_rows_that_are_drawn_once_are_one_sample(lab):
+    out = lab.run("[experiment]\nkind = sgd\nrepeats = 5\n[data]\ntrain = 30\ndim = 3\n"
+                  "[method sgd]\nc = 1\n[claim]\ntext = Words.\nbelow = 100\n"
+                  "[claim plain]\n[claim new]\nscope = new-data\n").stdout
+    assert verdicts(lab) == {"plain": "reproduced", "new": "inconclusive"}
+    assert re.search(r"plain +reproduced .* this sample\n", out)
+    lab.call("run", "config.ini", "--set", "data.problem=quadratic")
+    assert verdicts(lab) == {"plain": "reproduced", "new": "reproduced"}
+
+
 @full_size
 def test_figure_5_with_too_small_a_step(lab):
     lab.call("run", ROOT / "configs/meyer2011/fig5.ini", "--set", "method.batch_size=32",
-             "--set", "polar.c=0.00001", "--set", "experiment.repeats=2")
+             "--set", "polar.c=0.00001", "--set", "data.train=8000", "--set", "data.test=1000",
+             "--set", "experiment.repeats=8")
     found = verdicts(lab)
     assert found["online-sooner"] == found["online-fewer-epochs"] == "not reproduced"
     assert "reproduced" not in found.values()

@@ -43,11 +43,25 @@ def test_agreement_has_each_published_value_beside_ours(lab):
     columns = "params, mean, ci_low, ci_high"
     ours = lab.rows(f"SELECT {columns} FROM summary WHERE metric = 'test_mse'")[:2]
     assert lab.rows(f"SELECT {columns.replace('mean', 'ours')}, published FROM agreement") == [
-        (*ours[0], 1000), (*ours[1], 2000)]
+        (*ours[0], 1000), (*ours[1], 2000), ('{"lambda":0.9}', None, None, None, 3000)]
     lab.call("report")
     page = (lab.folder / "results/index.html").read_text()
-    assert "Of 2 published values of test_mse, ours are within 25% of 0" in page
+    assert "no result for 1. Of the other 2, ours are within 25% of 0" in page
     assert float(re.search(r"the mean gap is (\S+)\.<", page)[1]) == pytest.approx(1500, rel=0.05)
+
+
+def test_agreement_keeps_the_values_that_it_cannot_compare(lab):
+    lab.run(REGRESSION.replace("repeats = 3", "repeats = 10")
+            + "[method flat]\nsolver = online\nepochs = 3\nc = 0.1, 4\n"
+            "[published flat]\nonly = method=flat\nx = c\nat = 0.1, 4, 7\nvalues = 1, 2, 3\n")
+    diverged = lab.one("SELECT count(*) FROM planned WHERE status = 'diverged'")
+    assert 0 < diverged < 10
+    assert lab.rows("SELECT method, params ->> 'c', published, ours IS NULL, failed"
+                    " FROM agreement") == [
+        ("flat", 0.1, 1, 0, 0), ("flat", 4, 2, 1, diverged), ("flat", 7, 3, 1, 0)]
+    lab.call("report")
+    assert ("Of 3 published values of test_mse, we have no result for 1, trials diverged or failed"
+            " for 1. Of the other 1,") in (lab.folder / "results/index.html").read_text()
 
 
 def test_reproduce_says_where_it_differs_from_the_record(lab):

@@ -3,6 +3,8 @@
 #include "support/check.h"
 #include "verdicts/comparison.h"
 
+#include <gsl/gsl_randist.h>
+
 static Samples samples_of(const Sample *values, guint count) {
     Samples samples = samples_new();
     g_array_append_vals(samples.values, values, count);
@@ -81,19 +83,88 @@ static void the_mean_of_squared_gaussians_is_covered(void **state) {
     assert_below(too_high / SIMULATIONS, 0.05);
 }
 
-static Verdict verdict_below(const Sample *values, guint count) {
-    g_auto(Samples) samples = samples_of(values, count);
+/* Repeats that ours wins by never, loses by never, ties at never, and loses by a finite gap. */
+static Verdict verdict_below(guint won, guint lost, guint tied, guint behind) {
+    const Sample kinds[] = {{1, INFINITY}, {INFINITY, 1}, {INFINITY, INFINITY}, {9, 1}};
+    const guint counts[] = {won, lost, tied, behind};
+    g_auto(Samples) samples = samples_new();
+    for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++)
+        for (guint i = 0; i < counts[k]; i++)
+            g_array_append_val(samples.values, kinds[k]);
+    samples.repeats = samples.values->len;
     Demand below = {OF_DIFFERENCE, -INFINITY, 0, .strict = true};
     return compare_samples(&samples, below, ON_SAMPLE, (Multiplicity){1, 1}).verdict;
 }
 
-static void a_worst_value_counts_against_its_own_side(void **state) {
-    double never = INFINITY;
-    assert_int_equal(verdict_below((Sample[]){{1, 9}, {1, 9}, {never, 9}}, 3), NOT_REPRODUCED);
-    assert_int_equal(verdict_below((Sample[]){{1, 9}, {1, 9}, {never, never}}, 3), NOT_REPRODUCED);
-    assert_int_equal(verdict_below((Sample[]){{1, never}, {1, never}, {1, 9}}, 3), REPRODUCED);
-    assert_int_equal(verdict_below((Sample[]){{9, 1}, {9, 1}, {9, never}}, 3), INCONCLUSIVE);
-    assert_int_equal(verdict_below((Sample[]){{1, never}}, 1), INCONCLUSIVE);
+/* The critical counts are 6 of 6 and 15 of 20. */
+static void worst_values_get_the_sign_test(void **state) {
+    assert_int_equal(verdict_below(5, 0, 0, 0), INCONCLUSIVE);
+    assert_int_equal(verdict_below(6, 0, 0, 0), REPRODUCED);
+    assert_int_equal(verdict_below(14, 3, 0, 3), INCONCLUSIVE);
+    assert_int_equal(verdict_below(15, 3, 0, 2), REPRODUCED);
+    assert_int_equal(verdict_below(6, 1, 0, 13), INCONCLUSIVE);
+    assert_int_equal(verdict_below(5, 1, 0, 14), NOT_REPRODUCED);
+    assert_int_equal(verdict_below(18, 0, 2, 0), REPRODUCED);
+    assert_int_equal(verdict_below(5, 0, 50, 0), INCONCLUSIVE);
+    assert_int_equal(verdict_below(0, 0, 50, 0), INCONCLUSIVE);
+}
+
+/* The data choose between the mean and the median, so the level is tried on both together. */
+static void sides_that_diverge_alike_are_seldom_told_apart(void **state) {
+    enum { REPEATS = 20, SIMULATIONS = 4000 };
+    static const double thresholds[] = {2.5, 2, 1, 0, -1};
+    psdlab_random random = psdlab_random_stream(1, "never", 1);
+    Demand below = {OF_DIFFERENCE, -INFINITY, 0, .strict = true};
+    for (size_t t = 0; t < G_N_ELEMENTS(thresholds); t++) {
+        double shares[NOT_RUN + 1] = {0};
+        for (int s = 0; s < SIMULATIONS; s++) {
+            Sample values[REPEATS];
+            for (int r = 0; r < REPEATS; r++) {
+                double draws[2];
+                psdlab_random_gaussians(&random, 2, draws);
+                values[r] = (Sample){draws[0] > thresholds[t] ? INFINITY : draws[0],
+                                     draws[1] > thresholds[t] ? INFINITY : draws[1]};
+            }
+            g_auto(Samples) samples = samples_of(values, REPEATS);
+            shares[compare_samples(&samples, below, ON_SAMPLE, (Multiplicity){1, 1}).verdict] +=
+                1.0 / SIMULATIONS;
+        }
+        assert_below(shares[REPRODUCED], 0.03);
+        assert_below(shares[NOT_REPRODUCED], 0.03);
+    }
+}
+
+static Interval interval_of_outcomes(guint hits, guint count, Measure measure) {
+    g_auto(Samples) samples = samples_new();
+    for (guint i = 0; i < count; i++)
+        g_array_append_vals(samples.values, &(Sample){i < hits, measure != OF_VALUE}, 1);
+    samples.repeats = count;
+    samples.is_share = samples.is_positive = true;
+    samples.theirs_is_share = measure != OF_VALUE;
+    return interval_of(&samples, measure, ON_SAMPLE, 0.025);
+}
+
+static void outcomes_that_agree_leave_their_rate_open(void **state) {
+    assert_near(interval_of_outcomes(5, 5, OF_VALUE).low, pow(0.025, 0.2), 1e-8);
+    assert_near(interval_of_outcomes(5, 5, OF_VALUE).high, 1, 0);
+    assert_near(interval_of_outcomes(0, 5, OF_VALUE).high, 1 - pow(0.025, 0.2), 1e-8);
+    assert_near(interval_of_outcomes(5, 5, OF_DIFFERENCE).low, pow(0.0125, 0.2) - 1, 1e-8);
+    assert_near(interval_of_outcomes(5, 5, OF_RATIO).high, pow(0.0125, -0.2), 1e-8);
+}
+
+static void the_rate_of_outcomes_is_covered(void **state) {
+    for (guint count = 5; count <= 320; count *= 4)
+        for (int percent = 1; percent < 100; percent += 7) {
+            double rate = percent / 100.0, too_low = 0, too_high = 0;
+            for (guint hits = 0; hits <= count; hits++) {
+                Interval interval = interval_of_outcomes(hits, count, OF_VALUE);
+                double chance = gsl_ran_binomial_pdf(hits, rate, count);
+                too_low += chance * !(interval.high >= rate);
+                too_high += chance * !(interval.low <= rate);
+            }
+            assert_below(too_low, 0.025);
+            assert_below(too_high, 0.025);
+        }
 }
 
 int main(void) {
@@ -104,7 +175,10 @@ int main(void) {
         cmocka_unit_test(a_fixed_test_part_allows_for_its_own_luck),
         cmocka_unit_test(no_mistake_in_a_few_rows_is_no_proof_of_none),
         cmocka_unit_test(the_mean_of_squared_gaussians_is_covered),
-        cmocka_unit_test(a_worst_value_counts_against_its_own_side),
+        cmocka_unit_test(worst_values_get_the_sign_test),
+        cmocka_unit_test(sides_that_diverge_alike_are_seldom_told_apart),
+        cmocka_unit_test(outcomes_that_agree_leave_their_rate_open),
+        cmocka_unit_test(the_rate_of_outcomes_is_covered),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,7 +20,7 @@ static const char *const claims[][2] = {
     {"slope", "this=method=a;metric=growing;slope_over=x;below=1"},
     {"reach", "this=method=a, x=1;metric=loss;reach=50;reach_in=passes;below=method=b"},
     {"bound", "this=method=a, x=1;metric=loss;under=bound"},
-    {"query", "only=method=b;metric=plain;below=10;sql=SELECT value FROM results"
+    {"query", "only=method=a, x=1;metric=plain;below=10;sql=SELECT value FROM results"
               " WHERE method = 'a' AND params ->> 'x' = 1 AND metric = 'plain'"},
     {"skewed", "this=method=a, x=1;metric=skewed;below=1"},
     {"skewed ratio", "this=method=a, x=1;metric=skewed;below=method=b;factor=1"},
