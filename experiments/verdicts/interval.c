@@ -167,7 +167,8 @@ static void allow_for_unseen_outcomes(Interval *interval, const Samples *samples
 }
 
 Interval interval_of(const Samples *samples, Measure measure, Scope scope, double tail) {
-    Moments m = moments_of(samples->values, measure == OF_RATIO ? NAN : measure == OF_DIFFERENCE);
+    double weight = measure == OF_DIFFERENCE ? 1 : 0;
+    Moments m = moments_of(samples->values, measure == OF_RATIO ? NAN : weight);
     double estimate = measure == OF_RATIO ? m.weight : m.ours - m.weight * m.theirs;
     Interval interval = {isfinite(estimate) ? estimate : NAN, NAN, NAN, m.theirs};
     double repeats = m.count;
