@@ -1,3 +1,5 @@
+/* GLib's thread pool does not give results in order, and its idle threads outlive the call, which
+ * is unsafe in a program that forks its workers after reading. */
 #include "io/pipeline.h"
 
 #include "common/cores.h"

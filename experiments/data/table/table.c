@@ -1,3 +1,4 @@
+/* Text is read on several threads because reading is a third of a whole `fit --method sgd`. */
 #include "data/table/table.h"
 
 #include "common/text.h"
