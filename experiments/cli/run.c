@@ -14,6 +14,7 @@
 #include "run/execute.h"
 #include "run/pool.h"
 #include "store/absent_data.h"
+#include "store/plan_queries.h"
 #include "store/scripts.h"
 #include "verdicts/claims.h"
 
@@ -213,7 +214,7 @@ static bool run(char **arguments, const char *path, GError **error) {
         g_ptr_array_unref(plans);
         plans = plans_read(arguments, overrides, error);
     }
-    if (!plans)
+    if (!plans || !check_plan_queries(plans, error))
         return false;
     /* A shard's plan must not depend on any database. */
     if (!shard && !recall_absent_data(plans, path, error))

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "plan/overrides.h"
 #include "plan/sections.h"
-#include "store/database.h"
 
 #include <math.h>
 #include <string.h>
@@ -149,8 +148,6 @@ static char *checked_value(const Claim *claim, const IniEntry *entry, GError **e
     else if (g_str_equal(key, "factor"))
         ok = is_number(lowered, 1) ||
              fail_input(error, "%s: a factor is a number from 1 up", entry->origin);
-    else if (g_str_equal(key, "sql") && !database_would_read(entry->value, error))
-        return g_prefix_error(error, "%s: ", entry->origin), NULL;
     else
         return g_strdup(entry->value);
     return ok ? g_steal_pointer(&lowered) : NULL;

@@ -165,12 +165,6 @@ sqlite3_stmt *database_prepare_reading(Database *database, const char *sql, GErr
                                                                    : NULL;
 }
 
-bool database_would_read(const char *sql, GError **error) {
-    g_autoptr(Database) blank = database_open_scratch();
-    g_autoptr(sqlite3_stmt) statement = database_prepare_reading(blank, sql, error);
-    return statement != NULL;
-}
-
 bool database_check(Database *database, GError **error) {
     if (!database->failure)
         return true;

@@ -52,8 +52,6 @@ bool database_commit(Database *database, GError **error);
 
 /* A user's SQL, which must be one statement that only reads. The caller finalises it. */
 sqlite3_stmt *database_prepare_reading(Database *database, const char *sql, GError **error);
-/* The same check, against an empty database. */
-bool database_would_read(const char *sql, GError **error);
 
 /* On a failure, also rolls back any open transaction. */
 bool database_check(Database *database, GError **error);

@@ -46,10 +46,6 @@ static bool is_one_variable(const Settings *problem) {
     return settings_is(problem, "problem", "quadratic") || settings_is(problem, "problem", "power");
 }
 
-LabelType sgd_label_type(const Settings *problem) {
-    return settings_is(problem, "problem", "least-squares") ? LABEL_NUMBER : LABEL_CLASS;
-}
-
 size_t sgd_step_count(const Trial *trial) {
     return settings_size_or(trial->problem, "steps",
                             is_one_variable(trial->problem) ? 100000 : sample_count(trial));

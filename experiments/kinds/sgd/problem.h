@@ -17,7 +17,6 @@ typedef struct {
     GPtrArray *arrays; /* all that it owns */
 } SgdProblem;
 
-LabelType sgd_label_type(const Settings *problem);
 size_t sgd_step_count(const Trial *trial);
 bool check_sgd_problem(const Trial *trial, GError **error);
 

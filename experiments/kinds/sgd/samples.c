@@ -1,12 +1,15 @@
 #include "kinds/sgd/samples.h"
 
-#include "kinds/sgd/problem.h"
 #include "kinds/source_keys.h"
 #include "kinds/synthetic.h"
 #include "preprocess/kernel.h"
 
 #include <math.h>
 #include <string.h>
+
+LabelType sgd_label_type(const Settings *problem) {
+    return settings_is(problem, "problem", "least-squares") ? LABEL_NUMBER : LABEL_CLASS;
+}
 
 size_t sample_count(const Trial *trial) {
     return trial->dataset ? trial->dataset->rows : settings_size(trial->problem, "train");

@@ -4,6 +4,7 @@
 
 #include "kinds/folds.h"
 
+LabelType sgd_label_type(const Settings *problem);
 size_t sample_count(const Trial *trial);
 bool check_samples(const Trial *trial, GError **error);
 

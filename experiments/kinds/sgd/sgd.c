@@ -3,6 +3,7 @@
 #include "base/matrix.h"
 #include "kinds/kind.h"
 #include "kinds/sgd/runs.h"
+#include "kinds/sgd/samples.h"
 #include "kinds/sgd/theory.h"
 #include "preprocess/kernel.h"
 
