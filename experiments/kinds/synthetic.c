@@ -33,11 +33,6 @@ const Param synthetic_class_params[] = {
     {0},
 };
 
-size_t synthetic_rank(const Trial *trial) {
-    return settings_size_or(trial->problem, "rank",
-                            MAX(1, settings_size(trial->problem, "dim") / 2));
-}
-
 bool check_synthetic_rank(const Trial *trial, GError **error) {
     if (trial->dataset)
         return true;

@@ -21,8 +21,6 @@ static inline uint32_t *matrix_classes(Rows *rows) {
     return (uint32_t *)rows->classes;
 }
 
-/* The data's `rank` key, resolved. */
-size_t synthetic_rank(const Trial *trial);
 bool check_synthetic_rank(const Trial *trial, GError **error);
 
 /* x ~ N(0, I) and y = xᵀW*x (1 + ν), with ν of standard deviation `noise`. NULL on failure. */

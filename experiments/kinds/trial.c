@@ -1,7 +1,6 @@
 #include "kinds/trial.h"
 
 #include "base/memory.h"
-#include "kinds/synthetic.h"
 
 psdlab_random trial_stream(const Trial *trial, const char *purpose, size_t index) {
     return estimator_stream(&(Estimator){.seed = trial->seed, .repeat = trial->repeat}, purpose,
@@ -18,6 +17,11 @@ char *trial_data_key(const Trial *trial, bool is_for_all_repeats) {
         "%s%zu %p %" G_GUINT64_FORMAT, is_for_all_repeats ? CACHE_LASTING : "",
         is_for_all_repeats ? 0 : trial->repeat, (const void *)trial->dataset, trial->seed);
     return settings_append(source, trial->problem, trial->dataset ? "pairs|rank" : "pairs");
+}
+
+size_t synthetic_rank(const Trial *trial) {
+    return settings_size_or(trial->problem, "rank",
+                            MAX(1, settings_size(trial->problem, "dim") / 2));
 }
 
 /* A method that chooses its rank is not told the true one, and a kernel's rank is another matter.

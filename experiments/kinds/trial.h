@@ -26,6 +26,9 @@ Cache *trial_cache(void);
 /* Names the trial's data in that cache. It may be the same in all repeats. */
 char *trial_data_key(const Trial *trial, bool is_for_all_repeats);
 
+/* The `rank` key of synthetic data, resolved. */
+size_t synthetic_rank(const Trial *trial);
+
 Estimator trial_estimator(const Trial *trial, const Learner *learner);
 
 /* Refuses a trial whose arrays, of `numbers` doubles in all, cannot fit in memory. */

@@ -81,5 +81,5 @@ def test_what_cannot_work_is_refused_before_anything_is_written(lab):
     assert "a comma and a quote" in lab.call("compare", 'a,"b".csv', status=2).stderr
     assert "--out" in lab.call("compare", "mine.csv", "--out", "", status=2).stderr
     assert "takes no rank" in lab.call("fit", "mine.csv", "-o", "m", "--method", "euclidean",
-                                   "--rank", 2, status=2).stderr
+                                       "--rank", 2, status=2).stderr
     assert not list(lab.folder.rglob("*.db")) and not list(lab.folder.rglob("*.ini"))

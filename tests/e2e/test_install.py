@@ -87,9 +87,9 @@ def test_every_function_links_statically(prefix, tmp_path):
 
 def test_a_c_program_and_the_command_share_a_model(prefix, tmp_path):
     example = prefix / "share/doc/psdlab/docs/model_example.c"
-    out = shell(f"export PKG_CONFIG_PATH={prefix}/lib/pkgconfig; cc -std=c99 -Wall -Werror {example}"
-                " $(pkg-config --cflags --libs psdlab) && ./a.out &&"
-                f" printf '0.2,200\\n0.4,220\\n' | {prefix}/bin/psdlab predict fish.model -", tmp_path)
+    out = shell(f"""export PKG_CONFIG_PATH={prefix}/lib/pkgconfig
+        cc -std=c99 -Wall -Werror {example} $(pkg-config --cflags --libs psdlab) && ./a.out
+        (echo 0.2,200; echo 0.4,220) | {prefix}/bin/psdlab predict fish.model -""", tmp_path)
     assert out.split() == ["eel", "perch", "eel"]
 
 

@@ -20,7 +20,8 @@ Self = TypeVar("Self", bound="Estimator")
 
 
 def _as_text(value: object) -> str:
-    return ", ".join(map(str, value)) if isinstance(value, (list, tuple, np.ndarray)) else str(value)
+    values = value if isinstance(value, (list, tuple, np.ndarray)) else [value]
+    return ", ".join(map(str, values))
 
 
 class Estimator(BaseEstimator):
@@ -91,7 +92,7 @@ class Estimator(BaseEstimator):
         self.remarks_: str = model.info.remarks.decode()
         self.n_features_in_: int = model.info.column_count
         for name in "feature_names_in_", "classes_":
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
         if names := model.column_names():
             self.feature_names_in_ = np.array(names, dtype=object)
         if len(labels):

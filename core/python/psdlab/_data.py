@@ -52,7 +52,7 @@ class View:
         self.count, self.width = self.data.rows.count, self.data.rows.dim = X.shape
 
     def _address(self, values: Any, dtype: type) -> int:
-        array: NDArray[Any] = np.require(values, dtype, "CA")
+        array: NDArray[Any] = np.require(values, dtype, ["C", "A"])
         self.data.arrays.append(array)
         return array.ctypes.data
 

@@ -1,7 +1,7 @@
 """The estimators. A parameter that is None has the library's default."""
 
 import re
-from typing import Any, Optional, Union
+from typing import Any, ClassVar, Optional, Union
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +37,7 @@ class MetricLearner(TransformerMixin, Estimator):
         The method that ran, and how it ended and what it chose.
     """
 
-    _keys: Any = ("rank",)
+    _keys: ClassVar[tuple[str, ...]] = ("rank",)
 
     def __init__(self, method: Optional[str] = None, *, rank: Union[None, int, str] = None,
                  settings: Settings = None, random_state: Seed = None) -> None:
@@ -192,5 +192,6 @@ def load(path: FilePath) -> Union[MetricLearner, AveragedSGDClassifier, Averaged
     else:
         estimator = AveragedSGDClassifier() if names else AveragedSGDRegressor()
     are_integers = all(re.fullmatch("0|-?[1-9][0-9]{0,17}", name) for name in names)
-    estimator._adopt(model, np.array(names, dtype=object).astype(np.int64 if are_integers else object))
+    labels = np.array(names, dtype=object)
+    estimator._adopt(model, labels.astype(np.int64) if are_integers else labels)
     return estimator

@@ -17,7 +17,6 @@ from ._library import Info, Warn, call, library
 FilePath = Union[str, "os.PathLike[str]"]
 
 
-@Warn
 def _warn(_context: object, text: bytes) -> None:
     warnings.warn(text.decode(errors="replace"))
 
@@ -35,7 +34,7 @@ class Model(c_void_p):
         options.method = None if method is None else encoded(method)
         options.settings = texts(settings)
         options.seed = options.seed if seed is None else seed
-        options.warn = _warn
+        options.warn = Warn(_warn)
         model = cls()
         call(library.psdlab_model_fit, view.data, options, byref(model))
         return model

@@ -20,7 +20,7 @@ class Results(Mapping[str, "DataFrame"]):
     def __init__(self, path: FilePath) -> None:
         self._uri = Path(path).resolve(strict=True).as_uri() + "?mode=ro"
         with closing(sqlite3.connect(self._uri, uri=True)) as database:
-            found = database.execute("SELECT name FROM sqlite_master WHERE type = 'view'").fetchall()
+            found = list(database.execute("SELECT name FROM sqlite_master WHERE type = 'view'"))
         self._names = [name for name in _VIEWS if (name,) in found]
         if "summary" not in self._names:
             raise ValueError(f"{path} is not a psdlab results database")

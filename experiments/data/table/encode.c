@@ -8,7 +8,8 @@
 /* Neighbouring columns of plain numbers, or one column that has words, gaps or categories. */
 typedef struct {
     size_t column, features;
-    enum { PLAIN, NUMBER, CATEGORY, INDICATOR } kind;
+    const Column *described;
+    enum { PLAIN, ENCODED, INDICATOR } kind;
 } Run;
 
 static GArray *runs_of(const Encoding *encoding, const Cells *cells) {
@@ -16,13 +17,13 @@ static GArray *runs_of(const Encoding *encoding, const Cells *cells) {
     GArray *runs = g_array_new(false, false, sizeof(Run));
     for (size_t j = 0; j < schema->width; j++) {
         Run run = {encoding->source ? encoding->source[j] : j, column_features(&schema->columns[j]),
-                   PLAIN};
+                   &schema->columns[j], PLAIN};
         if (!run.features)
             continue;
         if (schema->columns[j].role == COLUMN_CATEGORY)
-            run.kind = run.features == 1 && !schema->fills_indicators ? INDICATOR : CATEGORY;
+            run.kind = run.features == 1 && !schema->fills_indicators ? INDICATOR : ENCODED;
         else if (plain_numbers(cells, run.column) < cells->rows)
-            run.kind = NUMBER;
+            run.kind = ENCODED;
         Run *last = runs->len ? &g_array_index(runs, Run, runs->len - 1) : NULL;
         if (last && !last->kind && !run.kind && last->column + last->features == run.column)
             last->features++;
@@ -32,8 +33,9 @@ static GArray *runs_of(const Encoding *encoding, const Cells *cells) {
     return runs;
 }
 
-/* A category of one value tells only whether it is there. Returns how many values are missing. */
-static size_t encode_row(const GArray *runs, const Cells *cells, size_t row, double *features) {
+/* Returns how many values are missing. */
+static size_t encode_row(const Schema *schema, const GArray *runs, const Cells *cells, size_t row,
+                         double *features) {
     size_t missing = 0;
     for (guint i = 0; i < runs->len; i++) {
         const Run *run = &g_array_index(runs, Run, i);
@@ -41,10 +43,8 @@ static size_t encode_row(const GArray *runs, const Cells *cells, size_t row, dou
         missing += isnan(value) && run->kind != INDICATOR;
         if (run->kind == PLAIN)
             memmove(features, cell_at(cells, row, run->column), run->features * sizeof value);
-        else if (run->kind != CATEGORY)
-            *features = run->kind == NUMBER ? value : value == 0;
-        for (size_t level = 0; run->kind == CATEGORY && level < run->features; level++)
-            features[level] = value < NO_CLASS ? (double)(value == (double)level) : NAN;
+        else
+            encode_value(schema, run->described, value, features);
         features += run->features;
     }
     return missing;
@@ -122,7 +122,8 @@ static bool encode_dense(Encoding *encoding, Cells *cells, const bool *kept, Dat
     for (size_t i = 0; i < rows; i++) {
         /* In the order that overwrites no row before its turn. */
         size_t row = dim > width ? rows - 1 - i : i;
-        encoding->missing += encode_row(runs, cells, row, beside ?: cells->values + row * dim);
+        encoding->missing +=
+            encode_row(encoding->schema, runs, cells, row, beside ?: cells->values + row * dim);
         if (beside)
             memcpy(cells->values + row * dim, beside, dim * sizeof *beside);
     }

@@ -36,7 +36,8 @@ def test_scikit_learns_checks_pass(estimator):
 def test_every_method_gives_the_map_that_it_embeds_by(method):
     model = MetricClassifier(method).fit(X[::2], y[::2])
     z = model.transform(X)
-    np.testing.assert_allclose(z, X @ model.components_.T + model.offset_, atol=1e-9, equal_nan=False)
+    np.testing.assert_allclose(z, X @ model.components_.T + model.offset_, atol=1e-9,
+                               equal_nan=False)
     assert model.score(X[1::2], y[1::2]) > 0.85 and model.method_ == method
 
 
@@ -50,9 +51,11 @@ def test_least_squares_is_near_the_closed_form():
     random = np.random.default_rng(0)
     rows = random.normal(size=(2000, 4)) * [1, 10, 100, 0.1] + 50
     targets = rows @ [1, -0.2, 0.03, 5] + 7 + random.normal(size=2000)
-    ours, exact = AveragedSGDRegressor(l2=0).fit(rows, targets), LinearRegression().fit(rows, targets)
+    ours = AveragedSGDRegressor(l2=0).fit(rows, targets)
+    exact = LinearRegression().fit(rows, targets)
     np.testing.assert_allclose(ours.coef_, exact.coef_, rtol=0.01)
-    np.testing.assert_allclose(ours.predict(rows), rows @ ours.coef_ + ours.intercept_)
+    np.testing.assert_allclose(ours.predict(rows), rows @ ours.coef_ + ours.intercept_,
+                               equal_nan=False)
 
 
 def test_a_grid_search_varies_parameters_and_keys_in_a_pipeline():
@@ -79,13 +82,15 @@ def test_the_storage_of_the_rows_changes_no_prediction(estimator):
 
 
 def test_wide_sparse_rows_are_hashed_and_keep_their_map():
-    rows = sparse.random(300, 200_000, density=1e-4, format="csr", random_state=np.random.default_rng(0))
+    rows = sparse.random(300, 200_000, density=1e-4, format="csr",
+                         random_state=np.random.default_rng(0))
     with pytest.warns(UserWarning, match="hashed into 2048"):
         model = MetricLearner("pca", rank=3).fit(rows, np.arange(300) % 2)
     np.testing.assert_allclose(model.transform(rows), rows @ model.components_.T + model.offset_,
                                atol=1e-12, equal_nan=False)
     saved = pickle.dumps(model)
-    assert len(saved) < 500_000 and (pickle.loads(saved).transform(rows) == model.transform(rows)).all()
+    assert len(saved) < 500_000
+    assert (pickle.loads(saved).transform(rows) == model.transform(rows)).all()
 
 
 def test_a_frame_equals_its_own_one_hot_matrix():

@@ -20,9 +20,9 @@ def table(command):
     random = np.random.default_rng(0)
     size = random.normal(size=300).round(3)
     size[0] = 2
+    kind = np.where(size > 0.5, "tall", np.where(size < -0.5, "low", "mid"))
     frame = pd.DataFrame({"id": range(300), "size": size, "zip": random.choice([2134, 90210], 300),
-                          "tint": random.choice(["red", "tan", "NA_"], 300),
-                          "kind": np.where(size > 0.5, "tall", np.where(size < -0.5, "low", "mid"))})
+                          "tint": random.choice(["red", "tan", "NA_"], 300), "kind": kind})
     frame.loc[5, "size"] = frame.loc[7, "tint"] = np.nan
     frame.to_csv("t.csv", index=False)
     return frame
@@ -40,7 +40,8 @@ def test_a_commands_model_predicts_alike_in_python(command, table, method):
     assert list(model.feature_names_in_) == ["size", "zip", "tint"]
     assert list(model.classes_) == ["low", "mid", "tall"]
     if method == "sgd":
-        assert list(model.classes_[model.decision_function(table).argmax(1)]) == list(model.predict(table))
+        largest = model.decision_function(table).argmax(1)
+        assert list(model.classes_[largest]) == list(model.predict(table))
     else:
         assert (model.transform(table) == embedding(command("transform", "m", "t.csv"))).all()
 
@@ -56,7 +57,8 @@ def test_a_loaded_margin_is_positive_for_the_second_class(command, order):
 
 
 @pytest.mark.parametrize("estimator", [
-    psdlab.MetricClassifier(), psdlab.MetricClassifier("lmnn"), psdlab.AveragedSGDClassifier()], ids=repr)
+    psdlab.MetricClassifier(), psdlab.MetricClassifier("lmnn"), psdlab.AveragedSGDClassifier()],
+    ids=repr)
 def test_a_saved_model_predicts_alike_in_the_command(command, table, estimator):
     estimator.fit(table[["size", "tint"]], table["kind"]).save("m")
     assert list(estimator.predict(table)) == command("predict", "m", "t.csv").split()
@@ -68,7 +70,8 @@ def test_a_saved_model_predicts_alike_in_the_command(command, table, estimator):
 
 def test_both_ways_learn_the_same_metric(command, table):
     command("fit", "t.csv", "-o", "m", "--method", "flat", "--rank", 2, "--seed", 7)
-    ours = psdlab.MetricLearner("flat", rank=2, random_state=7).fit(table.iloc[:, 1:4], table["kind"])
+    ours = psdlab.MetricLearner("flat", rank=2, random_state=7)
+    ours.fit(table.iloc[:, 1:4], table["kind"])
     np.testing.assert_allclose(ours.components_, psdlab.load("m").components_, rtol=1e-6,
                                equal_nan=False)
 
@@ -94,15 +97,17 @@ def test_results_gives_the_views(command):
     command("run", "c.ini", "--db", "a #1?.db")
     views = psdlab.results("a #1?.db")
     means = views.results.query("metric == 'error'").groupby("params").value.mean()
-    assert len(means) == 2 and "claims" in views and list(views["claims"])[:2] == ["experiment", "claim"]
-    np.testing.assert_allclose(views.summary.query("metric == 'error'")["mean"], means)
+    assert len(means) == 2 and "claims" in views
+    assert list(views["claims"])[:2] == ["experiment", "claim"]
+    assert list(views.summary.query("metric == 'error'")["mean"]) == pytest.approx(list(means))
 
 
 def test_the_manuals_examples_print_what_it_says(root, command):
     shutil.copy(root / "configs/datasets/wine.csv", ".")
     command("run", root / "configs/meyer2011/fig3.ini")
     names = {}
-    blocks = re.findall(r"^```python\n(.*?)^```", (root / "docs/python.md").read_text(), re.M | re.S)
+    page = (root / "docs/python.md").read_text()
+    blocks = re.findall(r"^```python\n(.*?)^```", page, re.M | re.S)
     assert blocks
     for block in blocks:
         printed = io.StringIO()
@@ -131,5 +136,6 @@ def test_pip_installs_it_outside_the_checkout(root, tmp_path, way):
         [source] = tmp_path.glob("*.whl")
     run(*pip, "install", *offline, "--target", "site", source)
     shutil.rmtree(tmp_path / "copy")
-    program = "import psdlab; print(psdlab.MetricClassifier().fit([[0], [9]], ['a', 'b']).predict([[8]]))"
+    program = ("import psdlab; model = psdlab.MetricClassifier().fit([[0], [9]], ['a', 'b']);"
+               "print(model.predict([[8]]))")
     assert run(sys.executable, "-c", program, cwd=tmp_path / "site") == "['b']\n"
