@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 /* A link stays, and the file that it leads to is replaced. */
 static char *target_of(const char *path) {
@@ -16,14 +17,14 @@ static bool is_standard_output(const char *path) {
     return g_str_equal(path, "/dev/stdout");
 }
 
-bool output_is_stream(const char *path) {
+static bool is_stream(const char *path) {
     struct stat status;
     return is_standard_output(path) ||
            (!stat(path, &status) && (S_ISCHR(status.st_mode) || S_ISFIFO(status.st_mode)));
 }
 
 bool output_check(const char *path, GError **error) {
-    if (output_is_stream(path))
+    if (is_stream(path))
         return is_standard_output(path) || !access(path, W_OK) ||
                fail_input(error, "cannot write %s: %s", path, g_strerror(errno));
     struct stat status;
@@ -48,7 +49,7 @@ static bool write_stream(const char *path, void (*write)(const void *content, FI
 
 bool output_write(const char *path, void (*write)(const void *content, FILE *file),
                   const void *content, GError **error) {
-    if (output_is_stream(path))
+    if (is_stream(path))
         return write_stream(path, write, content, error);
     g_autofree char *target = target_of(path), *draft = g_strconcat(target, ".XXXXXX", NULL);
     struct stat old;
@@ -64,4 +65,20 @@ bool output_write(const char *path, void (*write)(const void *content, FILE *fil
     fail_work(error, "cannot write %s: %s", path, g_strerror(errno));
     unlink(draft);
     return false;
+}
+
+bool output_check_kind(const char *path, const char *opening, const char *kind, GError **error) {
+    struct stat status;
+    if (is_stream(path) || stat(path, &status) || status.st_size == 0)
+        return true;
+    char start[256] = "";
+    gzFile file = gzopen(path, "rbe");
+    bool matches = file && gzread(file, start, sizeof start - 1) > 0 &&
+                   g_regex_match_simple(opening, start, G_REGEX_RAW | G_REGEX_ANCHORED, 0);
+    if (file)
+        gzclose(file);
+    return matches || fail_input(error,
+                                 "%s is not %s, and is left as it is; remove it, or choose "
+                                 "another name",
+                                 path, kind);
 }

@@ -5,11 +5,13 @@
 
 #include <stdio.h>
 
-/* A pipe, a terminal, /dev/null or /dev/stdout, which is written directly. */
-bool output_is_stream(const char *path);
-
 /* Fails, before any work is done, if the file could not be written. */
 bool output_check(const char *path, GError **error);
 
+/* Fails if the file has content whose start, unpacked if it is gzip'd, does not match the regular
+ * expression `opening`. `kind` says what such a file is, as in "a psdlab model". */
+bool output_check_kind(const char *path, const char *opening, const char *kind, GError **error);
+
+/* A pipe, a terminal, /dev/null or /dev/stdout is written directly. */
 bool output_write(const char *path, void (*write)(const void *content, FILE *file),
                   const void *content, GError **error);

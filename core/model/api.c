@@ -125,12 +125,24 @@ static bool add_labels(Rows *rows, const psdlab_data *data, GError **error) {
     return true;
 }
 
-static GPtrArray *class_names_of(const psdlab_data *data) {
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    for (size_t c = 0; data->classes && c < data->class_count; c++)
-        g_ptr_array_add(names, data->class_names ? g_utf8_make_valid(data->class_names[c], -1)
-                                                 : g_strdup_printf("%zu", c));
-    return names;
+static GPtrArray *class_names_of(const psdlab_data *data, GError **error) {
+    enum { MOST_ABSENT_CLASSES = 1 << 20 };
+    size_t count = data->classes ? data->class_count : 0;
+    if (count > MOST_ABSENT_CLASSES && count - MOST_ABSENT_CLASSES > data->rows.count) {
+        fail_input(error, "class_count is far above the number of rows");
+        return NULL;
+    }
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t c = 0; c < count; c++) {
+        char *name = data->class_names ? g_strdup(data->class_names[c]) : g_strdup_printf("%zu", c);
+        g_ptr_array_add(names, name);
+        if (!name || !g_utf8_validate(name, -1, NULL) || !g_hash_table_add(seen, name)) {
+            fail_input(error, "class %zu needs a name of its own, in UTF-8", c);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&names);
 }
 
 static Model *fit(const psdlab_data *data, psdlab_options options, Schema *schema, GError **error) {
@@ -140,11 +152,11 @@ static Model *fit(const psdlab_data *data, psdlab_options options, Schema *schem
             return NULL;
     Request request = {"the data",   options.method, "method",       entries,
                        options.seed, options.warn,   options.context};
+    g_autoptr(GPtrArray) names = class_names_of(data, error);
     g_autoptr(Rows) rows =
-        schema_of_data(schema, data, error) ? features_of(data, schema, error) : NULL;
+        names && schema_of_data(schema, data, error) ? features_of(data, schema, error) : NULL;
     Model *model =
         rows && add_labels(rows, data, error) ? request_fit(&request, rows, error) : NULL;
-    g_autoptr(GPtrArray) names = model ? class_names_of(data) : NULL;
     if (model)
         model_set_names(model, schema, names);
     return model;

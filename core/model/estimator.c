@@ -68,7 +68,7 @@ static bool prepare_scaled(Prepared *prepared, const Rows *rows, const char *sca
 static bool prepare_raw(Prepared *prepared, const Rows *rows, const char *scaling, GError **error) {
     size_t values = rows->row_starts ? rows->row_starts[rows->stored] : rows->stored * rows->dim;
     bool has_gaps = values && !psd_all_finite(rows->values, values);
-    if (scaling && (has_gaps || !rows->row_starts) &&
+    if (scaling &&
         !scaler_learn(&prepared->scaler, rows, rows->row_starts ? "none" : "centre", error))
         return false;
     prepared->rows = has_gaps || rows->picks

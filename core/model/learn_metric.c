@@ -40,7 +40,7 @@ static double raw_numbers(const Rows *rows, double rank) {
     double used = fmin(fmin(dim, MOST), table);
     double width = fmin(used, fmax(2 * rank, CLAMP(3 * sqrt(count), 160, 512)));
     return stored * (rows->count < rows->stored ? 2 : 1) +
-           (table + width * (count + 3 * used)) / 2 + dim * rank;
+           (table + width * (count + 3 * used)) / 2 + dim * (rank + 6);
 }
 
 static double numbers(const Estimator *estimator, const Rows *rows) {

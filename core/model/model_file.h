@@ -10,6 +10,9 @@ enum { MODEL_FORMAT = 2 };
 
 void model_write(const Model *model, FILE *file);
 
+/* Refuses a path that cannot be written, or whose file is neither empty nor a model. */
+bool model_check_path(const char *path, GError **error);
+
 /* Replaces the file atomically. */
 bool model_save(const Model *model, const char *path, GError **error);
 

@@ -91,6 +91,11 @@ static void write_content(const void *model, FILE *file) {
     model_write(model, file);
 }
 
+bool model_check_path(const char *path, GError **error) {
+    return output_check(path, error) &&
+           output_check_kind(path, MODEL_MAGIC " \\d+\\s", "a psdlab model", error);
+}
+
 bool model_save(const Model *model, const char *path, GError **error) {
-    return output_check(path, error) && output_write(path, write_content, model, error);
+    return model_check_path(path, error) && output_write(path, write_content, model, error);
 }

@@ -40,19 +40,47 @@ static GPtrArray *checked_names(const psdlab_data *data, GError **error) {
     return g_steal_pointer(&names);
 }
 
+/* One mark such as ? makes a table's reader keep a whole column of numbers as text. Whole numbers
+ * with no such mark were made text on purpose. */
+static bool holds_numbers(bool *is_numeric, const Schema *schema, size_t j,
+                          const psdlab_column *given, GError **error) {
+    enum { FEW_VALUES = 10 };
+    size_t numbers = 0, marks = 0, fractions = 0;
+    const char *word = NULL;
+    for (size_t v = 0; v < given->value_count; v++) {
+        double number = 0;
+        bool is_number = field_number(given->values[v], '.', &number);
+        numbers += is_number;
+        fractions += is_number && number != floor(number);
+        marks += field_is_missing(given->values[v]);
+        word = is_number || field_is_missing(given->values[v]) ? word : given->values[v];
+    }
+    *is_numeric = !given->is_categorical && numbers && !word && (marks || fractions);
+    return given->is_categorical || !word || numbers <= FEW_VALUES ||
+           10 * numbers < 9 * given->value_count ||
+           fail_input(error,
+                      "%s holds numbers, but also '%s'; make that a missing value, or make the "
+                      "column categorical",
+                      column_title(schema, j).text, excerpt(word).text);
+}
+
 static bool describe_column(Schema *schema, size_t j, const psdlab_column *given, GError **error) {
     Column *column = &schema->columns[j];
     column->name = g_strdup(given->name);
-    if (given->numbers)
+    bool is_numeric = given->numbers != NULL;
+    if (!is_numeric && !holds_numbers(&is_numeric, schema, j, given, error))
+        return false;
+    if (is_numeric)
         return true;
     if (given->value_count > MAX_CATEGORIES)
         return fail_input(error, "%s has %zu different texts, over the limit of %d; leave it out",
                           column_title(schema, j).text, given->value_count, MAX_CATEGORIES);
-    column->role = given->value_count ? COLUMN_CATEGORY : COLUMN_LEFT_OUT;
-    if (given->value_count)
-        column->categories = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) categories = g_ptr_array_new_with_free_func(g_free);
     for (size_t v = 0; v < given->value_count; v++)
-        g_ptr_array_add(column->categories, g_strdup(given->values[v]));
+        if (*given->values[v])
+            g_ptr_array_add(categories, g_strdup(given->values[v]));
+    column->role = categories->len ? COLUMN_CATEGORY : COLUMN_LEFT_OUT;
+    column->categories = categories->len ? g_steal_pointer(&categories) : NULL;
     return true;
 }
 
@@ -88,6 +116,7 @@ typedef struct {
     size_t index, first_feature;
     const psdlab_column *given;
     LevelIndex *levels;
+    size_t unknown;   /* how many rows have a value that is no level */
     double *meanings; /* the number or the level of each of the given values */
 } Source;
 
@@ -126,8 +155,21 @@ static bool find_sources(GArray *sources, const Schema *schema, const psdlab_dat
                       place);
 }
 
+/* A truth value is the same as a word and as a number. */
+static const char *const truths[2][2] = {{"false", "true"}, {"0", "1"}};
+
+static const char *twin_of(const char *text, bool as_word) {
+    for (size_t value = 0; value < 2; value++)
+        if (g_ascii_strcasecmp(text, truths[as_word][value]) == 0)
+            return truths[!as_word][value];
+    return text;
+}
+
 static double level_of(const Source *source, const char *text) {
     uint32_t level = level_index_find(source->levels, text);
+    for (int as_word = 0; as_word < 2 && level == NO_CLASS; as_word++)
+        if (twin_of(text, as_word) != text)
+            level = level_index_find(source->levels, twin_of(text, as_word));
     return level == NO_CLASS && field_is_missing(text) ? NAN : (double)level;
 }
 
@@ -146,7 +188,7 @@ static bool read_values(Source *source, const Schema *schema, char **missing, GE
             *meaning = NAN;
         else if (categories)
             *meaning = level_of(source, text);
-        else if (!field_number(text, decimal, meaning))
+        else if (!field_number(twin_of(text, false), decimal, meaning))
             return fail_input(error, "%s holds numbers in the model, but has '%s' here",
                               column_title(schema, source->index).text, excerpt(text).text);
     }
@@ -161,6 +203,19 @@ static double value_at(const Source *source, size_t row, const GArray *missing) 
     for (guint i = 0; i < missing->len; i++)
         number = number == g_array_index(missing, double, i) ? NAN : number;
     return source->levels && !isnan(number) ? level_of(source, number_exact(number).text) : number;
+}
+
+static void warn_of_unknown_values(const GArray *sources, const Schema *schema,
+                                   const psdlab_data *data) {
+    for (guint s = 0; data->warn && s < sources->len; s++) {
+        const Source *source = &g_array_index(sources, Source, s);
+        if (!source->unknown)
+            continue;
+        g_autofree char *text = g_strdup_printf(
+            "%s: values that the model has not seen count as missing, in %zu of %zu rows",
+            column_title(schema, source->index).text, source->unknown, data->rows.count);
+        data->warn(data->context, text);
+    }
 }
 
 double *encode_table(const Schema *schema, const psdlab_data *data, GError **error) {
@@ -182,11 +237,14 @@ double *encode_table(const Schema *schema, const psdlab_data *data, GError **err
             return NULL;
     for (size_t first = 0; first < count; first += BLOCK)
         for (guint s = 0; s < sources->len; s++) {
-            const Source *source = &g_array_index(sources, Source, s);
-            for (size_t row = first; row < MIN(first + BLOCK, count); row++)
-                encode_value(schema, &schema->columns[source->index],
-                             value_at(source, row, missing_numbers),
+            Source *source = &g_array_index(sources, Source, s);
+            for (size_t row = first; row < MIN(first + BLOCK, count); row++) {
+                double value = value_at(source, row, missing_numbers);
+                source->unknown += source->levels && value == NO_CLASS;
+                encode_value(schema, &schema->columns[source->index], value,
                              features + row * dim + source->first_feature);
+            }
         }
+    warn_of_unknown_values(sources, schema, data);
     return g_steal_pointer(&features);
 }

@@ -20,6 +20,7 @@ typedef struct {
     const int32_t *codes;  /**< For each row, its place in `values`; negative if it is missing. */
     const char *const *values; /**< The different texts, in UTF-8. */
     size_t value_count;
+    bool is_categorical; /**< Its texts are categories, even if they look like measurements. */
 } psdlab_column;
 
 /** A view of the caller's rows and labels. Fields that do not apply are 0 or NULL. */
@@ -39,6 +40,10 @@ typedef struct {
     const psdlab_pair *pairs;
     const int8_t *relations; /**< PSDLAB_AT_MOST for a similar pair, or else PSDLAB_AT_LEAST. */
     size_t pair_count;
+
+    /** Is told of texts that a model does not know, which count as missing. It may be NULL. */
+    void (*warn)(void *context, const char *text);
+    void *context; /**< Is passed to `warn`. */
 } psdlab_data;
 
 /** How to fit. */
@@ -152,11 +157,11 @@ psdlab_status psdlab_model_predict(const psdlab_model *model, const psdlab_data 
 void psdlab_model_linear_map(const psdlab_model *model, double *components, double *offset);
 
 /**
- * Writes a model file. An earlier file is replaced only once the new one is whole.
+ * Writes a model file. It replaces only an empty file or a model, and only once it is whole.
  *
  * @param model The model.
  * @param path The file.
- * @return PSDLAB_FAILED if it cannot be written.
+ * @return PSDLAB_INVALID if the path will not do, and PSDLAB_FAILED if writing fails.
  */
 psdlab_status psdlab_model_save(const psdlab_model *model, const char *path);
 

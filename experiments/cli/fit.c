@@ -53,11 +53,11 @@ static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GErro
     if (!output)
         return fail_input(error, "name the model file to write with -o MODEL");
     if ((pairs && !output_spares(output, pairs, error)) || !read_keys_given(entries, error) ||
-        !parse_whole("--seed", seed, 0, &fit.request.seed, error) || !output_check(output, error))
+        !parse_whole("--seed", seed, 0, &fit.request.seed, error))
         return false;
     g_autoptr(DataSource) source = data_argument(arguments[0], &fit.reading, error);
     if (!(fit.source = source) || !check_spares_data(output, source, error) ||
-        !output_check_kind(output, MODEL_MAGIC " \\d+\\s", "a psdlab model", error))
+        !model_check_path(output, error))
         return false;
     fit.request.name = source->name;
     g_autoptr(Model) model = fit_file(&fit, error);

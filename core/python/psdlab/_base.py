@@ -107,6 +107,9 @@ class Estimator(BaseEstimator):
         view = View(X, as_columns=self._fitted().info.dim != self.n_features_in_)
         by_name = view.data.columns and view.data.columns[0].name and hasattr(
             self, "feature_names_in_")
+        if view.data.columns and view.data.columns[0].name and not by_name and is_frame(X) and (
+                set(X.columns) == set(range(view.width))):
+            raise ValueError("the model takes columns by position, but those of X are reordered")
         if view.width != self.n_features_in_ and not by_name:
             raise ValueError(f"X has {view.width} features, but {type(self).__name__} is expecting "
                              f"{self.n_features_in_} features as input.")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils import check_array
 
-from ._library import Column, Data
+from ._library import Column, Data, warn
 
 # scikit-learn renamed this argument in 1.6.
 [_FINITE] = [name for name in inspect.signature(check_array).parameters
@@ -37,7 +37,7 @@ class View:
     """A psdlab_data, which keeps alive the arrays that it points to."""
 
     def __init__(self, X: Any, as_columns: bool = False) -> None:
-        self.data = Data()
+        self.data = Data(warn=warn)
         self.data.arrays = []
         if is_frame(X) and X.size:
             self._show_frame(X)
@@ -81,16 +81,16 @@ class View:
                                  if series.hasnans else series.to_numpy(np.float64))
         codes, values = series.factorize()
         return Column(codes=self._address(codes, np.int32), values=texts(values),
-                      value_count=len(values))
+                      value_count=len(values), is_categorical=kind == "categorical")
 
     def _show_columns(self, columns: list[Column]) -> None:
         self.data.columns = (Column * len(columns))(*columns)
 
     def _show_frame(self, frame: Any) -> None:
         columns = [self._column(series) for _, series in frame.items()]
-        if all(isinstance(name, str) for name in frame.columns):
+        if list(frame.columns) != list(range(len(columns))):
             for column, name in zip(columns, frame.columns):
-                column.name = encoded(name)
+                column.name = encoded(str(name))
         self._show_columns(columns)
 
     def _check_count(self, labels: NDArray[Any]) -> None:

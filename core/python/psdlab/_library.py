@@ -1,15 +1,17 @@
 """The declarations of psdlab/model.h, and the way that its functions are called."""
 
 import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from ctypes import (CDLL, CFUNCTYPE, POINTER, Structure, byref, c_char_p, c_int, c_size_t,
-                    c_ssize_t, c_uint64, c_void_p)
+from ctypes import (CDLL, CFUNCTYPE, POINTER, Structure, byref, c_bool, c_char_p, c_int,
+                    c_size_t, c_ssize_t, c_uint64, c_void_p)
 from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 
 Warn = CFUNCTYPE(None, c_void_p, c_char_p)
+warn = Warn(lambda _context, text: warnings.warn(text.decode(errors="replace")))
 
 
 class Samples(Structure):
@@ -19,14 +21,15 @@ class Samples(Structure):
 
 class Column(Structure):
     _fields_ = [("name", c_char_p), ("numbers", c_void_p), ("step", c_ssize_t),
-                ("codes", c_void_p), ("values", POINTER(c_char_p)), ("value_count", c_size_t)]
+                ("codes", c_void_p), ("values", POINTER(c_char_p)), ("value_count", c_size_t),
+                ("is_categorical", c_bool)]
 
 
 class Data(Structure):
     _fields_ = [("rows", Samples), ("columns", POINTER(Column)), ("classes", c_void_p),
                 ("class_count", c_size_t), ("class_names", POINTER(c_char_p)),
                 ("label_name", c_char_p), ("pairs", c_void_p), ("relations", c_void_p),
-                ("pair_count", c_size_t)]
+                ("pair_count", c_size_t), ("warn", Warn), ("context", c_void_p)]
 
 
 class Options(Structure):

@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-import warnings
 from collections.abc import Callable, Iterable
 from ctypes import byref, c_char_p, c_void_p
 from pathlib import Path
@@ -12,13 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._data import View, encoded, texts
-from ._library import Info, Warn, call, library
+from ._library import Info, call, library, warn
 
 FilePath = Union[str, "os.PathLike[str]"]
-
-
-def _warn(_context: object, text: bytes) -> None:
-    warnings.warn(text.decode(errors="replace"))
 
 
 class Model(c_void_p):
@@ -34,7 +29,7 @@ class Model(c_void_p):
         options.method = None if method is None else encoded(method)
         options.settings = texts(settings)
         options.seed = options.seed if seed is None else seed
-        options.warn = Warn(_warn)
+        options.warn = warn
         model = cls()
         call(library.psdlab_model_fit, view.data, options, byref(model))
         return model

@@ -110,6 +110,10 @@ static void check_refusal(psdlab_data data, const char *method, const char *word
 static void bad_data_is_refused_with_its_cause(void **state) {
     psdlab_data data = half(0);
     check_refusal(data, "ksr", "is for kind kernel");
+    data.class_names = (const char *[]){"a", "b", "a"};
+    check_refusal(data, NULL, "class 2 needs a name of its own");
+    data.class_count = SIZE_MAX;
+    check_refusal(data, NULL, "class_count is far above");
     data.class_count = 2;
     check_refusal(data, NULL, "the class of row 3");
     data.classes = NULL;

@@ -104,11 +104,47 @@ def test_a_frame_equals_its_own_one_hot_matrix():
     expected = MetricLearner("euclidean").fit_transform(matrix, labels)
     assert (model.transform(frame) == expected).all()
     assert (model.transform(frame.assign(extra="x").iloc[::-1, ::-1]) == expected[::-1]).all()
-    assert (model.transform(frame.assign(tint="new"))[:, 1:4] == 0).all()
+    with pytest.warns(UserWarning, match=r"\(tint\): values that .* in 6 of 6 rows"):
+        assert (model.transform(frame.assign(tint="new"))[:, 1:4] == 0).all()
     with pytest.raises(ValueError, match=r"lacks the model's column 2 \(tint\)"):
         model.transform(frame.drop(columns="tint"))
     with pytest.raises(ValueError, match=r"\(size\) holds numbers in the model, but has 'big'"):
         model.transform(frame.assign(size="big"))
+
+
+def test_a_truth_value_means_the_same_in_every_form():
+    frame = pd.DataFrame({"x": X[:, 0], "on": y == 1})
+    forms = [frame, frame.to_numpy(), frame.astype(float), frame.astype({"on": int})]
+    for training in forms:
+        model = MetricLearner("euclidean").fit(training, y)
+        assert all((model.transform(form) == model.transform(training)).all() for form in forms)
+
+
+def test_names_of_any_type_find_their_columns():
+    frame = pd.DataFrame(X[:, :3], columns=[2020, "x", (1, 2)])
+    model = MetricLearner().fit(frame, y)
+    assert (model.transform(frame.iloc[:, ::-1]) == model.transform(frame)).all()
+    with pytest.raises(ValueError, match="reordered"):
+        MetricLearner().fit(X, y).transform(pd.DataFrame(X).iloc[:, ::-1])
+
+
+def test_numbers_that_pandas_kept_as_text_are_numbers():
+    frame = pd.DataFrame({"a": X[:, 0], "b": X[:, 12]})
+    marked = frame.astype(str)
+    marked.loc[3], frame.loc[3] = ["?", ""], np.nan
+    expected = MetricLearner().fit_transform(frame, y)
+    assert (MetricLearner().fit_transform(marked, y) == expected).all()
+    marked.loc[3, "a"] = "lost"
+    with pytest.raises(ValueError, match=r"\(a\) holds numbers, but also 'lost'"):
+        MetricLearner().fit(marked, y)
+
+
+@pytest.mark.parametrize("storage", [np.asarray, sparse.csr_matrix])
+def test_a_missing_value_is_the_training_mean(storage):
+    model = pickle.loads(pickle.dumps(MetricLearner().fit(storage(X), y)))
+    gap, filled = X[:1].copy(), X[:1].copy()
+    gap[0, 6], filled[0, 6] = np.nan, X[:, 6].mean()
+    np.testing.assert_allclose(model.transform(gap), model.transform(filled), equal_nan=False)
 
 
 def test_pairs_teach_which_column_matters():

@@ -87,6 +87,9 @@ def test_a_model_of_each_released_format_survives_a_round_trip(root, tmp_path):
 def test_a_bad_file_is_named(root, tmp_path):
     with pytest.raises(ValueError, match="README.md:1: this is not a model file"):
         psdlab.load(root / "README.md")
+    (tmp_path / "mine").write_text("precious")
+    with pytest.raises(ValueError, match="is not a psdlab model"):
+        psdlab.MetricLearner("pca").fit([[0], [1]]).save(tmp_path / "mine")
     with pytest.raises(FileNotFoundError):
         psdlab.results(tmp_path / "absent.db")
 
