@@ -3,23 +3,6 @@
 #include "data/formats/input.h"
 #include "text/field.h"
 
-struct LabelFile {
-    ReadOptions options;
-    Input *array; /* or else: */
-    Lines *lines;
-    Records *records;
-    size_t width; /* 2 if pandas or R has written the row numbers first */
-};
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LabelFile, label_file_free)
-
-void label_file_free(LabelFile *file) {
-    g_clear_pointer(&file->array, input_free);
-    g_clear_pointer(&file->records, records_free);
-    g_clear_pointer(&file->lines, lines_free);
-    g_free(file);
-}
-
 /* Rows of separators alone count unless they come last. */
 static bool count_rows(DataFile data, const ReadOptions *options, size_t *rows, GError **error) {
     g_autoptr(Input) input = input_open(data, options, error);
@@ -37,75 +20,73 @@ static bool count_rows(DataFile data, const ReadOptions *options, size_t *rows, 
     return lines_check(input->lines, error);
 }
 
-static bool open_array(LabelFile *file, DataFile labels, size_t *count, GError **error) {
-    if (!(file->array = input_open(labels, &file->options, error)))
+static bool open_array(Input *input, GError **error) {
+    if (!input->format->open(input, error))
         return false;
-    Schema *schema = &file->array->dataset->schema;
+    Schema *schema = &input->dataset->schema;
     schema->columns[0].role = COLUMN_LABEL;
-    *count = file->array->declared_rows;
     return schema->width == 1 ||
            fail_input(error, "%s: it has %zu values in a row, but a row takes one label",
-                      file->lines->name, schema->width);
+                      input->lines->name, schema->width);
 }
 
-/* A header shows as one line too many, if that line could be one. */
-static bool open_text(LabelFile *file, size_t rows, size_t *count, GError **error) {
-    file->records = records_new(file->lines, ',');
-    g_autofree char *first = NULL;
-    bool recurs = false;
-    for (const Record *record; (record = records_next(file->records)); ++*count) {
-        if (!first)
-            file->width = record->width == 2 && !*record->fields[0] ? 2 : 1;
-        if (!record_fits(record, file->width))
-            lines_fail(file->lines, record->line,
-                       "%zu fields, but a file of labels has one on each line", record->width);
-        else if (first)
-            recurs |= g_str_equal(first, record->fields[file->width - 1]);
-        else
-            first = g_strdup(record->fields[file->width - 1]);
-    }
-    if (!lines_check(file->lines, error))
+/* Text is a table of one column, or of two if pandas or R has written the row numbers first. A
+ * header shows as one line too many, if that line could be one. */
+static bool open_text(Input *input, size_t rows, GError **error) {
+    Sample *sample = input->sample = g_new0(Sample, 1);
+    sample->separator = ',';
+    g_autoptr(Records) records = records_new(input->lines, sample->separator);
+    const Record *record = records_next(records);
+    size_t width = sample->width = record && record->width == 2 && !*record->fields[0] ? 2 : 1;
+    size_t first_line = record ? record->line : 0, count = 0, like_first = 0;
+    g_autofree char *first = g_strdup(record ? record->fields[width - 1] : "");
+    for (; record && record_fits(record, width); record = records_next(records), count++)
+        like_first += g_str_equal(first, record->fields[width - 1]);
+    if (record)
+        lines_fail(input->lines, record->line,
+                   "%zu fields, but a file of labels has one on each line", record->width);
+    if (!lines_check(input->lines, error))
         return false;
-    lines_rewind(file->lines);
-    if (first &&
-        (file->width == 2 || (field_kind(first) == FIELD_WORD && !recurs && *count > rows))) {
-        records_next(file->records);
-        --*count;
-    }
+    lines_rewind(input->lines);
+    bool has_header =
+        width == 2 || (field_kind(first) == FIELD_WORD && like_first == 1 && count > rows);
+    input->first_line = first_line + has_header;
+    input->declared_rows = count - has_header;
     return true;
 }
 
-LabelFile *label_file_open(DataFile labels, DataFile data, const ReadOptions *options,
-                           GError **error) {
-    g_autoptr(LabelFile) file = g_new0(LabelFile, 1);
-    size_t rows = 0, count = 0;
+Input *label_file_open(DataFile labels, DataFile data, const ReadOptions *options, GError **error) {
+    static const ReadOptions defaults;
+    g_autoptr(Input) input = g_new(Input, 1);
+    *input = (Input){.options = &defaults, .dataset = dataset_new()};
+    size_t rows = 0;
     if (!count_rows(data, options, &rows, error) ||
-        !(file->lines = lines_open(labels, options->encoding, error)) ||
-        !(npy_format.recognise(file->lines) || idx_format.recognise(file->lines)
-              ? open_array(file, labels, &count, error)
-              : open_text(file, rows, &count, error)))
+        !(input->lines = lines_open(labels, options->encoding, error)))
         return NULL;
-    if (count == rows)
-        return g_steal_pointer(&file);
-    fail_input(error, "%s has %zu labels, but %s has %zu rows%s", file->lines->name, count,
-               data_file_name(data), rows,
-               count > rows && !file->array ? "; it may have a header, but no title" : "");
+    input->format = npy_format.recognise(input->lines)   ? &npy_format
+                    : idx_format.recognise(input->lines) ? &idx_format
+                                                         : &delimited_format;
+    bool is_text = input->format == &delimited_format;
+    if (!(is_text ? open_text(input, rows, error) : open_array(input, error)))
+        return NULL;
+    if (input->declared_rows == rows)
+        return g_steal_pointer(&input);
+    fail_input(error, "%s has %zu labels, but %s has %zu rows%s", input->lines->name,
+               input->declared_rows, data_file_name(data), rows,
+               input->declared_rows > rows && is_text ? "; it may have a header, but no title"
+                                                      : "");
     return NULL;
 }
 
-bool label_file_next(LabelFile *file, Row *row, GError **error) {
-    Lines *lines = file->array ? file->array->lines : file->lines;
-    Row own = {0};
-    const Record *record = file->array ? NULL : records_next(file->records);
-    if (record && record->width >= file->width) {
-        row->label = record->fields[file->width - 1];
-        row->label_quoted = record->quoted && record->quoted[file->width - 1];
-        row->label_line = record->line;
-    } else if (file->array && file->array->format->next(file->array, &own, NULL)) {
-        row->label = own.fields[0];
-        row->label_line = own.line;
-    } else {
-        lines_fail(lines, lines->number + 1, "the labels end before the rows do");
+bool label_file_next(Input *labels, Row *row, GError **error) {
+    Row own;
+    if (!labels->format->next(labels, &own, NULL)) {
+        lines_fail(labels->lines, labels->lines->number + 1, "the labels end before the rows do");
+        return lines_check(labels->lines, error);
     }
-    return lines_check(lines, error);
+    size_t last = labels->sample && !own.is_blank ? labels->sample->width - 1 : 0;
+    row->label = own.fields[last];
+    row->label_quoted = own.quoted && own.quoted[last];
+    row->label_line = own.line;
+    return true;
 }

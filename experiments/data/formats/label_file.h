@@ -4,12 +4,8 @@
 
 #include "data/formats/format.h"
 
-typedef struct LabelFile LabelFile;
-
 /* Refuses a file that has not one label for each row of `data`, before any row is used. */
-LabelFile *label_file_open(DataFile labels, DataFile data, const ReadOptions *options,
-                           GError **error);
-void label_file_free(LabelFile *file);
+Input *label_file_open(DataFile labels, DataFile data, const ReadOptions *options, GError **error);
 
 /* Gives `row` the next label. */
-bool label_file_next(LabelFile *file, Row *row, GError **error);
+bool label_file_next(Input *labels, Row *row, GError **error);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_RECORDS = 200, FEWEST_RECORDS = 12, ENOUGH_BYTES = 1 << 18 };
+enum { FEWEST_RECORDS = 12, ENOUGH_BYTES = 1 << 18 };
 
 typedef struct {
     char mark;
@@ -19,9 +19,7 @@ static const Separator separators[] = {
 
 void sample_free(Sample *sample) {
     for (size_t i = 0; i < sample->count; i++)
-        g_free(sample->records[i].fields);
-    g_free(sample->records);
-    g_string_chunk_free(sample->text);
+        g_strfreev(sample->records[i].fields);
     g_free(sample);
 }
 
@@ -45,17 +43,15 @@ static Sample *split_by(Lines *lines, const Separator *separator) {
     Sample *sample = g_new0(Sample, 1);
     sample->separator = separator->mark;
     sample->format = separator->format;
-    sample->records = g_new(Record, MOST_RECORDS);
-    sample->text = g_string_chunk_new(1 << 14);
     lines_rewind(lines);
     g_autoptr(Records) records = records_new(lines, separator->mark);
     for (const Record *record; sample->count < MOST_RECORDS && (record = records_next(records));) {
         if (record_fits(record, 0))
             continue;
         Record *copy = &sample->records[sample->count++];
-        *copy = (Record){g_new(char *, record->width), NULL, record->width, record->line};
+        *copy = (Record){g_new0(char *, record->width + 1), NULL, record->width, record->line};
         for (size_t j = 0; j < record->width; j++)
-            copy->fields[j] = g_string_chunk_insert(sample->text, record->fields[j]);
+            copy->fields[j] = g_strdup(record->fields[j]);
         if (sample->count >= FEWEST_RECORDS && lines->offset > ENOUGH_BYTES)
             break;
     }

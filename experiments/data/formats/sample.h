@@ -4,13 +4,14 @@
 #include "data/formats/records.h"
 #include "data/options.h"
 
+enum { MOST_RECORDS = 200 };
+
 typedef struct {
     char separator;
     const char *format; /* in words */
     size_t width; /* the commonest, without the empty columns that a trailing separator leaves */
     size_t count;
-    Record *records;
-    GStringChunk *text;
+    Record records[MOST_RECORDS];
 } Sample;
 
 /* Fails if no separator gives two columns, unless the known schema has one. */

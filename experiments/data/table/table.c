@@ -4,11 +4,11 @@
 #include "base/pipeline.h"
 #include "base/text.h"
 #include "data/formats/input.h"
+#include "data/formats/label_file.h"
 
 void table_free(Table *table) {
-    g_clear_pointer(&table->labels, label_file_free);
+    g_clear_pointer(&table->labels, input_free);
     g_clear_pointer(&table->input, input_free);
-    g_strfreev(table->members);
     g_free(table);
 }
 
@@ -25,10 +25,10 @@ static GStrv choose_members(DataFile data, const char *option) {
 static bool join_labels(Table *table, DataFile data, DataFile labels, GError **error) {
     Input *input = table->input;
     Schema *schema = &input->dataset->schema;
-    table->labels_name = data_file_name(labels);
+    const char *name = labels.member ?: data_file_name(labels);
     if (input->options->label)
         return fail_input(error, "%s: the labels come from %s, so it takes no --label",
-                          input->lines->name, labels.member ?: table->labels_name);
+                          input->lines->name, name);
     if (!(table->labels = label_file_open(labels, data, input->options, error)))
         return false;
     if (schema->width) {
@@ -37,13 +37,13 @@ static bool join_labels(Table *table, DataFile data, DataFile labels, GError **e
         schema->columns = g_renew(Column, schema->columns, schema->width + 1);
         schema->columns[schema->width++] = label;
     }
-    dataset_note(input->dataset, "the labels come from %s", labels.member ?: table->labels_name);
+    dataset_note(input->dataset, "the labels come from %s", name);
     return input->dataset->labels_apart = true;
 }
 
 Table *table_open(DataFile data, DataFile labels, const ReadOptions *options, GError **error) {
     g_autoptr(Table) table = g_new0(Table, 1);
-    GStrv members = table->members = choose_members(data, options->member);
+    g_auto(GStrv) members = choose_members(data, options->member);
     data.member = members ? members[0] : NULL;
     if (members && members[1] && !labels.path && !options->label)
         labels = (DataFile){data.path, data.copy, members[1]};
@@ -54,7 +54,7 @@ Table *table_open(DataFile data, DataFile labels, const ReadOptions *options, GE
 }
 
 /* Adds the input's next row, or sets `ended`. Blank rows above it have labels too. */
-static bool add_row(Input *input, LabelFile *labels, Cells *cells, bool *ended, GError **error) {
+static bool add_row(Input *input, Input *labels, Cells *cells, bool *ended, GError **error) {
     Row row;
     if ((*ended = !input->format->next(input, &row, &cells->entries)))
         return lines_check(input->lines, error);
@@ -136,7 +136,7 @@ Cells *table_read(Table *table, size_t most_values, size_t row_values, GError **
     g_autoptr(Cells) cells = cells_new(input, table->numbers.decimal);
     cells->blanks = table->blanks;
     if (table->labels)
-        cells->columns[cells->width - 1].file = table->labels_name;
+        cells->columns[cells->width - 1].file = table->labels->lines->name;
     /* A piece should stay in the cache, and hold enough rows to be worth merging each column. */
     size_t bytes = input->options->piece_bytes ?: CLAMP(64 * cells->width, 1 << 18, 1 << 22);
     bool may_share = input->format->set_aside && !table->labels && pipeline_threads() > 1;

@@ -1,14 +1,11 @@
 /* A data file and its labels, read into cells: all of its rows, or the next few. */
 #pragma once
 
-#include "data/formats/label_file.h"
 #include "data/table/numbers.h"
 
 typedef struct {
     Input *input;
-    LabelFile *labels; /* if there is one, it gives the last of the input's columns */
-    const char *labels_name;
-    GStrv members; /* of an archive: the data's, and perhaps the labels' */
+    Input *labels; /* if they are in a second file, which gives the last of the input's columns */
     NumberStyle numbers;
     BlankRows blanks;
     size_t rows, fractions; /* so far */
