@@ -1,6 +1,5 @@
 #include "data/stream.h"
 
-#include "base/limits.h"
 #include "data/table/column_types.h"
 #include "data/table/encode.h"
 #include "data/table/levels.h"
@@ -11,7 +10,6 @@
 
 /* Of the classes, or of a column of categories. */
 typedef struct {
-    GPtrArray *names;
     LevelIndex *index;
     Words seen; /* in all chunks, if the schema is being extended */
 } Levels;
@@ -101,8 +99,8 @@ DataStream *data_stream_open(const DataSource *source, const ReadOptions *option
         Levels *levels = &stream->levels[k];
         levels->seen =
             (Words){.schema = known, .column = k < known->width ? k : schema_label(known)};
-        if ((levels->names = k < known->width ? known->columns[k].categories : options->classes))
-            levels->index = level_index_new(levels->names, stream->options.spellings);
+        GPtrArray *names = k < known->width ? known->columns[k].categories : options->classes;
+        levels->index = names ? level_index_new(names, stream->options.spellings) : NULL;
     }
     if (source->missing) {
         fail_input(error, "%s", source->missing);
@@ -119,11 +117,11 @@ const char *data_stream_label_name(const DataStream *stream) {
     return name && *name ? name : "label";
 }
 
-static void resolve_levels(DataStream *stream, Levels *levels, const Words *words) {
-    levels_resolve(levels->index, words, &stream->options);
+static bool resolve_levels(DataStream *stream, Levels *levels, const Words *words, GError **error) {
     levels->seen.file = words->file;
     if (stream->options.extend)
         words_merge(&levels->seen, words);
+    return levels_resolve(levels->index, words, &stream->options, error);
 }
 
 static bool resolve_column(DataStream *stream, Cells *cells, size_t known, GError **error) {
@@ -133,7 +131,8 @@ static bool resolve_column(DataStream *stream, Cells *cells, size_t known, GErro
         return role != COLUMN_NUMBER ||
                numbers_resolve(cells, column, &stream->table->numbers, error);
     const Words *words = &cells->columns[column];
-    resolve_levels(stream, &stream->levels[known], words);
+    if (!resolve_levels(stream, &stream->levels[known], words, error))
+        return false;
     for (guint i = 0; i < word_count(words); i++) {
         const Word *word = word_at(words, i);
         if (word->value == NO_CLASS && !stream->unseen)
@@ -141,10 +140,7 @@ static bool resolve_column(DataStream *stream, Cells *cells, size_t known, GErro
                                                    column_title(words->schema, column).text);
         stream->unseen += word->value == NO_CLASS ? word->count : 0;
     }
-    return stream->levels[known].names->len <= MAX_CATEGORIES ||
-           fail_input(error,
-                      "%s: %s is over the limit of %d categories; leave it out with --ignore",
-                      cells->name, column_title(words->schema, column).text, MAX_CATEGORIES);
+    return true;
 }
 
 static bool resolve_label(DataStream *stream, Cells *cells, GError **error) {
@@ -152,7 +148,8 @@ static bool resolve_label(DataStream *stream, Cells *cells, GError **error) {
         return numbers_resolve(cells, cells->label, &stream->table->numbers, error);
     const Words *words = &cells->columns[cells->label];
     GPtrArray *names = stream->chunk->class_names;
-    resolve_levels(stream, &stream->levels[stream->level_count - 1], words);
+    if (!resolve_levels(stream, &stream->levels[stream->level_count - 1], words, error))
+        return false;
     stream->known_classes = g_renew(uint32_t, stream->known_classes, word_count(words));
     for (guint i = 0; i < word_count(words); i++) {
         Word *word = word_at(words, i);
@@ -194,11 +191,11 @@ bool data_stream_next(DataStream *stream, const Dataset **chunk, GError **error)
     while (!stream->chunk && (!stream->table->ended || stream->part < stream->source->paths->len)) {
         if ((stream->table->ended && !open_part(stream, error)) || !read_chunk(stream, error))
             return false;
-        const GPtrArray *notes = stream->table->input->dataset->notes;
-        for (guint i = 0; stream->table->ended && i < notes->len; i++)
-            dataset_note(summary, "%s", (char *)notes->pdata[i]);
-        if (stream->table->ended)
-            table_note(stream->table, summary);
+        if (stream->table->ended) {
+            table_note(stream->table);
+            g_ptr_array_extend_and_steal(summary->notes,
+                                         g_ptr_array_ref(stream->table->input->dataset->notes));
+        }
     }
     if ((*chunk = stream->chunk))
         return true;
@@ -221,13 +218,14 @@ bool data_stream_settle(DataStream *stream, bool *changed, GError **error) {
     for (Levels *levels = stream->levels; levels < stream->levels + stream->level_count; levels++) {
         if (!levels->seen.list)
             continue;
+        GPtrArray *names = levels->index->names;
         g_autoptr(GPtrArray) used = g_ptr_array_new_with_free_func(g_free);
-        g_ptr_array_extend_and_steal(used, g_ptr_array_ref(levels->names));
-        if (!levels_choose(&levels->seen, &stream->options, levels->names, stream->summary, error))
+        g_ptr_array_extend_and_steal(used, g_ptr_array_ref(names));
+        if (!levels_choose(&levels->seen, &stream->options, names, stream->summary, error))
             return false;
-        *changed |= used->len != levels->names->len;
+        *changed |= used->len != names->len;
         for (guint i = 0; !*changed && i < used->len; i++)
-            *changed = !g_str_equal(used->pdata[i], levels->names->pdata[i]);
+            *changed = !g_str_equal(used->pdata[i], names->pdata[i]);
     }
     return true;
 }

@@ -1,5 +1,6 @@
 #include "data/table/levels.h"
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "data/table/cells.h"
 
@@ -13,6 +14,10 @@ static GHashTable *table_by_key(void) {
 static bool is_declared(const Words *words) {
     return words->column != NO_COLUMN &&
            words->schema->columns[words->column].declared == DECLARED_VALUES;
+}
+
+static bool is_label(const Words *words) {
+    return words->column == NO_COLUMN || words->schema->columns[words->column].role == COLUMN_LABEL;
 }
 
 /* R quotes all text, so that its bare NA is surely missing. */
@@ -34,8 +39,6 @@ static bool check_missing_words(const Words *words, Dataset *notes, GError **err
         codes += word->kind == FIELD_WORD && strlen(word->text) == 2 &&
                  g_ascii_isalpha(*word->text) && g_ascii_isalpha(word->text[1]);
     }
-    bool is_label =
-        words->column == NO_COLUMN || words->schema->columns[words->column].role == COLUMN_LABEL;
     for (guint i = 0; i < word_count(words) && !is_declared(words); i++) {
         const Word *word = word_at(words, i);
         if (word->kind != FIELD_MISSING)
@@ -47,7 +50,7 @@ static bool check_missing_words(const Words *words, Dataset *notes, GError **err
         g_autofree char *key = g_ascii_strdown(word->text, -1);
         if (word->is_missing && texts && words_include("na|n/a|null", key) &&
             ((strlen(key) == 2 && 2 * codes > values) ||
-             (is_label && word->count > 1 && 2 * word->count * values >= rows)) &&
+             (is_label(words) && word->count > 1 && 2 * word->count * values >= rows)) &&
             !quotes_its_text(words))
             return refuse_word(words, word, error,
                                "may mean a missing value, or be a value like the others; give "
@@ -124,7 +127,8 @@ bool levels_choose(const Words *words, const ReadOptions *options, GPtrArray *na
     return true;
 }
 
-void levels_resolve(LevelIndex *index, const Words *words, const ReadOptions *options) {
+bool levels_resolve(LevelIndex *index, const Words *words, const ReadOptions *options,
+                    GError **error) {
     bool bare_is_missing = options->missing || quotes_its_text(words);
     for (guint i = 0; i < word_count(words); i++) {
         Word *word = word_at(words, i);
@@ -144,4 +148,9 @@ void levels_resolve(LevelIndex *index, const Words *words, const ReadOptions *op
             level = level_index_add(index, word->text);
         word->value = level == NO_CLASS && word->kind == FIELD_MISSING ? NAN : (double)level;
     }
+    return is_label(words) || index->names->len <= MAX_CATEGORIES ||
+           fail_input(error,
+                      "%s: %s has %u categories, over the limit of %d; leave it out with --ignore",
+                      words->file, column_title(words->schema, words->column).text,
+                      index->names->len, MAX_CATEGORIES);
 }

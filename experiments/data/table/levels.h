@@ -11,5 +11,6 @@ bool levels_choose(const Words *words, const ReadOptions *options, GPtrArray *na
                    GError **error);
 
 /* Sets each word's value to its level, or to NaN if it is missing. One that is unknown is added if
- * the options say `extend`, and else has the value NO_CLASS. */
-void levels_resolve(LevelIndex *index, const Words *words, const ReadOptions *options);
+ * the options say `extend`, and else has the value NO_CLASS. Refuses too many categories. */
+bool levels_resolve(LevelIndex *index, const Words *words, const ReadOptions *options,
+                    GError **error);

@@ -1,6 +1,5 @@
 #include "data/table/reader.h"
 
-#include "base/limits.h"
 #include "data/table/column_types.h"
 #include "data/table/encode.h"
 #include "data/table/label.h"
@@ -70,8 +69,7 @@ static bool take_levels(const Words *words, GPtrArray *names, const Input *input
     if (!levels_choose(words, options, names, options->columns_only ? NULL : input->dataset, error))
         return false;
     g_autoptr(LevelIndex) index = level_index_new(names, options->spellings);
-    levels_resolve(index, words, options);
-    return true;
+    return levels_resolve(index, words, options, error);
 }
 
 static bool resolve_words(Table *table, Cells *cells, LabelType type, GError **error) {
@@ -85,12 +83,6 @@ static bool resolve_words(Table *table, Cells *cells, LabelType type, GError **e
         column->categories = g_ptr_array_new_with_free_func(g_free);
         if (!take_levels(&cells->columns[j], column->categories, table->input, error))
             return false;
-        if (column->categories->len > MAX_CATEGORIES)
-            return fail_input(error,
-                              "%s: %s has %u categories, over the limit of %d; leave it out with "
-                              "--ignore",
-                              cells->name, column_title(&dataset->schema, j).text,
-                              column->categories->len, MAX_CATEGORIES);
     }
     return cells->label == NO_COLUMN ||
            (type == LABEL_NUMBER ? numbers_resolve(cells, cells->label, &table->numbers, error)
@@ -126,7 +118,7 @@ static bool take_rows(const Table *table, Cells *cells, LabelType type, GError *
         (dataset->row_starts && (encoding.missing || is_kernel) &&
          !make_dense(dataset, cells->name, error)))
         return false;
-    table_note(table, dataset);
+    table_note(table);
     size_t left_out = cells->rows - dataset->rows - table->blanks.kept;
     if (left_out)
         dataset_note(dataset, "left out %zu row%s with no %s", left_out, left_out > 1 ? "s" : "",

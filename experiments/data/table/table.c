@@ -160,7 +160,8 @@ Cells *table_read(Table *table, size_t most_values, size_t row_values, GError **
     return table->rows && lines_check(input->lines, error) ? g_steal_pointer(&cells) : NULL;
 }
 
-void table_note(const Table *table, Dataset *notes) {
+void table_note(const Table *table) {
+    Dataset *notes = table->input->dataset;
     const BlankRows *blanks = &table->blanks;
     if (blanks->kept)
         dataset_note(notes,

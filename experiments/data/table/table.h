@@ -25,5 +25,5 @@ enum { BLOCK_VALUES = 1 << 20 };
  * same on any number of threads. */
 Cells *table_read(Table *table, size_t most_values, size_t row_values, GError **error);
 
-/* At the end: says what became of blank rows, and of the marks in numbers. */
-void table_note(const Table *table, Dataset *notes);
+/* At the end: notes what became of blank rows, and of the marks in numbers. */
+void table_note(const Table *table);
