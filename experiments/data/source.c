@@ -9,10 +9,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static DataSource *source_new(char *name) {
+/* Takes the name, and the path if there is one. */
+static DataSource *source_new(char *name, char *path) {
     DataSource *source = g_new0(DataSource, 1);
     source->name = name;
     source->paths = g_ptr_array_new_with_free_func(g_free);
+    if (path)
+        g_ptr_array_add(source->paths, path);
     return source;
 }
 
@@ -84,7 +87,7 @@ static bool take_files(DataSource *source, bool hashed, GError **error) {
 }
 
 static DataSource *from_catalogue(const Catalogue *catalogue, const CatalogueEntry *entry) {
-    DataSource *source = source_new(g_strdup(entry->name));
+    DataSource *source = source_new(g_strdup(entry->name), NULL);
     source->entry = entry;
     for (guint i = 0; i < entry->parts->len; i++) {
         char *path = catalogue_locate(catalogue, entry->parts->pdata[i]);
@@ -108,12 +111,7 @@ static char *name_of_file(const char *path) {
     return g_regex_replace_literal(extensions, base, -1, 0, "", 0, NULL);
 }
 
-static void refuse_unknown(const Catalogue *catalogue, const char *text, const char *path,
-                           GError **error) {
-    if (!catalogue) {
-        fail_input(error, "%s: no such file", path);
-        return;
-    }
+static void refuse_unknown(const Catalogue *catalogue, const char *text, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < catalogue->entries->len; i++) {
         const CatalogueEntry *entry = catalogue->entries->pdata[i];
@@ -142,10 +140,7 @@ static bool add_labels(DataSource *source, const char *labels, GError **error) {
     if (!g_strcmp0(labels, "-") && g_str_equal(source->paths->pdata[0], "-"))
         return fail_input(error, "standard input cannot give both the data and the labels");
     char *path = labels ? g_strdup(labels) : sibling_labels(source->paths->pdata[0]);
-    if (path) {
-        source->labels = source_new(NULL);
-        g_ptr_array_add(source->labels->paths, path);
-    }
+    source->labels = path ? source_new(NULL, path) : NULL;
     return true;
 }
 
@@ -159,26 +154,23 @@ DataSource *data_source_find(const char *text, const char *folder, const char *l
     g_autofree char *path =
         !folder || g_path_is_absolute(text) ? g_strdup(text) : g_build_filename(folder, text, NULL);
     g_autoptr(DataSource) source = NULL;
-    if (entry) {
+    if (entry)
         source = from_catalogue(catalogue, entry);
-    } else if (!strcmp(text, "-")) {
-        source = source_new(g_strdup("stdin"));
-        g_ptr_array_add(source->paths, g_strdup(text));
-    } else if (g_file_test(path, G_FILE_TEST_EXISTS)) {
-        source = source_new(name_of_file(path));
-        g_ptr_array_add(source->paths, g_steal_pointer(&path));
-    } else {
-        refuse_unknown(catalogue, text, path, error);
-        return NULL;
-    }
-    return add_labels(source, labels, error) && take_files(source, hashed, error)
+    else if (!strcmp(text, "-"))
+        source = source_new(g_strdup("stdin"), g_strdup(text));
+    else if (g_file_test(path, G_FILE_TEST_EXISTS))
+        source = source_new(name_of_file(path), g_strdup(path));
+    else if (catalogue)
+        refuse_unknown(catalogue, text, error);
+    else
+        fail_input(error, "%s: no such file", path);
+    return source && add_labels(source, labels, error) && take_files(source, hashed, error)
                ? g_steal_pointer(&source)
                : NULL;
 }
 
 DataSource *data_source_of_file(const char *path, GError **error) {
-    g_autoptr(DataSource) source = source_new(name_of_file(path));
-    g_ptr_array_add(source->paths, g_strdup(path));
+    g_autoptr(DataSource) source = source_new(name_of_file(path), g_strdup(path));
     return take_files(source, false, error) ? g_steal_pointer(&source) : NULL;
 }
 

@@ -72,7 +72,7 @@ bool array_open(Input *input, const ArrayLayout *layout, GError **error) {
     array->band_capacity = CLAMP(fitting, 1, array->rows);
     schema_init(&input->dataset->schema, array->width);
     input->declared_rows = array->rows;
-    input->lacks_label = layout->axes > 2 || array->width == 1;
+    input->lacks_label |= layout->axes > 2 || array->width == 1;
     return array_resize(&array->band, array->band_capacity, row_bytes, input->lines->name, error);
 }
 

@@ -36,9 +36,8 @@ static bool open_idx(Input *input, GError **error) {
     for (size_t axis = 0; axis < layout.axes; axis++)
         layout.shape[axis] = GUINT32_FROM_BE(lengths[axis]);
     input->dataset->schema.format = "IDX array";
-    bool opened = array_open(input, &layout, error);
     input->lacks_label = true;
-    return opened;
+    return array_open(input, &layout, error);
 }
 
 const Format idx_format = {

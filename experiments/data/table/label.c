@@ -21,14 +21,11 @@ static bool has_text(const Cells *cells, size_t column) {
            2 * cells_profile(cells, column).texts > cells->rows;
 }
 
-static bool is_any_column(const Cells *cells G_GNUC_UNUSED, size_t column G_GNUC_UNUSED) {
-    return true;
-}
-
-/* The first column but the label that passes `test` and could hold classes. */
+/* The first column but the label that could hold classes, and passes `test` if there is one. */
 static size_t first_candidate(const Cells *cells, bool (*test)(const Cells *, size_t)) {
     for (size_t j = 0; j < cells->width; j++) {
-        if (j == cells->label || cells->columns[j].schema->columns[j].included || !test(cells, j))
+        if (j == cells->label || cells->columns[j].schema->columns[j].included ||
+            (test && !test(cells, j)))
             continue;
         Profile profile = cells_profile(cells, j);
         if (profile.distinct > 1 && profile.distinct < cells->rows && profile.whole &&
@@ -56,7 +53,7 @@ static bool check_last_column(const Cells *cells, const Profile *profile, LabelT
     ColumnTitle title = column_title(schema, label);
     if (type == LABEL_CLASS && is_no_class(profile)) {
         if (likely == NO_COLUMN)
-            likely = first_candidate(cells, is_any_column);
+            likely = first_candidate(cells, NULL);
         return fail_input(
             error,
             "%s: the last column, %s, is no class: it has %zu different values in "
