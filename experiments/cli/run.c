@@ -14,6 +14,7 @@
 #include "run/execute.h"
 #include "run/pool.h"
 #include "store/absent_data.h"
+#include "store/forced.h"
 #include "store/scripts.h"
 #include "verdicts/claims.h"
 
@@ -35,7 +36,8 @@ static const GOptionEntry options[] = {
      "Trials at a time (default: all cores, or 1 in each Slurm task)", "N"},
     {"dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run, "Check and list the trials; write nothing",
      NULL},
-    {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Redo finished trials too", NULL},
+    {"force", 0, 0, G_OPTION_ARG_NONE, &force,
+     "Compute finished trials anew; earlier runs keep theirs", NULL},
     {"shard", 0, 0, G_OPTION_ARG_FILENAME, &shard,
      "Run share I of N, by default into results/shards/I-of-N.db", "I/N"},
     {"slurm", 0, 0, G_OPTION_ARG_INT, &tasks, "Submit N tasks and a job that merges them", "N"},
@@ -77,7 +79,7 @@ static bool check_options(RunScope *scope, GError **error) {
     if (shard)
         return fail_input(error, "--slurm makes its own shards; leave out --shard");
     if (force)
-        return fail_input(error, "--slurm cannot --force, as a merge never replaces a result; "
+        return fail_input(error, "--slurm cannot --force, as the same command has to resume; "
                                  "use another --db, or `psdlab runs --delete`");
     return dry_run || slurm_is_installed(error);
 }
@@ -118,21 +120,69 @@ static bool prepare(const GPtrArray *plans, const GArray *jobs, GHashTable *want
     return true;
 }
 
-/* A new database is created only once everything has been checked. A shard's share must not depend
- * on any database, so it has no added repeats. */
+/* The digests of all the cells, to tell whether any has changed. */
+static GString *identities(const GPtrArray *plans) {
+    GString *text = g_string_new(NULL);
+    for (guint p = 0; p < plans->len; p++)
+        for (guint i = 0; i < ((Plan *)plans->pdata[p])->cells->len; i++)
+            g_string_append(text, plan_cell(plans->pdata[p], i)->digest.text);
+    return text;
+}
+
+/* Gives the cells the trials that the database's record calls for. True if any has changed. */
+static bool identify(const GPtrArray *plans, GHashTable *wanted, Database *database) {
+    g_autoptr(GString) before = identities(plans);
+    scripts_recall(plans, database);
+    if (force)
+        forced_renew(plans, wanted, database);
+    for (guint p = 0; !force && p < plans->len; p++)
+        forced_recall(plans->pdata[p], database, 0);
+    g_autoptr(GString) after = identities(plans);
+    return !g_string_equal(before, after);
+}
+
+/* A shard's share must not depend on any database, so it has no added repeats. */
+static GArray *jobs_lacking(const GPtrArray *plans, GHashTable *wanted, const RunScope *scope,
+                            Database *database, GError **error) {
+    g_autoptr(GArray) jobs =
+        scope->shard ? jobs_planned(plans, wanted) : jobs_with_added(plans, wanted, database);
+    if (scope->shard)
+        jobs_keep_share(jobs, scope->shard, scope->shards);
+    return jobs_drop_finished(jobs, database, error) ? g_steal_pointer(&jobs) : NULL;
+}
+
+/* A new database is created only once everything has been checked. */
 static GArray *jobs_to_do(const GPtrArray *plans, GHashTable *wanted, const RunScope *scope,
                           const char *path, GError **error) {
     GStatBuf file;
-    g_autoptr(Database) database = NULL;
-    if (g_stat(path, &file) == 0 && file.st_size > 0 &&
-        !(database = database_open(path, dry_run ? DATABASE_READ : DATABASE_WRITE, error)))
+    g_autoptr(Database) database =
+        g_stat(path, &file) == 0 && file.st_size > 0
+            ? database_open(path, dry_run ? DATABASE_READ : DATABASE_WRITE, error)
+            : database_open_scratch();
+    if (!database)
         return NULL;
-    g_autoptr(GArray) jobs = database && !scope->shard ? jobs_with_added(plans, wanted, database)
-                                                       : jobs_planned(plans, wanted);
-    if (scope->shard)
-        jobs_keep_share(jobs, scope->shard, scope->shards);
-    return !database || force || jobs_drop_finished(jobs, database, error) ? g_steal_pointer(&jobs)
-                                                                           : NULL;
+    identify(plans, wanted, database);
+    return jobs_lacking(plans, wanted, scope, database, error);
+}
+
+/* Another run may have begun since the jobs were chosen, so the trials are settled under the lock
+ * that records this one. */
+static bool begin_and_execute(Work *work, int64_t *runs, const GArray *jobs, GHashTable *wanted,
+                              const RunScope *scope, GHashTable *datasets, GError **error) {
+    const GPtrArray *plans = work->plans;
+    database_begin(work->database);
+    bool changed = identify(plans, wanted, work->database);
+    execute_begin(plans, scope, work->database, runs);
+    g_autoptr(GArray) others = NULL;
+    if (!database_commit(work->database, error) ||
+        (changed && !(others = jobs_lacking(plans, wanted, scope, work->database, error))))
+        return false;
+    for (guint p = 0; others && p < plans->len; p++) {
+        Plan *plan = plans->pdata[p];
+        if (jobs_count_of(others, plan) && !plan->is_loaded && !plan_load(plan, datasets, error))
+            return false;
+    }
+    return execute_jobs(work, others ? others : jobs, scope, error);
 }
 
 static bool show_against_record(Database *database, const GPtrArray *names, GError **error) {
@@ -141,25 +191,27 @@ static bool show_against_record(Database *database, const GPtrArray *names, GErr
     return record && show_changes(database, names, record, error);
 }
 
-static bool run_here(const GPtrArray *plans, const GArray *jobs, const RunScope *scope,
-                     const char *path, GError **error) {
+static bool run_here(const GPtrArray *plans, const GArray *jobs, GHashTable *wanted,
+                     const RunScope *scope, GHashTable *datasets, const char *path,
+                     GError **error) {
     g_autoptr(Database) database = database_open(path, DATABASE_WRITE, error);
-    size_t failures = 0;
-    if (!database || !execute(plans, jobs, scope, database, (size_t)workers, &failures, error))
+    g_autofree int64_t *runs = g_new(int64_t, plans->len);
+    Work work = {plans, runs, database, (size_t)workers, 0};
+    if (!database || !begin_and_execute(&work, runs, jobs, wanted, scope, datasets, error))
         return false;
     /* A shard's figures would be partial, and would overwrite its neighbours'. */
     if (scope->shard) {
         fprintf(stderr, "Shard: %s; `psdlab merge` joins it to the others\n", path);
-        return claims_refresh(database, error) && check_no_failures(failures, error);
+        return claims_refresh(database, error) && check_no_failures(work.failures, error);
     }
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint p = 0; p < plans->len; p++)
         g_ptr_array_add(names, ((Plan *)plans->pdata[p])->name);
     g_autofree char *report_folder = is_reproducing ? g_path_get_dirname(path) : NULL;
     bool shown = show_results(database, names, report_folder, error);
-    show_replaced_runs(database, names);
+    show_replaced_runs(database, names, G_MAXINT64);
     return shown && (!is_reproducing || show_against_record(database, names, error)) &&
-           check_no_failures(failures, error);
+           check_no_failures(work.failures, error);
 }
 
 static bool run_plans(const GPtrArray *plans, const RunScope *scope, const char *path,
@@ -167,8 +219,7 @@ static bool run_plans(const GPtrArray *plans, const RunScope *scope, const char 
     g_autoptr(GHashTable) wanted = NULL;
     g_autoptr(GHashTable) queued = NULL;
     if ((scope->filter && !(wanted = only_cells(plans, scope->filter, error))) ||
-        (tasks != UNSET && !dry_run && !(queued = submit_catch_up(path, error))) ||
-        !scripts_recall(plans, path, error))
+        (tasks != UNSET && !dry_run && !(queued = submit_catch_up(path, error))))
         return false;
     g_autoptr(GArray) jobs = jobs_to_do(plans, wanted, scope, path, error);
     if (!jobs)
@@ -189,7 +240,7 @@ static bool run_plans(const GPtrArray *plans, const RunScope *scope, const char 
         fprintf(stderr, "Nothing is submitted: the %u missing trials are in the queue\n", lacking);
         return true;
     }
-    return run_here(plans, jobs, scope, path, error);
+    return run_here(plans, jobs, wanted, scope, datasets, path, error);
 }
 
 /* Returns whether a missing set may have arrived. */
@@ -205,7 +256,7 @@ static bool fetch_for(const GPtrArray *plans) {
 }
 
 static bool run(char **arguments, const char *path, GError **error) {
-    RunScope scope = {.tag = tag, .redoes = force};
+    RunScope scope = {.tag = tag};
     stop_at_interrupt();
     g_autoptr(GPtrArray) plans =
         check_options(&scope, error) ? plans_read(arguments, overrides, error) : NULL;

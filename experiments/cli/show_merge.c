@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "cli/show.h"
+#include "cli/show_replaced.h"
 #include "run/finish_merge.h"
 #include "store/cells.h"
 
@@ -79,7 +80,7 @@ bool show_merge(Database *database, const Merge *merge, const char *frozen, size
     fprintf(stderr, "%zu trials added, %zu already there\n", merge->added, merge->known);
     bool shown =
         database_check(database, error) && show_results(database, experiments, NULL, error);
-    fflush(stdout);
+    show_replaced_runs(database, experiments, merge->last_before);
     show_list("Missing trials", missing);
     show_list("Failed trials; `psdlab status` says why", failures);
     show_list("Conflicting trials; the result that was there first stays", merge->conflicts);

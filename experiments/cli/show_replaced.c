@@ -69,14 +69,34 @@ static void show_replaced(Database *database, const char *experiment, int64_t be
     fprintf(stderr, "%s\n", text->str);
 }
 
-void show_replaced_runs(Database *database, const GPtrArray *experiments) {
-    static const char sql[] = "SELECT max(r.id), latest.id FROM latest_runs AS latest"
-                              " JOIN listed_runs AS r USING (experiment)"
-                              " WHERE experiment = ? AND r.id < latest.id HAVING count(*)";
+static void show_overtaken(Database *database, const char *experiment, int64_t own, int64_t later) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text,
+                    "\n%s: the results and figures above are of run %" G_GINT64_FORMAT
+                    ", but the views show run %" G_GINT64_FORMAT ", which began later.\n"
+                    "  To draw that run: psdlab report",
+                    experiment, own, later);
+    append_database(text, database);
+    g_string_append_printf(text, "\n  To show this run: psdlab runs --restore %" G_GINT64_FORMAT,
+                           own);
+    append_database(text, database);
+    fprintf(stderr, "%s\n", text->str);
+}
+
+void show_replaced_runs(Database *database, const GPtrArray *experiments, int64_t last_before) {
+    static const char sql[] =
+        "SELECT id, (SELECT max(id) FROM listed_runs WHERE experiment = ?1),"
+        " (SELECT max(id) FROM listed_runs WHERE experiment = ?1 AND id < own.id AND id <= ?2)"
+        " FROM latest_runs AS own WHERE experiment = ?1";
     fflush(stdout);
     for (guint i = 0; i < experiments->len; i++)
-        for (sqlite3_stmt *row = database_query(database, sql, "s", experiments->pdata[i]);
-             database_next(database, row);)
-            show_replaced(database, experiments->pdata[i], sqlite3_column_int64(row, 0),
-                          sqlite3_column_int64(row, 1));
+        for (sqlite3_stmt *row =
+                 database_query(database, sql, "si", experiments->pdata[i], last_before);
+             database_next(database, row);) {
+            int64_t own = sqlite3_column_int64(row, 0), shown = sqlite3_column_int64(row, 1);
+            if (shown > own)
+                show_overtaken(database, experiments->pdata[i], own, shown);
+            else if (sqlite3_column_int64(row, 2))
+                show_replaced(database, experiments->pdata[i], sqlite3_column_int64(row, 2), own);
+        }
 }

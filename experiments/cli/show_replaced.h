@@ -3,6 +3,6 @@
 
 #include "store/database.h"
 
-/* For each experiment (of char *) whose shown run hides results of the one before it, says what
- * they are and how to get them back. */
-void show_replaced_runs(Database *database, const GPtrArray *experiments);
+/* For each experiment (of char *), says what its run puts out of sight and how to get that back,
+ * or that the views show a later run. Runs after `last_before` were never in sight. */
+void show_replaced_runs(Database *database, const GPtrArray *experiments, int64_t last_before);

@@ -2,6 +2,7 @@
 
 #include "common/files.h"
 #include "common/scratch.h"
+#include "outside/file_uses.h"
 #include "store/cell_labels.h"
 
 #include <string.h>
@@ -59,6 +60,27 @@ static bool diff_config(const Pair *pair, GError **error) {
     return true;
 }
 
+static void append_rows(const Pair *pair, const char *sql) {
+    for (sqlite3_stmt *row = database_query(pair->database, sql, "ii", pair->before, pair->after);
+         database_next(pair->database, row);)
+        append_line(pair->text, "  ", column_text(row, 0));
+}
+
+/* What a command only examined or listed has no text to show. */
+static void diff_uses(const Pair *pair) {
+    append_rows(pair,
+                "WITH uses AS (SELECT DISTINCT s.run, s.name AS label, u.key, u.value FROM "
+                "section_keys AS s"
+                "  CROSS JOIN runs CROSS JOIN section_keys AS u"
+                "  ON (u.run, u.type, u.name) = (runs.id, 'script_use', s.value)"
+                "  WHERE s.run IN (?1, ?2) AND s.type = 'script_digest'"
+                "  AND (u.key LIKE '" USE_PROBED "%' OR u.key LIKE '" USE_LISTED "%'))"
+                " SELECT DISTINCT substr(key, instr(key, ' ') + 1) || ', which a command '"
+                "  || iif(key LIKE '" USE_LISTED "%', 'lists', 'examines') || ', has changed'"
+                " FROM uses AS a JOIN uses AS b USING (label, key)"
+                " WHERE a.run = ?1 AND b.run = ?2 AND a.value <> b.value AND ?1 <> ?2 ORDER BY 1");
+}
+
 /* A run and its merged shards are one. */
 #define OF_RUN(number) " IN (SELECT id FROM runs WHERE ?" #number " IN (id, part_of))"
 
@@ -88,13 +110,8 @@ static bool diff_scripts(const Pair *pair, GError **error) {
         ok = ok && (!has_texts || append_changed_lines(pair->text, column_text(row, 3),
                                                        column_text(row, 4), error));
     }
+    diff_uses(pair);
     return ok;
-}
-
-static void append_rows(const Pair *pair, const char *sql) {
-    for (sqlite3_stmt *row = database_query(pair->database, sql, "ii", pair->before, pair->after);
-         database_next(pair->database, row);)
-        append_line(pair->text, "  ", column_text(row, 0));
 }
 
 static bool diff_data(const Pair *pair, G_GNUC_UNUSED GError **error) {

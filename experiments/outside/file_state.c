@@ -55,12 +55,33 @@ const char *file_digest(const char *path) {
     return now.digest;
 }
 
+static bool holds(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+/* Only names are used, since closing a database's file would drop this process's locks on it. */
+bool file_is_psdlabs(const char *path) {
+    static GRegex *stores, *pages;
+    if (!stores) {
+        stores = g_regex_new("(\\.db(-report|\\.slurm)?|-wal|-shm|-journal)$"
+                             "|/\\.psdlab-outputs$",
+                             G_REGEX_RAW, 0, NULL);
+        pages = g_regex_new("^(.*)/(figures|tables|index\\.html)(/|$)", G_REGEX_RAW, 0, NULL);
+    }
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *folder =
+        g_regex_match(pages, path, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    return (folder && holds(folder, ".psdlab-outputs")) || g_regex_match(stores, path, 0, NULL);
+}
+
 const char *folder_digest(const char *path) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     g_autoptr(GPtrArray) entries = folder_entries(path);
     for (guint i = 0; i < entries->len; i++) {
         const char *name = strrchr(entries->pdata[i], '/');
-        if (name[1] != '.' && !g_str_equal(name, "/__pycache__"))
+        if (name[1] != '.' && !g_str_equal(name, "/__pycache__") &&
+            !g_str_equal(name, "/results") && !file_is_psdlabs(entries->pdata[i]))
             g_checksum_update(checksum, (const guchar *)name, -1);
     }
     return g_intern_string(g_checksum_get_string(checksum));
@@ -93,24 +114,19 @@ char *path_relative(const char *path, const char *folder) {
     return g_string_free(relative, false);
 }
 
-static bool holds(const char *folder, const char *name) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 static bool is_foreign_folder(const char *folder) {
     static GRegex *names;
     if (!names)
-        names = g_regex_new(
-            "^/(proc|sys|dev|run|etc|nix|snap|var/(cache|run))$"
-            "|^(/usr(/local)?)?/(s?bin|lib(32|64|exec)?|share|include)$"
-            "|/(site-packages|dist-packages|node_modules|__pycache__|lib(64)?/python[0-9.]+)$",
-            G_REGEX_RAW, 0, NULL);
+        names = g_regex_new("^/(proc|sys|dev|run|etc|nix|snap|var/(cache|run))$"
+                            "|^(/usr(/local)?)?/(s?bin|lib(32|64|exec)?|share|include)$"
+                            "|/(site-packages|dist-packages|node_modules|__pycache__)$",
+                            G_REGEX_RAW, 0, NULL);
     g_autofree char *hidden = g_build_filename(g_get_home_dir(), ".", NULL);
     return g_regex_match(names, folder, 0, NULL) ||
            (g_str_has_prefix(folder, hidden) && !strchr(folder + strlen(hidden), '/') &&
             !g_str_has_suffix(folder, "/.config")) ||
-           holds(folder, "pyvenv.cfg") || holds(folder, "conda-meta");
+           holds(folder, "pyvenv.cfg") || holds(folder, "conda-meta") ||
+           (strstr(folder, "/python") && holds(folder, "os.py"));
 }
 
 /* A folder that holds the config is the user's, whatever it is called. */

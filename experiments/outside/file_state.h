@@ -16,7 +16,10 @@ bool file_stamps_equal(FileStamp first, FileStamp second);
 /* SHA-256, kept until the program ends; NULL if it is not a regular file that can be read. */
 const char *file_digest(const char *path);
 
-/* The same for the names in a folder, without hidden ones and Python's cache. */
+/* Whether it seems to be a database, or a part of a report or of a submission. */
+bool file_is_psdlabs(const char *path);
+
+/* SHA-256 of the names in a folder, without hidden ones, Python's cache and psdlab's outputs. */
 const char *folder_digest(const char *path);
 
 /* NULL for a binary or a very large file. */

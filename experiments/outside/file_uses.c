@@ -6,18 +6,34 @@
 #include <string.h>
 #include <sys/stat.h>
 
+enum { LARGEST_PROBED = 16 << 20 };
+
 char *file_use_path(const Script *script, const char *use) {
     return g_canonicalize_filename(strchr(use, ' ') + 1, script->folder);
 }
 
+/* A look at a very large file must not cost a pass over it. */
+static const char *state_when_probed(const Script *script, const char *path) {
+    FileStamp stamp = file_stamp(path);
+    g_autofree char *state = NULL;
+    if (S_ISDIR(stamp.mode)) {
+        g_autofree char *real = folder_absolute(path), *name = script_name_of(script, real);
+        state = g_strconcat("folder ", name, NULL);
+    } else if (stamp.size > LARGEST_PROBED) {
+        state = g_strdup_printf("%" G_GINT64_FORMAT " bytes at %" G_GINT64_FORMAT, stamp.size,
+                                stamp.modified);
+    }
+    const char *found = state ? g_intern_string(state) : file_digest(path);
+    return found ? found : stamp.mode ? "present" : "absent";
+}
+
 const char *file_use_state(const Script *script, const char *use) {
     g_autofree char *path = file_use_path(script, use);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return "absent";
-    if (g_str_has_prefix(use, USE_LISTED))
+    if (g_str_has_prefix(use, USE_PROBED))
+        return state_when_probed(script, path);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return folder_digest(path);
-    const char *digest = g_str_has_prefix(use, USE_PROBED) ? NULL : file_digest(path);
-    return digest ? digest : "present";
+    return file_digest(path) ? file_digest(path) : state_when_probed(script, path);
 }
 
 static void add_use(const Script *script, const char *verb, const char *path, const char *state) {
@@ -28,53 +44,73 @@ static void add_use(const Script *script, const char *verb, const char *path, co
                         (char *)(earlier && !g_str_equal(earlier, state) ? STATE_UNKNOWN : state));
 }
 
-/* Python lists each folder that it imports from, and that is no reason to rerun after a note is
- * added there. */
-static bool is_for_imports(const Script *script, const char *folder) {
-    g_autoptr(GPtrArray) search = search_folders(script->folder);
-    for (guint i = 0; i < search->len; i++)
-        if (paths_are_same(search->pdata[i], folder))
-            return true;
-    for (guint i = 0; i < script->files->len; i++) {
-        const char *path = ((ScriptFile *)script->files->pdata[i])->path;
-        if (g_str_has_suffix(path, ".py") && path_is_within(path, folder))
-            return true;
-    }
-    return false;
+static bool path_is_entry_of(const char *path, const char *folder) {
+    g_autofree char *parent = g_path_get_dirname(path);
+    return g_str_equal(parent, folder);
 }
 
-static bool writes_into(GHashTable *accesses, const char *folder) {
+bool file_use_is_of_output(const Script *script, const char *use, const GPtrArray *outputs) {
+    g_autofree char *path = file_use_path(script, use);
+    bool found = g_str_has_prefix(use, USE_REWROTE);
+    for (guint i = 0; !found && i < outputs->len; i++)
+        found = g_str_equal(outputs->pdata[i], path) ||
+                (g_str_has_prefix(use, USE_LISTED) && path_is_entry_of(outputs->pdata[i], path));
+    return found;
+}
+
+/* A file also changes with a folder above it, and under another name. */
+static bool is_changed_through(const char *written, const char *path) {
+    return path_is_within(path, written) || paths_are_same(written, path);
+}
+
+static bool wrote_any(GHashTable *accesses, bool (*matches)(const char *, const char *),
+                      const char *path) {
     GHashTableIter each;
     g_hash_table_iter_init(&each, accesses);
-    for (void *path = NULL, *access = NULL; g_hash_table_iter_next(&each, &path, &access);)
-        if (((Access *)access)->written && path_is_within(path, folder) &&
-            !strstr(path, "/__pycache__/"))
+    for (void *other = NULL, *access = NULL; g_hash_table_iter_next(&each, &other, &access);)
+        if (((Access *)access)->written && !strstr(other, "/__pycache__") && matches(other, path))
             return true;
     return false;
 }
 
-static void note_folder(const Script *script, GHashTable *accesses, const char *path) {
-    if (!path_is_within(script->folder, path) && !is_for_imports(script, path) &&
-        !writes_into(accesses, path))
-        add_use(script, USE_LISTED, path, folder_digest(path));
+/* Every program keeps files in these. */
+static bool is_shared_folder(const char *path) {
+    return !path[1] || paths_are_same(path, g_get_home_dir()) ||
+           paths_are_same(path, g_get_tmp_dir()) || g_str_equal(path, "/tmp");
 }
 
-static void note_file(const Script *script, const char *path, const Access *access) {
-    FileStamp now = file_stamp(path);
-    bool changed = !file_stamps_equal(access->stamp, now);
-    bool was_read = access->read && S_ISREG(access->stamp.mode);
-    bool is_in_identity = script_files_find(script->files, path) != NULL;
-    if (access->written && changed) {
-        if (S_ISREG(now.mode))
-            add_use(script, USE_WROTE, path, "");
+static void note_folder(const Script *script, GHashTable *accesses, const char *path,
+                        const Access *access) {
+    if (access->listing && !is_shared_folder(path))
+        add_use(script, wrote_any(accesses, path_is_entry_of, path) ? USE_REWROTE : USE_LISTED,
+                path, access->listing);
+    /* What is opened through a link may be seen only under the link's target. */
+    g_autofree char *real = folder_absolute(path);
+    if (!access->written && !path_is_within(script->folder, real) &&
+        (path_is_within(path, script->folder) || !g_str_equal(real, path)))
+        add_use(script, USE_PROBED, path, state_when_probed(script, path));
+}
+
+static void note_file(const Script *script, GHashTable *accesses, const char *path,
+                      const Access *access) {
+    FileStamp then = access->stamp, now = file_stamp(path);
+    /* A new mode or link leaves the content as it was. */
+    bool changed = then.inode != now.inode || then.size != now.size ||
+                   then.modified != now.modified ||
+                   (access->written && then.changed != now.changed);
+    bool was_read = access->read && S_ISREG(then.mode);
+    if (changed && (access->written || wrote_any(accesses, is_changed_through, path))) {
+        add_use(script, USE_WROTE, path, "");
         if (was_read)
             add_use(script, USE_REWROTE, path, "");
-    } else if (was_read && !is_in_identity) {
+    } else if (script_files_find(script->files, path)) {
+        return;
+    } else if (was_read) {
         const char *digest = file_digest(path);
         add_use(script, USE_READ, path, changed ? STATE_UNKNOWN : digest ? digest : "present");
-    } else if (!is_in_identity && !changed && !access->written &&
-               path_is_within(path, script->folder)) {
-        add_use(script, USE_PROBED, path, now.mode ? "present" : "absent");
+    } else if (!access->written && !file_is_psdlabs(path)) {
+        add_use(script, USE_PROBED, path,
+                changed ? STATE_UNKNOWN : state_when_probed(script, path));
     }
 }
 
@@ -102,9 +138,9 @@ void file_uses_note(const Script *script, GHashTable *accesses, const char *job)
         Access access = *found;
         access.read |= source != NULL;
         if (!S_ISDIR(access.stamp.mode))
-            note_file(script, path, &access);
-        else if (access.read)
-            note_folder(script, accesses, path);
+            note_file(script, accesses, path, &access);
+        else if (!file_is_psdlabs(path))
+            note_folder(script, accesses, path, &access);
     }
 }
 

@@ -18,31 +18,39 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-typedef enum { OPEN, OPEN_HOW, EXECUTE, PROBE, REPLACE, DEBUG } Action;
+typedef enum { OPEN, OPEN_HOW, EXECUTE, PROBE, CREATE, REPLACE, DEBUG } Action;
 
-/* `path` is the argument that has it. With `at`, the one before is the folder it starts from. */
+/* `path` is the argument that has it. With `at`, the one before is the folder it starts from. A
+ * call with two paths has two entries. */
 static const struct {
     unsigned number;
     Action action;
     int path;
     bool at;
 } calls[] = {
-    {SYS_openat, OPEN, 1, true},      {SYS_openat2, OPEN_HOW, 1, true},
-    {SYS_execve, EXECUTE, 0, false},  {SYS_execveat, EXECUTE, 1, true},
-    {SYS_statx, PROBE, 1, true},      {SYS_faccessat, PROBE, 1, true},
-    {SYS_faccessat2, PROBE, 1, true}, {SYS_renameat2, REPLACE, 3, true},
-    {SYS_unlinkat, REPLACE, 1, true}, {SYS_ptrace, DEBUG, 0, false},
+    {SYS_openat, OPEN, 1, true},       {SYS_openat2, OPEN_HOW, 1, true},
+    {SYS_execve, EXECUTE, 0, false},   {SYS_execveat, EXECUTE, 1, true},
+    {SYS_statx, PROBE, 1, true},       {SYS_faccessat, PROBE, 1, true},
+    {SYS_faccessat2, PROBE, 1, true},  {SYS_renameat2, REPLACE, 3, true},
+    {SYS_unlinkat, REPLACE, 1, true},  {SYS_ptrace, DEBUG, 0, false},
+    {SYS_renameat2, REPLACE, 1, true}, {SYS_readlinkat, PROBE, 1, true},
+    {SYS_chdir, PROBE, 0, false},      {SYS_mkdirat, CREATE, 1, true},
+    {SYS_symlinkat, CREATE, 2, true},  {SYS_linkat, CREATE, 3, true},
+    {SYS_mknodat, CREATE, 1, true},    {SYS_truncate, REPLACE, 0, false},
 #ifdef SYS_newfstatat
     {SYS_newfstatat, PROBE, 1, true},
 #endif
 #ifdef SYS_renameat
-    {SYS_renameat, REPLACE, 3, true},
+    {SYS_renameat, REPLACE, 3, true},  {SYS_renameat, REPLACE, 1, true},
 #endif
 #ifdef SYS_open /* 64-bit Arm has none of these */
-    {SYS_open, OPEN, 0, false},       {SYS_creat, REPLACE, 0, false},
-    {SYS_stat, PROBE, 0, false},      {SYS_lstat, PROBE, 0, false},
-    {SYS_access, PROBE, 0, false},    {SYS_rename, REPLACE, 1, false},
-    {SYS_unlink, REPLACE, 0, false},
+    {SYS_open, OPEN, 0, false},        {SYS_creat, REPLACE, 0, false},
+    {SYS_stat, PROBE, 0, false},       {SYS_lstat, PROBE, 0, false},
+    {SYS_access, PROBE, 0, false},     {SYS_rename, REPLACE, 1, false},
+    {SYS_unlink, REPLACE, 0, false},   {SYS_rename, REPLACE, 0, false},
+    {SYS_readlink, PROBE, 0, false},   {SYS_mkdir, CREATE, 0, false},
+    {SYS_rmdir, REPLACE, 0, false},    {SYS_symlink, CREATE, 1, false},
+    {SYS_link, CREATE, 1, false},
 #endif
 };
 
@@ -53,6 +61,8 @@ typedef struct {
     GHashTable *processes;
     uint32_t architecture; /* of the first call, which is our own execve() */
     bool missed;
+    const Access *last; /* what the latest call touched */
+    int probes;         /* how many calls in a row have examined that */
 } Tracer;
 
 void trace_clear(Trace *trace) {
@@ -120,46 +130,70 @@ static char *resolve(pid_t process, int folder, const char *name) {
     return g_canonicalize_filename(real ? real : whole, NULL);
 }
 
-static void note_access(Trace *trace, const char *path, Action action, uint64_t flags) {
+/* Python lists each folder that it imports from, and that is no reason to rerun after a note is
+ * added there. It examines the folder twice just before the first listing, and once before a later
+ * one, which it makes only if the folder has changed. */
+static void note_listing(Access *access, const char *path, int probes) {
+    int64_t modified = file_stamp(path).modified;
+    bool is_for_imports =
+        probes >= 2 || (probes == 1 && access->imported_at && access->imported_at != modified);
+    if (is_for_imports)
+        access->imported_at = modified;
+    if (!access->listing && !is_for_imports)
+        access->listing = folder_digest(path);
+}
+
+static void note_access(Tracer *tracer, const char *path, Action action, uint64_t flags) {
+    Trace *trace = tracer->trace;
     Access *access = g_hash_table_lookup(trace->accesses, path);
     if (!access) {
         access = g_memdup2(&(Access){.stamp = file_stamp(path)}, sizeof(Access));
         g_hash_table_insert(trace->accesses, g_strdup(path), access);
     }
+    int probes = access == tracer->last ? tracer->probes : 0;
+    tracer->last = access;
+    tracer->probes = action == PROBE ? probes + 1 : 0;
     bool opens = (action == OPEN || action == OPEN_HOW) && !(flags & O_PATH);
     bool reads = opens && (flags & O_ACCMODE) != O_WRONLY && !(flags & O_TRUNC);
+    if (reads && S_ISDIR(access->stamp.mode))
+        note_listing(access, path, probes);
     access->read |= (reads || action == EXECUTE) && !access->written;
-    access->written |= action == REPLACE || (opens && (flags & O_ACCMODE) != O_RDONLY);
+    access->written |= action == REPLACE || (action == CREATE && !access->stamp.mode) ||
+                       (opens && (flags & O_ACCMODE) != O_RDONLY);
     trace->was_hindered |= action == EXECUTE && (access->stamp.mode & (S_ISUID | S_ISGID));
 }
 
-/* False if the call could not be made out. */
+/* This and the next are false if the call could not be made out. */
+static bool note_path(Tracer *tracer, pid_t process, size_t entry, const uint64_t *arguments) {
+    const uint64_t *argument = arguments + calls[entry].path;
+    Action action = calls[entry].action;
+    tracer->trace->was_hindered |= action == DEBUG;
+    if (action == DEBUG || !argument[0])
+        return true;
+    g_autoptr(GString) name = g_string_new(NULL);
+    if (!peek_text(process, argument[0], name))
+        return errno == ESRCH;
+    uint64_t flags = action == OPEN_HOW
+                         ? (uint64_t)ptrace(PTRACE_PEEKDATA, process, (void *)argument[1], NULL)
+                         : argument[1];
+    int folder = calls[entry].at ? (int)argument[-1] : AT_FDCWD;
+    g_autofree char *path = name->len ? resolve(process, folder, name->str) : NULL;
+    if (path)
+        note_access(tracer, path, action, flags);
+    return path || !name->len || folder != AT_FDCWD; /* a bad descriptor opens nothing */
+}
+
 static bool note_call(Tracer *tracer, pid_t process) {
     struct __ptrace_syscall_info call = {0};
     if (ptrace(PTRACE_GET_SYSCALL_INFO, process, (void *)sizeof call, &call) < 0)
         return errno == ESRCH;
     if (!tracer->architecture)
         tracer->architecture = call.arch;
-    size_t i = 0;
-    while (i < CALLS && calls[i].number != call.seccomp.nr)
-        i++;
-    if (i == CALLS || call.arch != tracer->architecture)
-        return false;
-    const uint64_t *argument = call.seccomp.args + calls[i].path;
-    tracer->trace->was_hindered |= calls[i].action == DEBUG;
-    if (calls[i].action == DEBUG || !argument[0])
-        return true;
-    g_autoptr(GString) name = g_string_new(NULL);
-    if (!peek_text(process, argument[0], name))
-        return errno == ESRCH;
-    uint64_t flags = calls[i].action == OPEN_HOW
-                         ? (uint64_t)ptrace(PTRACE_PEEKDATA, process, (void *)argument[1], NULL)
-                         : argument[1];
-    int folder = calls[i].at ? (int)argument[-1] : AT_FDCWD;
-    g_autofree char *path = name->len ? resolve(process, folder, name->str) : NULL;
-    if (path)
-        note_access(tracer->trace, path, calls[i].action, flags);
-    return path || !name->len || folder != AT_FDCWD; /* a bad descriptor opens nothing */
+    bool ok = call.arch == tracer->architecture;
+    for (size_t i = 0; ok && i < CALLS; i++)
+        if (calls[i].number == call.seccomp.nr)
+            ok = note_path(tracer, process, i, call.seccomp.args);
+    return ok;
 }
 
 static void resume(Tracer *tracer, pid_t process, int status) {

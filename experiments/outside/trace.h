@@ -5,9 +5,11 @@
 #include "outside/file_state.h"
 
 typedef struct {
-    FileStamp stamp; /* when it was first touched */
-    bool read;       /* before any write; of a folder, listed */
-    bool written;    /* opened for writing, replaced or removed */
+    FileStamp stamp;     /* when it was first touched */
+    bool read;           /* before any write */
+    bool written;        /* opened for writing, made, replaced or removed */
+    const char *listing; /* a folder's digest when it was listed, if not just for imports */
+    int64_t imported_at; /* its time of modification when it was last listed for those */
 } Access;
 
 typedef struct {

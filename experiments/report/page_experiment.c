@@ -188,7 +188,9 @@ static void add_provenance(Report *report, const char *experiment) {
 
 static void add_heading(Report *report, const char *experiment) {
     static const char sql[] =
-        "SELECT kind, count(trial), count(status) FROM latest_runs"
+        "SELECT kind, count(trial), count(status), 'run ' || latest_runs.id"
+        " || ifnull(' (' || (SELECT tag FROM tags WHERE run = latest_runs.id) || ')', '') FROM "
+        "latest_runs"
         " LEFT JOIN cells ON cells.plan = latest_runs.plan LEFT JOIN slots ON cell = cells.id"
         " LEFT JOIN trials ON trials.id = trial WHERE experiment = ?";
     g_autofree char *title = experiment_title(report->database, experiment);
@@ -196,8 +198,9 @@ static void add_heading(Report *report, const char *experiment) {
     for (sqlite3_stmt *row = database_query(report->database, sql, "s", experiment);
          database_next(report->database, row);) {
         int planned = sqlite3_column_int(row, 1), ended = sqlite3_column_int(row, 2);
-        html_add(report, "<p class=\"aside\"><code>%s</code> · %s · %d %s</p>\n", experiment,
-                 column_text(row, 0), planned, planned == 1 ? "trial" : "trials");
+        html_add(report, "<p class=\"aside\"><code>%s</code> · %s · %d %s · %s</p>\n", experiment,
+                 column_text(row, 0), planned, planned == 1 ? "trial" : "trials",
+                 column_text(row, 3));
         if (ended < planned)
             html_add(report, "<p class=\"warning\">Unfinished: %d of %d trials have not run.</p>\n",
                      planned - ended, planned);

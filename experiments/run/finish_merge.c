@@ -4,6 +4,7 @@
 #include "run/freeze.h"
 #include "run/repeats.h"
 #include "run/replan.h"
+#include "run/skipped_sets.h"
 #include "store/focus.h"
 
 static bool plan_as_submitted(Replanned *again, Database *database, int64_t run, const char *frozen,
@@ -34,6 +35,8 @@ bool finish_merge(Database *database, const Merge *merge, const char *frozen, si
         int64_t run = g_array_index(merge->runs, int64_t, i);
         g_autofree char *experiment =
             database_text(database, "SELECT experiment FROM latest_runs WHERE id = ?", "i", run);
+        if (experiment && !frozen && !keep_skipped_sets(database, run, error))
+            return false;
         if (!experiment || !lacks_added_repeats(database, experiment) ||
             finish_run(database, run, frozen, workers, error))
             continue;

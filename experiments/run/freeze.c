@@ -4,6 +4,7 @@
 #include "data/catalogue/catalogue.h"
 #include "outside/file_state.h"
 #include "plan/identity.h"
+#include "store/forced.h"
 #include "store/scripts.h"
 
 #include <errno.h>
@@ -190,8 +191,9 @@ Plan *plan_thaw(Database *database, int64_t id, const char *folder, GError **err
         return NULL;
     for (guint i = 0; i < plan->scripts->len; i++)
         ((Script *)plan->scripts->pdata[i])->mirror = g_build_filename(folder, "files", NULL);
-    if (!scripts_restore(plan, database, id) ||
-        !g_str_equal(plan_digest(plan).text, run->plan_digest)) {
+    bool restored = scripts_restore(plan, database, id);
+    forced_recall(plan, database, id);
+    if (!restored || !g_str_equal(plan_digest(plan).text, run->plan_digest)) {
         fail_work(error,
                   "%s: a data file or a script has changed since the submission, or cannot be "
                   "found from this machine; submit again",

@@ -102,7 +102,7 @@ static bool run_rounds(Work *work, const RunScope *scope, const char *claim, con
                 return false;
         g_autoptr(GArray) jobs = jobs_up_to(work->plans, repeats);
         jobs_keep(jobs, tried, false);
-        if (!scope->redoes && !jobs_drop_finished(jobs, work->database, error))
+        if (!jobs_drop_finished(jobs, work->database, error))
             return false;
         if (!grew && jobs->len == 0)
             return true;

@@ -1,6 +1,7 @@
 #include "run/replan.h"
 
 #include "common/files.h"
+#include "store/forced.h"
 #include "store/scripts.h"
 
 #include <stdio.h>
@@ -14,6 +15,14 @@ void replanned_clear(Replanned *again) {
     g_clear_pointer(&again->former_folder, g_free);
 }
 
+bool replan_recall(Plan *plan, Database *database, int64_t run, GError **error) {
+    g_autoptr(GPtrArray) plans = g_ptr_array_new();
+    g_ptr_array_add(plans, plan);
+    scripts_recall(plans, database);
+    forced_recall(plan, database, run);
+    return database_check(database, error);
+}
+
 bool replan(Replanned *again, Database *database, int64_t run, const char *folder,
             char *const *overrides, GError **error) {
     if (!(again->run = store_read_run(database, run, error)))
@@ -25,5 +34,5 @@ bool replan(Replanned *again, Database *database, int64_t run, const char *folde
     if (!folder && chdir(again->run->working_folder) != 0)
         fprintf(stderr, "The run's working folder %s is gone\n", again->run->working_folder);
     again->plan = stored_run_plan(again->run, path, overrides, error);
-    return again->plan && scripts_recall_one(again->plan, database, error);
+    return again->plan && replan_recall(again->plan, database, run, error);
 }

@@ -19,3 +19,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Replanned, replanned_clear)
  * after the run's own, and may be NULL. */
 bool replan(Replanned *again, Database *database, int64_t run, const char *folder,
             char *const *overrides, GError **error);
+
+/* The last step of that: gives the plan the identities that the database's record calls for. */
+bool replan_recall(Plan *plan, Database *database, int64_t run, GError **error);

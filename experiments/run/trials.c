@@ -4,7 +4,7 @@
 #include "run/pool.h"
 #include "run/progress.h"
 #include "store/runs.h"
-#include "store/scripts.h"
+#include "store/script_uses.h"
 
 #include <string.h>
 
@@ -76,6 +76,20 @@ static void announce_failure(const Execution *execution, const Job *job, const O
     progress_say(&execution->progress, line);
 }
 
+static bool check_uses(const Execution *execution, const Job *job, Outcome *outcome,
+                       const guint8 *uses, const guint8 *end, GError **error) {
+    g_autofree char *changed = NULL;
+    if (!store_script_uses(execution->database, execution->runs[job->plan_index],
+                           job->cell->variant->script, (const char *)uses, (const char *)end,
+                           outcome->status != TRIAL_FAILED, &changed, error))
+        return false;
+    g_autofree char *message =
+        changed ? g_strconcat(changed, " changed during the run", NULL) : NULL;
+    if (message)
+        outcome_spoil(outcome, TRIAL_FAILED, message, job->plan->kind->metrics);
+    return true;
+}
+
 static bool collect(void *context, size_t batch, const GByteArray *reply, const char *death,
                     GError **error) {
     Execution *execution = context;
@@ -88,12 +102,11 @@ static bool collect(void *context, size_t batch, const GByteArray *reply, const 
             bytes = decode(&outcome, bytes);
         else
             outcome_spoil(&outcome, TRIAL_FAILED, death, job->plan->kind->metrics);
+        if (bytes && job->cell->variant->script &&
+            !check_uses(execution, job, &outcome, bytes, reply->data + reply->len, error))
+            return false;
         if (outcome.status == TRIAL_FAILED && execution->failures++ < FAILURES_SHOWN)
             announce_failure(execution, job, &outcome);
-        if (bytes && job->cell->variant->script &&
-            !store_script_uses(execution->database, execution->runs[job->plan_index],
-                               job->cell->variant->script, bytes, reply->data + reply->len, error))
-            return false;
         if (!store_trial(execution->database, execution->runs[job->plan_index], job->id.text,
                          &outcome, error))
             return false;

@@ -1,6 +1,7 @@
 #include "store/absent_data.h"
 
 #include "plan/identity.h"
+#include "store/forced.h"
 #include "store/runs.h"
 
 #include <glib/gstdio.h>
@@ -26,7 +27,8 @@ static gboolean has_no_result(void *name, G_GNUC_UNUSED void *digest, void *with
 }
 
 /* Returns whether any set was dropped. */
-static bool drop_sets_without_results(GHashTable *digests, const Plan *plan, Database *database) {
+static bool drop_sets_without_results(GHashTable *digests, Plan *plan, Database *database) {
+    forced_recall(plan, database, 0);
     g_autoptr(GHashTable) with_results = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < plan->cells->len; i++) {
         const Cell *cell = plan_cell(plan, i);
@@ -48,6 +50,14 @@ static bool plan_again(Plan **plan, GHashTable *digests, GError **error) {
     return true;
 }
 
+bool recall_absent_sets(Plan **plan, Database *database, GError **error) {
+    g_autoptr(GHashTable) digests = last_digests(*plan, database);
+    return g_hash_table_size(digests) == 0 ||
+           (plan_again(plan, digests, error) &&
+            (!drop_sets_without_results(digests, *plan, database) ||
+             plan_again(plan, digests, error)));
+}
+
 bool recall_absent_data(GPtrArray *plans, const char *database_path, GError **error) {
     GStatBuf file;
     if (g_stat(database_path, &file) != 0 || file.st_size == 0)
@@ -55,14 +65,8 @@ bool recall_absent_data(GPtrArray *plans, const char *database_path, GError **er
     g_autoptr(Database) database = database_open(database_path, DATABASE_READ, error);
     if (!database)
         return false;
-    for (Plan **plan = (Plan **)plans->pdata; plan < (Plan **)plans->pdata + plans->len; plan++) {
-        g_autoptr(GHashTable) digests = last_digests(*plan, database);
-        if (g_hash_table_size(digests) == 0)
-            continue;
-        if (!plan_again(plan, digests, error) ||
-            (drop_sets_without_results(digests, *plan, database) &&
-             !plan_again(plan, digests, error)))
+    for (guint p = 0; p < plans->len; p++)
+        if (!recall_absent_sets((Plan **)&plans->pdata[p], database, error))
             return false;
-    }
     return database_check(database, error);
 }

@@ -1,6 +1,7 @@
 #include "store/history.h"
 
 #include "plan/overrides.h"
+#include "store/running.h"
 #include "store/runs.h"
 #include "store/verdicts.h"
 
@@ -75,7 +76,22 @@ Plan *stored_run_plan(const StoredRun *run, const char *path, char *const *more,
                              error);
 }
 
+/* A deletion would also clear away the hidden run of a control. */
+static bool check_ended(Database *database, int64_t run, GError **error) {
+    static const char sql[] = "SELECT id FROM runs WHERE (id = ? OR deleted) AND finished IS NULL";
+    int64_t going = 0;
+    for (sqlite3_stmt *row = database_query(database, sql, "i", run); database_next(database, row);)
+        if (running_elsewhere(database, sqlite3_column_int64(row, 0)))
+            going = sqlite3_column_int64(row, 0);
+    return !going || fail_work(error,
+                               "run %" G_GINT64_FORMAT " is still going; wait for it or "
+                               "stop it, and then delete",
+                               going);
+}
+
 bool store_delete_run(Database *database, int64_t run, size_t *trials, GError **error) {
+    if (!check_ended(database, run, error))
+        return false;
     database_begin(database);
     database_execute(database, "UPDATE runs SET deleted = 1 WHERE ? IN (id, part_of)", "i", run);
     store_forget_verdicts(database, run);

@@ -25,7 +25,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoredRun, stored_run_free)
  * today's data. */
 Plan *stored_run_plan(const StoredRun *run, const char *path, char *const *more, GError **error);
 
-/* Deletes a listed run, and the trials that no remaining run asks for; `trials` counts those. */
+/* Deletes a listed run, and the trials that no remaining run asks for; `trials` counts those.
+ * A run that is still going is refused. */
 bool store_delete_run(Database *database, int64_t run, size_t *trials, GError **error);
 
 /* Of int64_t: the listed run with that number, or each experiment's last one with that tag. */

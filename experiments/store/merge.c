@@ -1,9 +1,11 @@
 #include "store/merge.h"
 
+#include "base/text.h"
 #include "common/files.h"
 #include "store/compare.h"
+#include "store/history.h"
 #include "store/runs.h"
-#include "store/scripts.h"
+#include "store/script_uses.h"
 #include "store/verdicts.h"
 
 #include <string.h>
@@ -11,11 +13,13 @@
 typedef struct {
     Database *from, *to;
     Merge *merge;
+    const GPtrArray *refused; /* char *: the digests of scripts whose files differ */
 } Copy;
 
 Merge merge_new(void) {
     return (Merge){.conflicts = g_ptr_array_new_with_free_func(g_free),
-                   .runs = g_array_new(false, false, sizeof(int64_t))};
+                   .runs = g_array_new(false, false, sizeof(int64_t)),
+                   .last_before = -1};
 }
 
 void merge_clear(Merge *merge) {
@@ -51,7 +55,7 @@ static int64_t copy_plan(const Copy *copy, int64_t there, const char *digest) {
 }
 
 /* A shard joins its Slurm submission, or else the run before it if that is a shard of the same
- * command. */
+ * command. That run's plan may have more data sets. */
 static void join_fellow_shards(Database *database, int64_t run) {
     database_execute(
         database,
@@ -59,21 +63,58 @@ static void join_fellow_shards(Database *database, int64_t run) {
         "  WHERE part_of IS NULL AND r.id < runs.id AND r.experiment = runs.experiment"
         "  AND iif(runs.submission IS NULL, NOT deleted, r.submission = runs.submission)"
         "  ORDER BY id DESC LIMIT 1) AS r"
-        " WHERE (r.plan, r.config_text, r.overrides, r.filter, r.shards, r.submission) IS"
-        "  (runs.plan, runs.config_text, runs.overrides, runs.filter, runs.shards,"
-        "   runs.submission))"
+        " WHERE (r.config_text, r.overrides, r.filter, r.shards, r.submission) IS"
+        "  (runs.config_text, runs.overrides, runs.filter, runs.shards, runs.submission)"
+        " AND (r.plan = runs.plan OR NOT EXISTS ("
+        "  SELECT trial FROM cells JOIN slots ON (cell, repeat) = (id, 1) WHERE plan = runs.plan "
+        "EXCEPT"
+        "  SELECT trial FROM cells JOIN slots ON (cell, repeat) = (id, 1) WHERE plan = r.plan)))"
         " WHERE id = ? AND shards IS NOT NULL AND NOT deleted",
         "i", run);
 }
 
-static int64_t insert_run(const Copy *copy, int64_t there, int64_t plan) {
+static int64_t insert_run(const Copy *copy, int64_t there, int64_t plan, bool is_hidden) {
     copy_children(copy, "SELECT " RUN_COLUMNS ", token, deleted, ?2 FROM runs WHERE id = ?1",
                   "INSERT INTO runs (" RUN_COLUMNS ", token, deleted, plan)"
                   " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                   there, plan);
     int64_t here = sqlite3_last_insert_rowid(database_handle(copy->to));
+    if (is_hidden)
+        database_execute(copy->to, "UPDATE runs SET deleted = 1 WHERE id = ?", "i", here);
     join_fellow_shards(copy->to, here);
     return here;
+}
+
+static bool has_refused_script(const Copy *copy, int64_t there) {
+    static const char sql[] =
+        "SELECT value FROM section_keys WHERE (run, type) = (?, 'script_digest')";
+    bool found = false;
+    for (sqlite3_stmt *row = database_query(copy->from, sql, "i", there);
+         database_next(copy->from, row);)
+        found |= names_include(copy->refused, column_text(row, 0));
+    return found;
+}
+
+static bool is_refused_trial(const Copy *copy, const char *trial) {
+    g_autofree char *digest =
+        copy->refused->len
+            ? database_text(copy->from, "SELECT settings ->> 'script_digest'" FROM_TRIAL, "s",
+                            trial)
+            : NULL;
+    return digest && names_include(copy->refused, digest);
+}
+
+/* A run that was merged while it ran has seen its scripts use more files since. */
+static void copy_keys(const Copy *copy, int64_t there, int64_t here, bool is_new) {
+    static const char sql[] = "SELECT ?2, type, name, key, value FROM section_keys WHERE run = ?1"
+                              " AND (?3 OR type LIKE 'script%') ORDER BY rowid";
+    for (sqlite3_stmt *row = database_query(copy->from, sql, "iii", there, here, (int64_t)is_new);
+         database_next(copy->from, row);)
+        if (!names_include(copy->refused, column_text(row, 2)))
+            database_copy_row(copy->to,
+                              "INSERT INTO section_keys VALUES (?, ?, ?, ?, ?)"
+                              " ON CONFLICT DO UPDATE SET value = excluded.value",
+                              row);
 }
 
 static void copy_trial(const Copy *copy, const char *trial, sqlite3_stmt *its_row) {
@@ -117,6 +158,8 @@ static void merge_trials(const Copy *copy, int64_t there, int64_t here) {
     for (sqlite3_stmt *row = database_query(copy->from, sql, "ii", there, here);
          database_next(copy->from, row);) {
         g_autofree char *trial = g_strdup(column_text(row, 0));
+        if (is_refused_trial(copy, trial))
+            continue;
         bool is_result = store_is_finished(copy->from, trial);
         bool has_result = store_is_finished(copy->to, trial);
         if (has_result && is_result)
@@ -146,27 +189,22 @@ static void merge_runs(const Copy *copy) {
         int64_t there = sqlite3_column_int64(row, 0);
         int64_t here =
             database_integer(to, "SELECT id FROM runs WHERE token = ?", "s", column_text(row, 1));
-        if (!here)
+        /* In the views it would show results from other files. Its other trials are kept. */
+        bool is_hidden = has_refused_script(copy, there), is_new = !here;
+        if (is_new)
             here = insert_run(copy, there,
-                              copy_plan(copy, sqlite3_column_int64(row, 2), column_text(row, 3)));
-        /* A run that was merged while it ran has seen its scripts use more files since. */
-        copy_children(copy,
-                      "SELECT ?2, type, name, key, value FROM section_keys WHERE run = ?1"
-                      " ORDER BY rowid",
-                      "INSERT INTO section_keys VALUES (?, ?, ?, ?, ?)"
-                      " ON CONFLICT DO UPDATE SET value = excluded.value",
-                      there, here);
+                              copy_plan(copy, sqlite3_column_int64(row, 2), column_text(row, 3)),
+                              is_hidden);
+        copy_keys(copy, there, here, is_new);
         database_execute(to, "UPDATE runs SET finished = ifnull(finished, ?) WHERE id = ?", "si",
                          (const char *)sqlite3_column_text(row, 4), here);
         int64_t listed =
             database_integer(to, "SELECT ifnull(part_of, id) FROM runs WHERE id = ?", "i", here);
-        if (!sqlite3_column_int(row, 5)) /* merging again undoes a deletion */
+        if (!sqlite3_column_int(row, 5) && !is_hidden) /* merging again undoes a deletion */
             database_execute(to, "UPDATE runs SET deleted = 0 WHERE deleted AND id IN (?, ?)", "ii",
                              here, listed);
-        if (sqlite3_column_int(row, 6)) {
+        if (sqlite3_column_int(row, 6) && !is_hidden)
             add_once(copy->merge->runs, listed);
-            scripts_compare_shards(to, here, copy->merge->conflicts);
-        }
         size_t added_before = copy->merge->added;
         merge_trials(copy, there, here);
         if (copy->merge->added > added_before)
@@ -179,7 +217,10 @@ static void merge_runs(const Copy *copy) {
 bool store_merge(Database *database, Database *shard, Merge *merge, GError **error) {
     database_execute(shard, "BEGIN", ""); /* one state of a shard that is still running */
     database_begin(database);
-    merge_runs(&(Copy){shard, database, merge});
+    if (merge->last_before < 0)
+        merge->last_before = database_integer(database, "SELECT max(id) FROM runs", "");
+    g_autoptr(GPtrArray) refused = script_uses_compare(database, shard, merge->conflicts);
+    merge_runs(&(Copy){shard, database, merge, refused});
     if (database_commit(shard, error))
         return database_commit(database, error);
     database_execute(database, "ROLLBACK", "");

@@ -7,6 +7,7 @@ typedef struct {
     size_t added, known;  /* trials */
     GPtrArray *conflicts; /* char *: a line for each trial whose two results differ */
     GArray *runs;         /* int64_t: the listed runs that the shards' latest ones belong to */
+    int64_t last_before;  /* the last run that the database had; negative until a shard is merged */
 } Merge;
 
 Merge merge_new(void);

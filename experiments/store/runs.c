@@ -4,6 +4,7 @@
 #include "common/files.h"
 #include "common/provenance.h"
 #include "plan/identity.h"
+#include "store/running.h"
 #include "store/scripts.h"
 #include "store/verdicts.h"
 
@@ -49,13 +50,19 @@ static char *json_array(char *const *items) {
     return g_string_free(g_string_append_c(json, ']'), false);
 }
 
-int64_t store_begin_run(Database *database, const Plan *plan, const RunScope *scope,
-                        GError **error) {
+static void insert_keys(Database *database, int64_t run, const Plan *plan) {
+    for (guint i = 0; i < plan->section_keys->len; i++) {
+        const SectionKey *key = &g_array_index(plan->section_keys, SectionKey, i);
+        database_execute(database, "INSERT INTO section_keys VALUES (?, ?, ?, ?, ?)", "issss", run,
+                         key->type, key->name, key->key, key->value);
+    }
+}
+
+int64_t store_add_run(Database *database, const Plan *plan, const RunScope *scope) {
     g_autofree char *overrides = json_array(plan->overrides);
     g_autofree char *path = path_absolute(plan->file->path);
     g_autofree char *here = folder_absolute(".");
     g_autofree char *cpu = cpu_description();
-    database_begin(database);
     int64_t plan_id = find_or_insert_plan(database, plan);
     int64_t run = database_integer(
         database,
@@ -70,13 +77,28 @@ int64_t store_begin_run(Database *database, const Plan *plan, const RunScope *sc
     /* A deleted run stays out of the views, and is kept as the provenance of its trials. */
     database_execute(database, "UPDATE runs SET deleted = ? WHERE id = ?", "ii",
                      (int64_t)scope->is_hidden, run);
-    for (guint i = 0; i < plan->section_keys->len; i++) {
-        const SectionKey *key = &g_array_index(plan->section_keys, SectionKey, i);
-        database_execute(database, "INSERT INTO section_keys VALUES (?, ?, ?, ?, ?)", "issss", run,
-                         key->type, key->name, key->key, key->value);
-    }
+    insert_keys(database, run, plan);
     store_scripts(database, run, plan);
+    running_mark(database, run);
+    return run;
+}
+
+int64_t store_begin_run(Database *database, const Plan *plan, const RunScope *scope,
+                        GError **error) {
+    database_begin(database);
+    int64_t run = store_add_run(database, plan, scope);
     return database_commit(database, error) ? run : 0;
+}
+
+bool store_change_plan(Database *database, int64_t run, const Plan *plan, GError **error) {
+    database_begin(database);
+    database_execute(database, "UPDATE runs SET plan = ? WHERE id = ?", "ii",
+                     find_or_insert_plan(database, plan), run);
+    database_execute(database, "DELETE FROM section_keys WHERE run = ? AND type NOT LIKE 'script%'",
+                     "i", run);
+    insert_keys(database, run, plan);
+    store_forget_verdicts(database, run);
+    return database_commit(database, error);
 }
 
 bool store_finish_run(Database *database, int64_t run, GError **error) {
@@ -111,6 +133,8 @@ static void insert_record(Database *database, const char *trial, const Record *r
 bool store_trial(Database *database, int64_t run, const char *trial, const Outcome *outcome,
                  GError **error) {
     database_begin(database);
+    if (store_is_finished(database, trial)) /* another run got there first */
+        return database_commit(database, error);
     database_execute(database, "DELETE FROM trials WHERE id = ?", "s", trial);
     database_execute(database, "INSERT INTO trials VALUES (?, ?, ?, ?)", "siss", trial, run,
                      trial_status_name(outcome->status), outcome->message->str);

@@ -18,15 +18,18 @@ typedef struct {
     const char *working_folder; /* of the command that asked for it */
     const char *tag;
     bool is_hidden; /* from the views and the list of runs */
-    bool redoes;    /* finished trials too */
 } RunScope;
 
 /* From here on the views show this run of the experiment. Returns its id, or 0. */
 int64_t store_begin_run(Database *database, const Plan *plan, const RunScope *scope,
                         GError **error);
+/* The same within the caller's transaction. */
+int64_t store_add_run(Database *database, const Plan *plan, const RunScope *scope);
+/* Gives a run another plan of the same config. */
+bool store_change_plan(Database *database, int64_t run, const Plan *plan, GError **error);
 bool store_finish_run(Database *database, int64_t run, GError **error);
 
-/* Replaces any earlier outcome of the trial. */
+/* Replaces an earlier failure of the trial, and never a result. */
 bool store_trial(Database *database, int64_t run, const char *trial, const Outcome *outcome,
                  GError **error);
 

@@ -1,15 +1,13 @@
 #include "store/scripts.h"
 
 #include "base/text.h"
+#include "common/files.h"
 #include "outside/file_state.h"
 #include "outside/file_uses.h"
 #include "plan/identity.h"
 
-/* Going through the runs lets SQLite use the table's index. */
-#define FROM_KEYS " FROM runs CROSS JOIN section_keys ON run = runs.id"
-
-static bool keep(Database *database, int64_t run, const char *type, const char *name,
-                 const char *key, const char *value) {
+bool scripts_keep(Database *database, int64_t run, const char *type, const char *name,
+                  const char *key, const char *value) {
     return database_integer(database,
                             "INSERT OR IGNORE INTO section_keys VALUES (?, ?, ?, ?, ?) RETURNING 1",
                             "issss", run, type, name, key, value);
@@ -29,99 +27,54 @@ static bool may_be_private(const Script *script, const ScriptFile *file, const c
                           path_is_within(file->path, script->folder) || file_is_code(file->path));
 }
 
-static void store_file(Database *database, int64_t run, const Script *script,
+void store_script_file(Database *database, int64_t run, const Script *script,
                        const ScriptFile *file) {
     g_autofree char *raw = script_name_of(script, file->path), *name = g_utf8_make_valid(raw, -1);
-    if (!keep(database, run, "script", name, "digest", file->digest) ||
+    if (!scripts_keep(database, run, "script", name, "digest", file->digest) ||
         may_be_private(script, file, name))
         return;
     g_autofree char *text = file_text(file->path);
     if (text && g_strcmp0(file_digest(file->path), file->digest) == 0)
-        keep(database, run, "script", name, "text", text);
+        scripts_keep(database, run, "script", name, "text", text);
 }
 
 void store_scripts(Database *database, int64_t run, const Plan *plan) {
     for (guint s = 0; s < plan->scripts->len; s++) {
         const Script *script = plan->scripts->pdata[s];
-        keep(database, run, "script_digest", script->label, "digest", script->digest);
+        scripts_keep(database, run, "script_digest", script->label, "digest", script->digest);
         for (guint i = 0; i < script->files->len; i++)
-            store_file(database, run, script, script->files->pdata[i]);
+            store_script_file(database, run, script, script->files->pdata[i]);
         for (guint i = 0; i < script->also_read->len; i++)
-            store_file(database, run, script, script->also_read->pdata[i]);
+            store_script_file(database, run, script, script->also_read->pdata[i]);
     }
 }
 
-static void store_use(Database *database, int64_t run, const Script *script, const char *use,
-                      const char *state) {
-    if (g_str_has_prefix(use, USE_WROTE)) {
-        keep(database, run, "script_output", script->label, use, "");
-        return;
-    }
-    /* A file that the command rewrites is expected as the run's last trial left it. */
-    bool is_rewritten = g_str_has_prefix(use, USE_REWROTE);
-    g_autofree char *path = file_use_path(script, use);
-    if (keep(database, run, "script_use", script->digest, use, state) &&
-        g_str_has_prefix(use, USE_READ) && g_strcmp0(file_digest(path), state) == 0)
-        store_file(database, run, script, &(ScriptFile){.path = path, .digest = state});
-    if (is_rewritten)
-        database_execute(database,
-                         "UPDATE section_keys SET value = ?"
-                         " WHERE (run, type, key) = (?, 'script_use', ?)",
-                         "sis", file_use_state(script, use), run, use);
-    else
-        database_execute(database,
-                         "UPDATE section_keys SET value = '" STATE_UNKNOWN "'"
-                         " WHERE (run, type, name, key) = (?, 'script_use', ?, ?) AND value <> ?",
-                         "isss", run, script->digest, use, state);
-}
-
-bool store_script_uses(Database *database, int64_t run, const Script *script, const guint8 *bytes,
-                       const guint8 *end, GError **error) {
-    if (bytes == end)
-        return true;
-    database_begin(database);
-    for (const char *use = (const char *)bytes; use < (const char *)end;) {
-        const char *state = use + strlen(use) + 1;
-        store_use(database, run, script, use, state);
-        use = state + strlen(state) + 1;
-    }
-    return database_commit(database, error);
-}
-
-/* A binary file outside the config's folder may well be a part of that machine. */
-void scripts_compare_shards(Database *database, int64_t run, GPtrArray *conflicts) {
-    static const char sql[] =
-        "SELECT 'the shards ' || key || ' with different content'" FROM_KEYS
-        " WHERE ifnull(part_of, id) = (SELECT ifnull(part_of, id) FROM runs WHERE id = ?1)"
-        " AND type = 'script_use' AND key LIKE '" USE_READ "%' AND (key NOT LIKE '" USE_READ "../%'"
-        " OR key IN (SELECT '" USE_READ "' || name FROM section_keys"
-        "  WHERE (run, type, key) = (?1, 'script', 'text')))"
-        " GROUP BY name, key HAVING count(DISTINCT value) > 1";
-    for (sqlite3_stmt *row = database_query(database, sql, "i", run); database_next(database, row);)
-        if (!names_include(conflicts, column_text(row, 0)))
-            g_ptr_array_add(conflicts, g_strdup(column_text(row, 0)));
-}
-
-static void drop_outputs(Script *script, Database *database) {
+/* Returns the paths (of char *) that the command has written to in any run. */
+static GPtrArray *drop_outputs(Script *script, Database *database) {
     static const char sql[] =
         "SELECT DISTINCT key" FROM_KEYS " WHERE type = 'script_output' AND name = ?";
+    GPtrArray *outputs = g_ptr_array_new_with_free_func(g_free);
     for (sqlite3_stmt *row = database_query(database, sql, "s", script->label);
          database_next(database, row);) {
-        g_autofree char *path = file_use_path(script, column_text(row, 0));
+        char *path = file_use_path(script, column_text(row, 0));
         ScriptFile *file = script_files_find(script->files, path);
         if (file && !file->is_declared)
             g_ptr_array_remove(script->files, file);
+        g_ptr_array_add(outputs, path);
     }
     script_update_digest(script);
+    return outputs;
 }
 
-/* Returns each use under the script's digest that would now find something else, with that. */
-static GString *review_uses(Script *script, Database *database) {
+/* Returns each use under the script's digest that would now find something else, with that. The
+ * command's outputs are named only if nothing else is, since the coming run may change them. */
+static GString *review_uses(Script *script, const GPtrArray *outputs, Database *database) {
     static const char sql[] =
         "SELECT DISTINCT key, value FROM (SELECT key, value, run, max(run) OVER (PARTITION BY key)"
         " AS last" FROM_KEYS " WHERE type = 'script_use' AND name = ?)"
         " WHERE run = last OR key NOT LIKE '" USE_REWROTE "%' ORDER BY key";
-    GString *changes = g_string_new(NULL);
+    g_autoptr(GString) of_inputs = g_string_new(NULL);
+    g_autoptr(GString) of_outputs = g_string_new(NULL);
     g_autofree char *last_change = NULL;
     for (sqlite3_stmt *row = database_query(database, sql, "s", script->digest);
          database_next(database, row);) {
@@ -132,16 +85,49 @@ static GString *review_uses(Script *script, Database *database) {
             script_files_add(script->also_read, (ScriptFile){.path = path, .digest = state});
         if (g_str_equal(state, column_text(row, 1)) || g_strcmp0(use, last_change) == 0)
             continue;
-        g_string_append_printf(changes, "%s\n%s\n", use, state);
+        g_string_append_printf(file_use_is_of_output(script, use, outputs) ? of_outputs : of_inputs,
+                               "%s\n%s\n", use, state);
         g_free(last_change);
         last_change = g_strdup(use);
     }
-    return changes;
+    return of_inputs->len ? g_steal_pointer(&of_inputs) : g_steal_pointer(&of_outputs);
 }
 
-static void recall_uses(Plan *plan, Script *script, Database *database) {
+/* What a trial reads is known only once it has run. So the trials that a run in another folder
+ * still waits for are left to it: each would take the other's results for its own. */
+static bool is_awaited_elsewhere(const Script *script, Database *database) {
+    static const char sql[] =
+        "SELECT DISTINCT config_path FROM listed_runs AS runs CROSS JOIN section_keys ON run = id"
+        " WHERE (type, value) = ('script_digest', ?1) AND EXISTS (SELECT 1 FROM cells"
+        "  CROSS JOIN slots ON cell = cells.id LEFT JOIN trials ON trials.id = trial"
+        "  WHERE plan = runs.plan AND settings ->> 'script_digest' = ?1"
+        "  AND ifnull(status = 'failed', 1))";
+    bool awaited = false;
+    for (sqlite3_stmt *row = database_query(database, sql, "s", script->digest);
+         database_next(database, row);) {
+        g_autofree char *folder = g_path_get_dirname(column_text(row, 0));
+        awaited |=
+            g_file_test(folder, G_FILE_TEST_IS_DIR) && !paths_are_same(folder, script->folder);
+    }
+    return awaited;
+}
+
+/* Whether an earlier run had to put this folder into the digest. */
+static bool has_own_trials(const Script *script, Database *database) {
+    Script own = {.digest = g_strdup(script->digest)};
+    script_extend_digest(&own, script->folder);
+    g_autofree char *digest = own.digest;
+    return database_integer(
+        database, "SELECT count(*)" FROM_KEYS " WHERE (type, value) = ('script_digest', ?)", "s",
+        digest);
+}
+
+static void recall_uses(Plan *plan, Script *script, const GPtrArray *outputs, Database *database) {
     for (;;) {
-        g_autoptr(GString) changes = review_uses(script, database);
+        g_autoptr(GString) changes = review_uses(script, outputs, database);
+        if (has_own_trials(script, database) ||
+            (changes->len == 0 && is_awaited_elsewhere(script, database)))
+            g_string_assign(changes, script->folder);
         if (changes->len == 0)
             return;
         script_extend_digest(script, changes->str);
@@ -187,38 +173,21 @@ static void update_cells(Plan *plan) {
     }
 }
 
-static bool recall(const GPtrArray *plans, Database *database, GError **error) {
+void scripts_recall(const GPtrArray *plans, Database *database) {
     g_autoptr(GPtrArray) scripts = g_ptr_array_new();
     for (guint p = 0; p < plans->len; p++)
         g_ptr_array_extend(scripts, ((Plan *)plans->pdata[p])->scripts, NULL, NULL);
+    g_autoptr(GPtrArray) outputs =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < scripts->len; i++)
-        drop_outputs(scripts->pdata[i], database);
+        g_ptr_array_add(outputs, drop_outputs(scripts->pdata[i], database));
     separate_twins(plans, scripts);
-    for (guint p = 0; p < plans->len; p++) {
+    for (guint p = 0, i = 0; p < plans->len; p++) {
         Plan *plan = plans->pdata[p];
         for (guint s = 0; s < plan->scripts->len; s++)
-            recall_uses(plan, plan->scripts->pdata[s], database);
+            recall_uses(plan, plan->scripts->pdata[s], outputs->pdata[i++], database);
         update_cells(plan);
     }
-    return database_check(database, error);
-}
-
-bool scripts_recall(const GPtrArray *plans, const char *database_path, GError **error) {
-    guint scripts = 0;
-    for (guint p = 0; p < plans->len; p++)
-        scripts += ((Plan *)plans->pdata[p])->scripts->len;
-    if (scripts == 0)
-        return true;
-    g_autoptr(Database) database = file_stamp(database_path).size
-                                       ? database_open(database_path, DATABASE_READ, error)
-                                       : database_open_scratch();
-    return database && recall(plans, database, error);
-}
-
-bool scripts_recall_one(Plan *plan, Database *database, GError **error) {
-    g_autoptr(GPtrArray) plans = g_ptr_array_new();
-    g_ptr_array_add(plans, plan);
-    return recall(plans, database, error);
 }
 
 bool scripts_restore(Plan *plan, Database *database, int64_t run) {

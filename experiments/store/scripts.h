@@ -13,10 +13,12 @@
 #include "plan/plan.h"
 #include "store/database.h"
 
-/* Gives the plans (of Plan) the identities that the database's record calls for. The file need not
- * exist. */
-bool scripts_recall(const GPtrArray *plans, const char *database_path, GError **error);
-bool scripts_recall_one(Plan *plan, Database *database, GError **error);
+/* Going through the runs lets SQLite use the table's index. */
+#define FROM_KEYS " FROM runs CROSS JOIN section_keys ON run = runs.id"
+
+/* Gives the plans (of Plan) the identities that the database's record calls for. The caller checks
+ * the database. */
+void scripts_recall(const GPtrArray *plans, Database *database);
 
 /* Gives a plan on frozen copies the identities of its stored run. False if a file that was not
  * copied has changed. */
@@ -25,10 +27,8 @@ bool scripts_restore(Plan *plan, Database *database, int64_t run);
 /* Within the transaction that begins the run. */
 void store_scripts(Database *database, int64_t run, const Plan *plan);
 
-/* Adds a line (of char *) for each file that a merged shard's run and its fellow shards read with
- * different content. Their trials' ids do not tell. */
-void scripts_compare_shards(Database *database, int64_t run, GPtrArray *conflicts);
-
-/* Stores what file_uses_send() wrote, which must come before the trial's result. */
-bool store_script_uses(Database *database, int64_t run, const Script *script, const guint8 *bytes,
-                       const guint8 *end, GError **error);
+/* Within a transaction, these add one file, and one row. False if the row was there. */
+void store_script_file(Database *database, int64_t run, const Script *script,
+                       const ScriptFile *file);
+bool scripts_keep(Database *database, int64_t run, const char *type, const char *name,
+                  const char *key, const char *value);

@@ -43,7 +43,8 @@ def test_only_the_undecided_settings_get_more_repeats(lab):
     again = lab.run(BUDGETED).stderr
     assert " 0 to run" in again and "more trials" not in again
     total = lab.one("SELECT count(*) FROM trials")
-    assert f" {total} to run" in lab.run(BUDGETED, "--force").stderr
+    lab.run(BUDGETED, "--force")
+    assert lab.one("SELECT count(*) FROM trials WHERE run = 3") == total
 
 
 def test_the_budget_is_spent_and_no_more(lab):

@@ -92,6 +92,27 @@ def test_finished_results_stay_in_sight_when_their_data_is_absent(with_large_set
     assert lab.rows("SELECT DISTINCT dataset FROM planned") == [("iris",)]
 
 
+def test_a_shard_without_a_set_leaves_its_finished_results_in_sight(with_large_set):
+    lab, config = with_large_set, TWO_SETS.replace("wine", "large")
+    lab.run(config)
+    views = lab.views()
+    lab.env["PSDLAB_DATA"] = ""
+    for shard in "12":
+        lab.run(config, "--shard", f"{shard}/2", "--db", f"{shard}.db")
+    for shard in "121":
+        assert "out of sight" not in lab.call("merge", f"{shard}.db").stderr
+        assert lab.views() == views
+    assert lab.one("SELECT count(*) FROM listed_runs") == 2
+
+
+def test_a_merge_says_what_it_puts_out_of_sight(lab):
+    lab.run(TWO_SETS)
+    for _ in range(2):
+        lab.run(TWO_SETS, "--set", "data.source=iris", "--shard", "1/1", "--db", "shard.db")
+    said = lab.call("merge", "shard.db").stderr
+    assert "run 2 takes the place of run 1" in said and "4 finished trials, with all of wine" in said
+
+
 def test_a_run_says_what_it_puts_out_of_sight_and_how_to_get_it_back(lab):
     assert "out of sight" not in lab.run(TWO_SETS, "--db", "my lab.db").stderr
     figure = lab.folder / "figures/study-error.csv"

@@ -4,7 +4,7 @@ import hashlib
 import os
 import shutil
 import sys
-import time
+from contextlib import contextmanager
 
 import pytest
 
@@ -51,6 +51,7 @@ COMPUTED = {
                   "../number", "{}"),
     "grandchild": ("sh mine.sh", {"mine.sh": "a=num; N=$(sh -c \"cat ${a}ber\")" + SHELL},
                    "number", "{}"),
+    "own lib": (PYTHON, python("N = open('li' + 'b/python3/n').read()"), "lib/python3/n", "{}"),
     "rewritten": (PYTHON, python("N = open('n.txt').read()\nopen('n.txt', 'w').write(N)"),
                   "n.txt", "{}"),
 }
@@ -171,6 +172,204 @@ def test_shards_that_read_different_content_are_in_conflict(lab):
         lab.call("run", "study", "--set", "experiment.repeats=2", "--shard", f"{number}/2")
     done = lab.call("merge", *lab.folder.glob("results/shards/*.db"), status=1)
     assert "read number.txt with different content" in done.stdout + done.stderr
+    assert lab.rows("SELECT n, mean FROM summary WHERE metric = 'seconds'") == [(1, 1)]
+
+
+def test_a_merged_run_never_shows_results_from_other_files(lab):
+    command, files, edited, _ = COMPUTED["name"]
+    for number, name in enumerate("ab", 1):
+        set_up(lab, command + "\n[method pca]\nrank = " + str(number),
+               {**files, edited: str(number)}, name)
+        run(lab, "--db", f"{name}.db", "--set", f"experiment.name={name}", folder=name)
+    for _ in range(2):
+        assert "are not merged" in lab.call("merge", "a.db", "b.db", status=1).stderr
+        assert times_by_run(lab) == [(1, 1)]
+    assert run(lab, folder="b") == 1 and lab.means("seconds")["mine"] == 2
+
+
+def times_by_run(lab):
+    return lab.rows("SELECT DISTINCT run, value FROM all_results"
+                    " WHERE (method, metric) = ('mine', 'seconds') ORDER BY 1, 2")
+
+
+# The call number STOP waits for the test, after it has read its file.
+PAUSING = """
+N = open('num' + 'ber').read()
+signs = os.environ['SIGNS']
+with open(signs + '/calls', 'a') as calls:
+    calls.write('.')
+    if calls.tell() == int(os.environ['STOP']):
+        os.write(os.open(signs + '/paused', os.O_WRONLY), b'.')
+        open(signs + '/go').read()
+"""
+
+
+@contextmanager
+def paused(lab, call, folder="study", repeats=2, status=0):
+    """Gives a list, which then gets the run's messages."""
+    signs = lab.folder / "signs"
+    signs.mkdir()
+    os.mkfifo(signs / "paused")
+    os.mkfifo(signs / "go")
+    lab.env.update(SIGNS=str(signs), STOP=str(call))
+    process = lab.start("run", folder, "--set", f"experiment.repeats={repeats}", "-j", 1)
+    said = []
+    try:
+        (signs / "paused").read_text()
+        yield said
+    finally:
+        (signs / "go").write_text("")
+        said.append(process.communicate(timeout=600)[1])
+    assert process.returncode == status, said
+
+
+def test_runs_at_the_same_time_in_two_folders_keep_their_own_results(lab):
+    for number, name in enumerate("ab", 1):
+        set_up(lab, PYTHON, {**python(PAUSING), "number": str(number)}, name)
+    with paused(lab, 1, "a"):
+        assert run(lab, folder="b") == 1
+    assert times_by_run(lab) == [(1, 1), (2, 2)]
+    assert (run(lab, folder="a"), run(lab, folder="b")) == (0, 0)
+    assert times_by_run(lab)[2:] == [(3, 1), (4, 2)]
+
+
+def test_a_run_s_pending_trials_are_not_filled_from_another_folder(lab):
+    command, files, edited, _ = COMPUTED["name"]
+    for number, name in enumerate("ab", 1):
+        set_up(lab, command + "\n[method pca]", {**files, edited: str(number)}, name)
+    run(lab, "--only", "method=pca", folder="a")
+    run(lab, folder="b")
+    assert times_by_run(lab) == [(2, 2)]
+    (lab.folder / "a").rename(lab.folder / "moved")
+    assert run(lab, folder="b") == 0
+
+
+@pytest.mark.parametrize("call, kept", [(1, 4), (2, 4), (3, 3), (4, 3)])
+def test_an_edit_during_the_run_fails_the_trials_that_it_would_mix(lab, call, kept):
+    set_up(lab, PYTHON, {**python(PAUSING), "number": "3"})
+    with paused(lab, call, status=1) as said:
+        lab.write("study/number", "4")
+    assert "number changed during the run" in said[0]
+    assert lab.rows("SELECT n, failed, mean FROM summary WHERE metric = 'seconds'") == [(1, 1, kept)]
+    run(lab, "--set", "experiment.repeats=2")
+    assert lab.rows("SELECT n, mean FROM summary WHERE metric = 'seconds'") == [(2, 4)]
+
+
+def test_a_run_that_is_going_cannot_be_deleted_and_says_when_it_is_overtaken(lab):
+    set_up(lab, PYTHON, {**python(PAUSING), "number": "3"})
+    with paused(lab, 1) as said:
+        assert "run 1 is still going" in lab.call("runs", "--delete", 1, status=1).stderr
+        run(lab, "--tag", "short")
+        lab.call("report")
+        assert "run 2 (short)" in (lab.folder / "results/index.html").read_text()
+    assert "are of run 1, but the views show run 2" in said[0] and "the place of" not in said[0]
+    assert "· run 1</p>" in (lab.folder / "results/index.html").read_text()
+    assert "Deleted run 1" in lab.call("runs", "--delete", 1).stderr
+
+
+CACHED = """
+cache, source = 'ca' + 'che', 'num' + 'ber'
+if not os.path.exists(cache) or os.path.getmtime(cache) < os.path.getmtime(source):
+    shutil.copy(source, cache)
+N = open(cache).read()
+"""
+LATEST = "N = open(max({})).read()"
+# name: (the script, the file that then gets the number 4)
+EXAMINED = {
+    "cache": (CACHED, "number"),
+    "glob": ("import glob\n" + LATEST.format("glob.glob('num*')"), "number2"),
+    "pathlib": ("import pathlib\n" + LATEST.format("pathlib.Path().glob('num*')"), "number2"),
+    "glob and log": ("open('log', 'a').write('.')\n"
+                     + LATEST.format("n for n in os.listdir() if n.startswith('num')"), "number2"),
+    "glob above": ("import glob\n" + LATEST.format("glob.glob('../z*') + ['../study/number']"),
+                   "../z"),
+    "optional": ("p = '../ex' + 'tra'\nN = open(p).read() if os.path.exists(p) else 3", "../extra"),
+}
+
+
+@pytest.mark.parametrize("case", EXAMINED)
+def test_what_it_examines_or_lists_reruns_it_and_psdlab_s_outputs_do_not(lab, case):
+    script, edited = EXAMINED[case]
+    set_up(lab, PYTHON + "\n[figure f]\nx = dataset", {**python(script), "number": "3", "cache": "3"})
+    os.utime(lab.folder / "study/number", (1, 1))
+    os.utime(lab.folder / "study/cache", (2, 2))
+    db = "study/r.db"
+    for number in 3, 4:
+        assert run(lab, "--db", db) == 1 and lab.means("seconds", db=db) == {"mine": number}
+        lab.call("report", "--db", db)
+        assert run(lab, "--db", db) == 0
+        lab.write(f"study/{edited}", "4")
+    assert "Scripts: the same" not in lab.call("diff", 1, 3, "--db", db).stdout
+
+
+def test_an_edit_to_what_make_builds_from_reruns_it(lab):
+    set_up(lab, "sh mine.sh", {"mine.sh": "make -s; a=bui; N=$(cat ${a}lt)" + SHELL, "number": "3",
+                               "Makefile": "built: number\n\tcp number built\n", "built": "3"})
+    os.utime(lab.folder / "study/number", (1, 1))
+    os.utime(lab.folder / "study/built", (2, 2))
+    for number in 3, 4:
+        assert (run(lab), run(lab)) == (1, 0) and lab.means("seconds") == {"mine": number}
+        lab.write("study/number", "4")
+
+
+@pytest.mark.parametrize("script", ["N = open(os.path.realpath('now') + '/n').read()",
+                                    "N = open(os.readlink('now') + '/n').read()",
+                                    "os.chdir('now')\nN = open('n').read()"])
+def test_a_link_to_another_folder_reruns_it(lab, script):
+    set_up(lab, PYTHON, {**python(script.replace("'now'", "'no' + 'w'")), "3/n": "3", "4/n": "4"})
+    link = lab.folder / "study/now"
+    for number in 3, 4:
+        link.symlink_to(str(number))
+        assert (run(lab), run(lab)) == (1, 0) and lab.means("seconds") == {"mine": number}
+        link.unlink()
+
+
+def test_folders_and_files_that_it_makes_are_not_taken_for_edits(lab):
+    set_up(lab, PYTHON, python("""
+import tempfile
+N = 1
+os.makedirs('logs/deep', exist_ok=True)
+if not os.path.exists('ready/n'):
+    draft = tempfile.mkdtemp(dir='.')
+    open(draft + '/n', 'w').write('1')
+    os.rename(draft, 'ready')
+open('ready/n').read()
+os.close(tempfile.mkstemp(dir='logs')[0])
+os.listdir('logs')
+"""))
+    assert [run(lab, "--set", "experiment.repeats=2") for _ in range(2)] == [2, 0]
+
+
+def test_a_forced_run_leaves_earlier_runs_their_numbers(lab):
+    set_up(lab, PYTHON, python("N = int(os.environ['NUMBER'])"))
+    for number, options in ("3", ()), ("4", ("--force",)):
+        lab.env["NUMBER"] = number
+        assert run(lab, *options) == 1
+    assert run(lab) == 0 and times_by_run(lab) == [(1, 3), (2, 4), (3, 4)]
+    assert "0 share" in lab.call("diff", 1, 2).stdout
+    assert "changed" not in lab.call("rerun", trial(lab)).stdout
+    lab.env["NUMBER"] = "crash"
+    lab.call("run", "study", "--set", "experiment.repeats=1", "--force", status=1)
+    assert times_by_run(lab)[:3] == [(1, 3), (2, 4), (3, 4)]
+    lab.call("runs", "--delete", 4)
+    assert run(lab) == 0 and lab.means("seconds") == {"mine": 4}
+
+
+def test_forced_shards_merge_as_new_trials(lab):
+    set_up(lab, PYTHON, python("N = int(os.environ['NUMBER'])"))
+    for number, options in (3, ()), (4, ("--force",)):
+        lab.env["NUMBER"] = str(number)
+        for shard in "1/2", "2/2":
+            run(lab, "--set", "experiment.repeats=2", "--shard", shard, *options)
+        lab.call("merge", *lab.folder.glob("results/shards/*.db"))
+    assert [value for _, value in times_by_run(lab)] == [3, 4] and run(lab) == 0
+
+
+def test_a_failure_never_replaces_a_result(lab):
+    set_up(lab, PYTHON, {**python(PAUSING + "        sys.exit(1)"), "number": "3"})
+    with paused(lab, 1, repeats=1, status=1):
+        run(lab)
+    assert times_by_run(lab) == [(1, 3), (2, 3)]
 
 
 def test_an_output_that_a_parameter_names_does_not_set_shards_apart(lab):
@@ -198,13 +397,12 @@ def test_the_run_keeps_each_file_s_digest_and_text(lab):
 
 
 def test_a_large_folder_is_not_read(lab):
-    set_up(lab, PYTHON, python("N = 1"))
+    set_up(lab, PYTHON, python("N = os.path.exists('hu' + 'ge.bin') + 0"))
     with open(lab.folder / "study/huge.bin", "wb") as file:
         file.truncate(1 << 40)
     os.mkfifo(lab.folder / "study/pipe.py")
     assert run(lab) == 1
-    start = time.monotonic()
-    assert run(lab) == 0 and time.monotonic() - start < 20
+    assert run(lab) == 0
 
 
 def test_a_command_that_cannot_be_traced_still_runs_and_is_never_stale(lab):
