@@ -41,17 +41,19 @@ def query(lab, sql, *options):
 
 
 def test_a_run_shows_its_own_plan_whatever_else_is_writing(lab):
-    lab.env["SIGNS"] = str(lab.folder)
+    signs = lab.folder / "site-packages"  # so that its files are not the method's
+    signs.mkdir()
+    lab.env["SIGNS"] = str(signs)
     lab.write("study/wait.py", WAITING)
     lab.write("study/c.ini", TWO_SETS.replace("iris, wine", "wine").replace("0.3", "0.9")
               + "[method slow]\ncommand = python3 wait.py\n")
     long = lab.start("run", "study/c.ini")
     deadline = time.time() + 60
-    while not (lab.folder / "started").exists() and time.time() < deadline:
+    while not (signs / "started").exists() and time.time() < deadline:
         time.sleep(0.01)
     short = lab.call("run", "study/c.ini", "--set", "data.source=iris", "--only",
                      "method=euclidean").stdout
-    lab.write("go", "")
+    (signs / "go").touch()
     out, err = long.communicate(timeout=120)
     assert long.returncode == 0, err
     assert "wine" in out and "iris" not in out and "1 reproduced" in out

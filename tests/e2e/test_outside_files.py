@@ -4,6 +4,7 @@ import hashlib
 import os
 import shutil
 import sys
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -196,29 +197,30 @@ def times_by_run(lab):
 PAUSING = """
 N = open('num' + 'ber').read()
 signs = os.environ['SIGNS']
-with open(signs + '/calls', 'a') as calls:
-    calls.write('.')
+with open(signs + '/calls', 'ab', buffering=0) as calls:
+    calls.write(b'.')
     if calls.tell() == int(os.environ['STOP']):
-        os.write(os.open(signs + '/paused', os.O_WRONLY), b'.')
-        open(signs + '/go').read()
+        open(signs + '/paused', 'w').close()
+        while os.path.exists(signs + '/paused'):
+            importlib.import_module('time').sleep(0.01)
 """
 
 
 @contextmanager
 def paused(lab, call, folder="study", repeats=2, status=0):
     """Gives a list, which then gets the run's messages."""
-    signs = lab.folder / "signs"
+    signs = lab.folder / "site-packages"  # so that its files are not the method's
     signs.mkdir()
-    os.mkfifo(signs / "paused")
-    os.mkfifo(signs / "go")
     lab.env.update(SIGNS=str(signs), STOP=str(call))
     process = lab.start("run", folder, "--set", f"experiment.repeats={repeats}", "-j", 1)
     said = []
     try:
-        (signs / "paused").read_text()
+        while not (signs / "paused").exists():
+            assert process.poll() is None
+            time.sleep(0.01)
         yield said
     finally:
-        (signs / "go").write_text("")
+        (signs / "paused").unlink(missing_ok=True)
         said.append(process.communicate(timeout=600)[1])
     assert process.returncode == status, said
 
