@@ -1,6 +1,7 @@
 #include "outside/trace.h"
 
 #include "common/files.h"
+#include "outside/listings.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -61,8 +62,7 @@ typedef struct {
     GHashTable *processes;
     uint32_t architecture; /* of the first call, which is our own execve() */
     bool missed;
-    const Access *last; /* what the latest call touched */
-    int probes;         /* how many calls in a row have examined that */
+    Listings listings;
 } Tracer;
 
 void trace_clear(Trace *trace) {
@@ -130,19 +130,6 @@ static char *resolve(pid_t process, int folder, const char *name) {
     return g_canonicalize_filename(real ? real : whole, NULL);
 }
 
-/* Python lists each folder that it imports from, and that is no reason to rerun after a note is
- * added there. It examines the folder twice just before the first listing, and once before a later
- * one, which it makes only if the folder has changed. */
-static void note_listing(Access *access, const char *path, int probes) {
-    int64_t modified = file_stamp(path).modified;
-    bool is_for_imports =
-        probes >= 2 || (probes == 1 && access->imported_at && access->imported_at != modified);
-    if (is_for_imports)
-        access->imported_at = modified;
-    if (!access->listing && !is_for_imports)
-        access->listing = folder_digest(path);
-}
-
 static void note_access(Tracer *tracer, const char *path, Action action, uint64_t flags) {
     Trace *trace = tracer->trace;
     Access *access = g_hash_table_lookup(trace->accesses, path);
@@ -150,13 +137,9 @@ static void note_access(Tracer *tracer, const char *path, Action action, uint64_
         access = g_memdup2(&(Access){.stamp = file_stamp(path)}, sizeof(Access));
         g_hash_table_insert(trace->accesses, g_strdup(path), access);
     }
-    int probes = access == tracer->last ? tracer->probes : 0;
-    tracer->last = access;
-    tracer->probes = action == PROBE ? probes + 1 : 0;
     bool opens = (action == OPEN || action == OPEN_HOW) && !(flags & O_PATH);
     bool reads = opens && (flags & O_ACCMODE) != O_WRONLY && !(flags & O_TRUNC);
-    if (reads && S_ISDIR(access->stamp.mode))
-        note_listing(access, path, probes);
+    listings_note(&tracer->listings, access, path, action == PROBE, reads);
     access->read |= (reads || action == EXECUTE) && !access->written;
     access->written |= action == REPLACE || (action == CREATE && !access->stamp.mode) ||
                        (opens && (flags & O_ACCMODE) != O_RDONLY);
@@ -256,7 +239,8 @@ bool trace_run(Trace *trace, Launch launch, bool traced, GError **error) {
     trace_clear(trace);
     *trace = (Trace){.accesses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     g_autoptr(GHashTable) processes = g_hash_table_new(NULL, NULL);
-    Tracer tracer = {.trace = trace, .processes = processes};
+    g_autoptr(GPtrArray) recent = g_ptr_array_new();
+    Tracer tracer = {.trace = trace, .processes = processes, .listings.recent = recent};
     follow(&tracer, command);
     kill_survivors(&tracer);
     if (tracer.missed || !tracer.architecture)

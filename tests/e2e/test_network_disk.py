@@ -51,8 +51,10 @@ def test_shards_and_their_merge_equal_a_local_run(lab, faults):
 def test_a_run_and_its_readers_do_not_fail_each_other(lab, faults, uses_wal):
     lab.env["DISK_FAULTS"] = faults
     lab.run(MANY, "--set", "experiment.repeats=1")
+    # A file in site-packages is not the method's, so it may appear during the run.
     lab.write("slow.sh",
-              'while [ ! -e go ]; do sleep 0.05; done; cp "$1/start.csv" "$1/factor.csv"')
+              'while [ ! -e site-packages/go ]; do sleep 0.05; done; '
+              'cp "$1/start.csv" "$1/factor.csv"')
     lab.write("config.ini", MANY)
     lab.write("slow.ini", "[experiment]\nkind = regression\nrepeats = 1\n"
                           "[method slow]\ncommand = sh slow.sh")
@@ -66,11 +68,11 @@ def test_a_run_and_its_readers_do_not_fail_each_other(lab, faults, uses_wal):
         with closing(sqlite3.connect(lab.folder / "results/results.db")) as reader:
             reader.execute("BEGIN")
             reader.execute("SELECT count(*) FROM trials").fetchall()
-            lab.write("go", "")
+            lab.write("site-packages/go", "")
             time.sleep(1)
             assert reader.execute("SELECT count(*) FROM trials").fetchall() == [(300,)]
     finally:
-        lab.write("go", "")
+        lab.write("site-packages/go", "")
         said = run.communicate()[1]
     assert run.returncode == 0 and count(lab) == 301, said
 

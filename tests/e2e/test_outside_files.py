@@ -52,6 +52,8 @@ COMPUTED = {
                   "../number", "{}"),
     "grandchild": ("sh mine.sh", {"mine.sh": "a=num; N=$(sh -c \"cat ${a}ber\")" + SHELL},
                    "number", "{}"),
+    "packages": (PYTHON, python("import importlib.metadata\nimportlib.metadata.entry_points()\n"
+                                "N = open('num' + 'ber').read()"), "number", "{}"),
     "own lib": (PYTHON, python("N = open('li' + 'b/python3/n').read()"), "lib/python3/n", "{}"),
     "rewritten": (PYTHON, python("N = open('n.txt').read()\nopen('n.txt', 'w').write(N)"),
                   "n.txt", "{}"),
@@ -60,6 +62,7 @@ COMPUTED = {
 
 def set_up(lab, command, files, folder="study"):
     lab.env["PYTHONPATH"] = str(lab.folder / folder / "../modules")
+    (lab.folder / folder / "../modules").resolve().mkdir(parents=True, exist_ok=True)
     lab.env.pop("PYTHONDONTWRITEBYTECODE", None)
     lab.write(f"{folder}/config.ini", CONFIG.format(command))
     for name, text in files.items():
