@@ -75,19 +75,19 @@ bool store_script_uses(Database *database, int64_t run, const Script *script, co
     return database_commit(database, error);
 }
 
-/* Machines differ outside the config's folder, and in what else lies in a folder. So of the outside
- * only what was read counts, and between different shards neither a listing nor a file that is kept
- * without its text there. */
+/* Machines differ outside the config's folder, so there only what was read counts. Different shards
+ * may also differ in a listing, in a file's time, and in an outside file whose text is not kept. */
 GPtrArray *script_uses_compare(Database *database, Database *shard, GPtrArray *conflicts) {
     static const char uses[] =
         "SELECT name, key, value, shard, iif(key LIKE '% ../%', EXISTS (SELECT 1 FROM section_keys"
         "  AS k WHERE (k.run, k.type, k.key) = (runs.id, 'script', 'text')"
-        "  AND '" USE_READ "' || k.name = section_keys.key), key NOT LIKE '" USE_LISTED "%'),"
-        " experiment" FROM_KEYS " WHERE type = 'script_use' AND key NOT LIKE '" USE_REWROTE "%'"
+        "  AND '" USE_READ "' || k.name = section_keys.key), key NOT LIKE '" USE_LISTED
+        "%' AND value NOT LIKE '% bytes at %')" FROM_KEYS
+        " WHERE type = 'script_use' AND key NOT LIKE '" USE_REWROTE "%'"
         " AND (key LIKE '" USE_READ "%' OR key || '/' NOT LIKE '% ../%')";
     static const char rival[] = "SELECT max(ifnull(part_of, id))" FROM_KEYS
                                 " WHERE (type, name, key) = ('script_use', ?1, ?2) AND value <> ?3"
-                                " AND (?5 OR ifnull(shard = ?4, 1)) AND ?6 NOT NULL";
+                                " AND (?5 OR ifnull(shard = ?4, 1))";
     GPtrArray *digests = g_ptr_array_new_with_free_func(g_free);
     for (sqlite3_stmt *row = database_query(shard, uses, ""); database_next(shard, row);) {
         int64_t run = database_copy_row(database, rival, row);
@@ -95,9 +95,9 @@ GPtrArray *script_uses_compare(Database *database, Database *shard, GPtrArray *c
             continue;
         g_ptr_array_add(digests, g_strdup(column_text(row, 0)));
         g_autofree char *line = g_strdup_printf(
-            "%s: %s and run %" G_GINT64_FORMAT " %s with different content, so that method's "
+            "%s and run %" G_GINT64_FORMAT " %s with different content, so that method's "
             "trials are not merged; use another --db, or list the file in 'depends'",
-            column_text(row, 5), database_path(shard), run, column_text(row, 1));
+            database_path(shard), run, column_text(row, 1));
         if (!names_include(conflicts, line))
             g_ptr_array_add(conflicts, g_steal_pointer(&line));
     }

@@ -112,7 +112,8 @@ def test_a_merge_says_what_it_puts_out_of_sight(lab):
     for _ in range(2):
         lab.run(TWO_SETS, "--set", "data.source=iris", "--shard", "1/1", "--db", "shard.db")
     said = lab.call("merge", "shard.db").stderr
-    assert "run 2 takes the place of run 1" in said and "4 finished trials, with all of wine" in said
+    assert "run 2 takes the place of run 1" in said
+    assert "4 finished trials, with all of wine" in said
 
 
 def test_a_run_says_what_it_puts_out_of_sight_and_how_to_get_it_back(lab):
@@ -120,7 +121,8 @@ def test_a_run_says_what_it_puts_out_of_sight_and_how_to_get_it_back(lab):
     figure = lab.folder / "figures/study-error.csv"
     views, drawn = lab.views(db="my lab.db"), figure.read_text()
     said = lab.run(TWO_SETS, "--db", "my lab.db", "--set", "data.source=iris").stderr
-    assert "run 2 takes the place of run 1" in said and "4 finished trials, with all of wine" in said
+    assert "run 2 takes the place of run 1" in said
+    assert "4 finished trials, with all of wine" in said
     assert lab.views(db="my lab.db") != views
     commands = [shlex.split(line.split("psdlab ")[1]) for line in said.splitlines()[-3:]]
     assert [lab.call(*command).args[0] for command in commands] == ["report", "diff", "runs"]

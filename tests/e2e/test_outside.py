@@ -129,3 +129,4 @@ def test_the_nca_example_runs(lab):
     lab.call("run", ROOT / "configs/examples/nca.ini", "--set", "experiment.repeats=2",
              "--set", f"nca.command={sys.executable} nca.py", "--set", "nca.max_iter=50")
     assert 0 < lab.means("error")["nca"] < 0.1
+    assert lab.rows("SELECT key FROM section_keys WHERE key LIKE 'listed %'") == []

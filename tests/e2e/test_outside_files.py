@@ -255,7 +255,8 @@ def test_an_edit_during_the_run_fails_the_trials_that_it_would_mix(lab, call, ke
     with paused(lab, call, status=1) as said:
         lab.write("study/number", "4")
     assert "number changed during the run" in said[0]
-    assert lab.rows("SELECT n, failed, mean FROM summary WHERE metric = 'seconds'") == [(1, 1, kept)]
+    assert lab.rows("SELECT n, failed, mean FROM summary WHERE metric = 'seconds'") == [
+        (1, 1, kept)]
     run(lab, "--set", "experiment.repeats=2")
     assert lab.rows("SELECT n, mean FROM summary WHERE metric = 'seconds'") == [(2, 4)]
 
@@ -295,7 +296,8 @@ EXAMINED = {
 @pytest.mark.parametrize("case", EXAMINED)
 def test_what_it_examines_or_lists_reruns_it_and_psdlab_s_outputs_do_not(lab, case):
     script, edited = EXAMINED[case]
-    set_up(lab, PYTHON + "\n[figure f]\nx = dataset", {**python(script), "number": "3", "cache": "3"})
+    set_up(lab, PYTHON + "\n[figure f]\nx = dataset",
+           {**python(script), "number": "3", "cache": "3"})
     os.utime(lab.folder / "study/number", (1, 1))
     os.utime(lab.folder / "study/cache", (2, 2))
     db = "study/r.db"

@@ -70,10 +70,10 @@ def test_only_runs_a_part_and_keeps_the_rest_planned(lab):
     assert lab.one("SELECT count(*) FROM planned WHERE status = 'pending'") == 9
     assert "3 to run" in lab.run(SWEEP, "--only", "solver=online").stderr
     assert lab.one("SELECT count(DISTINCT trial) FROM results") == 6
-    assert "3 to run" in lab.run(SWEEP, "--only", "solver=online", "--force").stderr
     assert "6 to run" in lab.run(SWEEP).stderr
     lab.run(SWEEP, "--db", "whole.db")
     assert lab.views() == lab.views(db="whole.db")
+    assert "3 to run" in lab.run(SWEEP, "--only", "solver=online", "--force").stderr
 
 
 def test_only_keeps_settings_that_lack_the_key_and_takes_alternatives(lab):
