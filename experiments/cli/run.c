@@ -14,8 +14,8 @@
 #include "run/execute.h"
 #include "run/pool.h"
 #include "store/absent_data.h"
-#include "store/plan_queries.h"
 #include "store/forced.h"
+#include "store/plan_queries.h"
 #include "store/scripts.h"
 #include "verdicts/claims.h"
 

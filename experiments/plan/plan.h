@@ -79,6 +79,9 @@ void plan_keep_key(Plan *plan, const char *type, const char *name, const char *k
 /* Its value, or NULL. */
 const char *plan_find_key(const Plan *plan, const char *type, const char *name, const char *key);
 
+/* Whether it comes from --set. It may be NULL. */
+bool value_is_overridden(const Value *value);
+
 /* A path in the config starts from its folder, and one in --set from the working folder. */
 char *plan_folder_of(const Plan *plan, const Value *value);
 
