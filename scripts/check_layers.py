@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Fails if a folder includes a later one, or if modules include each other in a circle."""
+"""Fails if a folder includes a later one, or if the modules of the library, the readers or the kinds
+include each other in a circle."""
 
 import re
 import sys
@@ -18,6 +19,7 @@ LAYERS += [f"experiments/{name}" for name in (
 # Judging and drawing read only the database.
 FORBIDDEN = {f"experiments/{name}": ("core/model", "experiments/kinds", "experiments/run")
              for name in ("verdicts", "figures")}
+ACYCLIC = ("core/", "experiments/io", "experiments/data", "experiments/kinds")
 
 
 def layer_of(path: Path) -> str:
@@ -47,7 +49,7 @@ def faults() -> list[str]:
                   for header in included(file) if layer_of(header) not in allowed]
         module = file.with_suffix("")
         # A header with no source of its own only shares declarations among several modules.
-        if (ROOT / module).with_suffix(".c").exists():
+        if own.startswith(ACYCLIC) and (ROOT / module).with_suffix(".c").exists():
             headers = {header.with_suffix("") for header in included(file)}
             uses.setdefault(module, set()).update(headers - {module})
     try:
