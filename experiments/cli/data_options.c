@@ -10,6 +10,8 @@ const GOptionEntry data_option_entries[] = {
     {READING(label), "The label's column, by name or number from 1, or none", "COL"},
     {"labels", 0, 0, G_OPTION_ARG_FILENAME, &data_options.labels,
      "A file with a label for each row", "FILE"},
+    {"labels-header", 0, 0, G_OPTION_ARG_FILENAME, &data_options.reading.labels_header,
+     "Whether that file starts with a name", "auto|yes|no"},
     {READING(ignore), "Columns to leave out", "COL,..."},
     {READING(include), "Columns to keep, though they look like IDs, dates or free text", "COL,..."},
     {READING(numeric), "Columns that hold numbers", "COL,..."},

@@ -16,13 +16,16 @@ const ReadKey read_keys[] = {{KEY(label), NULL},
                              {KEY(skip), NULL},
                              {KEY(encoding), NULL},
                              {KEY(member), NULL},
+                             {KEY(labels_header), "auto|yes|no"},
                              {0}};
 
 bool read_options_check(const ReadOptions *options, GError **error) {
     for (const ReadKey *key = read_keys; key->name; key++) {
         const char *text = READ_OPTION(options, key);
-        if (text && key->words && !words_include(key->words, text))
-            return fail_input(error, "--%s takes %s, not '%s'", key->name, key->words, text);
+        if (!text || !key->words || words_include(key->words, text))
+            continue;
+        g_autofree char *option = g_strdelimit(g_strdup(key->name), "_", '-');
+        return fail_input(error, "--%s takes %s, not '%s'", option, key->words, text);
     }
     return true;
 }

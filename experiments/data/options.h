@@ -13,6 +13,7 @@ typedef struct {
     const char *label; /* a column's name or its number from 1, or "none" */
     const char *ignore, *include, *numeric, *categorical; /* lists of columns */
     const char *missing, *spellings, *separator, *decimal, *skip, *encoding, *member;
+    const char *labels_header; /* whether a file of labels has one */
     HeaderChoice header;
 
     bool label_optional;  /* a default label that would be refused becomes a feature, with a note */

@@ -171,8 +171,13 @@ char *lines_next(Lines *lines) {
     lines->start += length;
     if (lines->start < lines->end) {
         if (!line[length]) {
-            lines_refuse(lines, "a NUL byte: this is not UTF-8 text; for a spreadsheet's "
-                                "\"Unicode text\", give --encoding UTF-16");
+            enum { TAR_MARK = 257 };
+            bool is_tar =
+                lines->end > TAR_MARK && g_str_has_prefix(lines->buffer + TAR_MARK, "ustar");
+            lines_refuse(lines, "%s",
+                         is_tar ? "this is a tar archive; unpack it first"
+                                : "a NUL byte: this is not UTF-8 text; for a spreadsheet's "
+                                  "\"Unicode text\", give --encoding UTF-16");
             return NULL;
         }
         lines->start += line[length] == '\r' && line[length + 1] == '\n' ? 2 : 1;

@@ -13,6 +13,8 @@ const Param source_params[] = {
      .when = "source!=synthetic"},
     {"labels", PARAM_TEXT, NULL, .help = "a file with a label for each row",
      .when = "source!=synthetic", .cosmetic = true},
+    {"labels_header", PARAM_WORD, NULL, .help = "whether the file of labels starts with a name",
+     .words = "auto|yes|no", .when = "source!=synthetic"},
     {"ignore", PARAM_TEXT, NULL, .help = "columns to leave out", .when = "source!=synthetic"},
     {"include", PARAM_TEXT, NULL,
      .help = "columns to keep, though they look like IDs, dates or free text",

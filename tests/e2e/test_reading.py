@@ -3,6 +3,7 @@ import bz2
 import io
 import lzma
 import re
+import tarfile
 import zipfile
 
 import numpy as np
@@ -203,3 +204,66 @@ def test_each_note_is_printed_once(lab):
                     ["compare", "--methods", "euclidean,pca", "--repeats", 2]):
         notes = lab.call(command[0], "./a", *command[1:]).stderr
         assert notes.count("(id) is left out") == notes.count("1 value is missing") == 1
+
+
+def refusal(lab, text, *options):
+    lab.write("a", text)
+    return lab.call("fit", "a", "-o", "m", *options, status=2).stderr
+
+
+@pytest.mark.parametrize("first, names, count, message", [
+    ("class", "abc", ROWS - 1, "has 59 labels"),
+    ("y", "012", ROWS - 1, "has 59 labels"),
+    ("kind", "abc", ROWS - 1, "--labels-header no"),
+    ("0", "012", ROWS, "--labels-header yes"),
+])
+def test_a_count_alone_does_not_find_the_header_of_labels(lab, first, names, count, message):
+    text = table("x,z", lambda i: f"{apart(i, 3)},1")
+    lab.write("y", table(first, lambda i: names[i % 3], count))
+    assert message in refusal(lab, text, "--labels", "y")
+    fit(lab, text, "--labels", "y", "--labels-header", "yes" if count == ROWS else "no")
+    assert set(predict(lab, text).stdout.split()) <= set(names)
+
+
+def test_a_header_of_labels_that_could_be_a_label_is_noted(lab):
+    text = table("x,z", lambda i: f"{apart(i)},1")
+    lab.write("y", table("rare", lambda i: "ab"[i % 2]))
+    assert "took 'rare' for the header" in fit(lab, text, "--labels", "y")
+    assert predict(lab, text).stdout.split() == ["a", "b"] * 30
+
+
+@pytest.mark.parametrize("rows", [2, ROWS])
+def test_what_pandas_adds_to_an_array_is_not_predicted_from(lab, rows):
+    fit(lab, table("", lambda i: f"{apart(i)},{apart(i)},{'ab'[i % 2]}"))
+    lab.write("t", table("0,1", lambda i: f"{apart(i)},{apart(i)}", rows))
+    assert "--header yes" in lab.call("predict", "m", "t", status=2).stderr
+    result = predict(lab, table(",u,v", lambda i: f"{i},{apart(i)},{apart(i)}", rows))
+    assert result.stdout.split() == ["a", "b"] * (rows // 2) and "unnamed index" in result.stderr
+
+
+@pytest.mark.parametrize("rows", [ROWS, 300])
+def test_a_second_header_among_words_is_refused(lab, rows):
+    text = 2 * table("hue,form,kind", lambda i: f"{'rgb'[i % 3]},{'ox'[i % 2]},{'ab'[i < 9]}", rows)
+    assert f"repeats the header; give --skip {rows + 2}" in refusal(lab, text)
+    assert shape(fit(lab, text, "--skip", rows + 2)) == (2 * rows, 5, 2)
+
+
+@pytest.mark.parametrize("name, values, features", [
+    ("price", ["20010101", "20020201", "20030301"], 2),
+    ("gene", ["MARCH1", "SEPT2", "DEC1"], 4),
+    ("month", ["Mar-21", "Sep-22", "1DEC21"], 1),
+    ("fee", ["$5", "$10", "$20"], None),
+    ("pain", [".", "1", "2"], None),
+])
+def test_dates_and_codes_are_told_from_what_resembles_them(lab, name, values, features):
+    text = table(f"{name},x,kind", lambda i: f"{values[i % 3]},{apart(i)},{'ab'[i % 2]}")
+    if features:
+        assert shape(fit(lab, text)) == (ROWS, features, 2)
+    else:
+        assert f"'{values[0]}' is not a plain" in refusal(lab, text)
+
+
+def test_a_tar_archive_is_called_one(lab):
+    with tarfile.open(lab.folder / "a.tgz", "w:gz") as archive:
+        archive.add(lab.write("a", PLAIN), "a")
+    assert "tar archive" in lab.call("info", "a.tgz", status=2).stderr

@@ -10,6 +10,20 @@ static bool open_delimited(Input *input, GError **error) {
     return true;
 }
 
+/* A header of numbers could also be a row of data. */
+static bool repeats_header(const Input *input, const Record *record) {
+    const Column *columns = input->dataset->schema.columns;
+    bool has_word = false;
+    if (!schema_has_names(&input->dataset->schema))
+        return false;
+    for (size_t j = 0; j < input->sample->width; j++) {
+        if (j >= record->width || !g_str_equal(record->fields[j], columns[j].name))
+            return false;
+        has_word |= field_kind(columns[j].name) == FIELD_WORD;
+    }
+    return has_word && g_strcmp0(input->options->skip, "none") != 0;
+}
+
 static bool next_row(Input *input, Row *row, Entries *entries G_GNUC_UNUSED) {
     size_t width = input->sample->width;
     if (!input->state)
@@ -19,6 +33,11 @@ static bool next_row(Input *input, Row *row, Entries *entries G_GNUC_UNUSED) {
         record = records_next(input->state);
     if (!record)
         return false;
+    if (repeats_header(input, record))
+        return lines_fail(input->lines, record->line,
+                          "this row repeats the header; give --skip %zu to pass over it, --skip "
+                          "none if it is data, or --header no if both are",
+                          record->line);
     *row = (Row){.line = record->line,
                  .fields = record->fields,
                  .quoted = record->quoted,

@@ -75,14 +75,22 @@ static bool has_models_names(const Survey *survey, const Record *record) {
     return 2 * words > names->len || (in_order && in_order == names->len);
 }
 
-/* Whether the field is found again in its column. A repeated header does not count. */
+/* Whether the field is found again in its column. A repeated header does not count: it has no
+ * numbers or, in a table of words, is one of a few copies of the first row. */
 static bool recurs(const Survey *survey, const Record *record, size_t column) {
-    for (const Record *other = survey->records; other < survey->end; other++)
-        if (other != record && MIN(record->width, other->width) > column &&
-            g_str_equal(other->fields[column], record->fields[column]) &&
-            (!survey->any_numeric || count_kind(survey, other, FIELD_NUMBER, true)))
+    enum { FEWEST_ROWS_PER_HEADER = 8 };
+    ptrdiff_t copies = 0;
+    for (const Record *other = survey->records; other < survey->end; other++) {
+        if (other == record || MIN(record->width, other->width) <= column ||
+            !g_str_equal(other->fields[column], record->fields[column]))
+            continue;
+        if (!survey->any_numeric && record == survey->records &&
+            g_strv_equal((const char *const *)other->fields, (const char *const *)record->fields))
+            copies++;
+        else if (!survey->any_numeric || count_kind(survey, other, FIELD_NUMBER, true))
             return true;
-    return false;
+    }
+    return copies && FEWEST_ROWS_PER_HEADER * (copies + 1) > survey->end - record;
 }
 
 static bool has_known_word(const Survey *survey, const Record *record) {
@@ -154,6 +162,23 @@ static bool is_unlike_column(const Survey *survey, const Record *record, size_t 
            (4 * fractions > 3 * (survey->end - record) && !strpbrk(record->fields[column], ".,"));
 }
 
+/* pandas names an array's columns 0, 1 and so on. That is too few signs in a narrow or short file,
+ * but a row of data would be written as the fractions below it are. */
+static bool numbers_the_columns(const Survey *survey, const Record *record) {
+    size_t first = !*record->fields[0];
+    bool is_unlike = false;
+    for (size_t j = first; j < survey->width; j++) {
+        if (number_at(record, j) != (double)(j - first) || strpbrk(record->fields[j], ".,"))
+            return false;
+        ptrdiff_t fractions = 0;
+        for (const Record *row = record + 1; row < survey->end; row++)
+            fractions +=
+                j < row->width && !isnan(number_at(row, j)) && strpbrk(row->fields[j], ".,");
+        is_unlike |= 4 * fractions > 3 * (survey->end - record - 1);
+    }
+    return is_unlike;
+}
+
 /* Names that are numbers, such as years, wavelengths or pandas' 0, 1, 2, give several signs, and a
  * row of data seldom more than one: they stand beside a word that is no value, they count from 0,
  * they rise as other rows do not, and they are unlike their columns or evenly spaced. */
@@ -161,8 +186,9 @@ static RowKind kind_of_numbers(const Survey *survey, const Record *record) {
     enum { ROWS_TO_COMPARE = 7 };
     const Record *next = record + 1;
     bool has_stray = count_kind(survey, record, FIELD_WORD, false), has_word = has_stray;
+    bool is_doubtful = has_stray || numbers_the_columns(survey, record);
     if (survey->end - next < ROWS_TO_COMPARE)
-        return has_stray ? ROW_EITHER : ROW_DATA;
+        return is_doubtful ? ROW_EITHER : ROW_DATA;
     size_t even = count_rising(record, true), unlike = 0, rising_rows = 0;
     for (size_t j = 0; j < survey->width; j++) {
         if (kind_of(survey, record->fields[j]) != FIELD_WORD)
@@ -178,7 +204,7 @@ static RowKind kind_of_numbers(const Survey *survey, const Record *record) {
     int signs =
         has_word + (even > 2 && number_at(record, !*record->fields[0]) == 0) + rises +
         (2 * unlike > count_kind(survey, record, FIELD_NUMBER, true) || (rises && even > 3));
-    return signs > 2 ? ROW_HEADING : signs == 2 || has_stray ? ROW_EITHER : ROW_DATA;
+    return signs > 2 ? ROW_HEADING : signs == 2 || is_doubtful ? ROW_EITHER : ROW_DATA;
 }
 
 static RowKind kind_of_row(const Survey *survey, const Record *record) {

@@ -1,5 +1,7 @@
 #include "data/table/column_types.h"
 
+#include "data/table/names.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -7,19 +9,6 @@ enum {
     FEW_VALUES = 10, /* so many can be codes; more are measurements */
     FEWEST_ROWS = 10 /* in fewer, values differ or count up by chance */
 };
-
-/* Compiles the pattern once, into `cache`. */
-static bool matches(GRegex **cache, const char *pattern, const char *text) {
-    if (g_once_init_enter(cache))
-        g_once_init_leave(cache, g_regex_new(pattern, 0, 0, NULL));
-    return g_regex_match(*cache, text, 0, NULL);
-}
-
-#define MATCHES(pattern, text)                                                                     \
-    ({                                                                                             \
-        static GRegex *regex;                                                                      \
-        matches(&regex, pattern, text);                                                            \
-    })
 
 static const Column *described(const Cells *cells, size_t column) {
     return &cells->columns[column].schema->columns[column];
@@ -51,9 +40,7 @@ bool column_identifies_rows(const Cells *cells, size_t column) {
     const char *name = described(cells, column)->name;
     if (!name)
         return looks_like_index(cells, column);
-    if (!*name ? column == 0 || (!*described(cells, column - 1)->name && column < 3 &&
-                                 column_identifies_rows(cells, column - 1))
-               : MATCHES("^((?i:unnamed): 0(\\.\\d+)?|\\.\\.\\.1)$", name))
+    if (is_unnamed_index(cells->columns[column].schema, column))
         return true;
     /* ID may also be an inner diameter, NO a gas, and a row one of a few in a field. */
     bool is_sure = MATCHES("^(?i:u?u?id|idx|index|.*[ _.-]id|id[ _.-].*)$|\\p{Ll}(Id|ID)$", name);
@@ -73,6 +60,8 @@ static size_t count_texts(const Words *words, bool (*test)(const char *), const 
 }
 
 static bool is_date(const char *text) {
+    if (MATCHES("^\\p{L}+\\d\\d?$", text)) /* MARCH1 and SEPT2 are genes. */
+        return false;
     return MATCHES(
         "(?xi) ^(\\p{L}+[.,]{0,2}\\ )? ("
         "(1[5-9]|2[01])\\d\\d ([-/.]|\\p{Lo}\\ ?) \\d\\d? ([-/.]|\\p{Lo}\\ ?) \\d\\d? |"
@@ -103,7 +92,7 @@ static bool holds_dates(const Cells *cells, size_t column, size_t texts) {
                                                  (GDateYear)(number / 10000)))
             return false;
     }
-    return true;
+    return !name_says_quantity(name);
 }
 
 /* Such as "12.5 kg", "$1,200" or "(3.5)", but also 1st, 2nd and 3rd. */
@@ -112,14 +101,15 @@ static bool is_amount(const char *text) {
                    text);
 }
 
-static bool is_fraction(const char *text) {
-    return is_amount(text) && MATCHES("[.,]\\p{Nd}", text);
+static bool is_fraction_or_price(const char *text) {
+    return is_amount(text) && MATCHES("[.,]\\p{Nd}|^\\p{Sc}.*\\d$|^\\d.*\\p{Sc}$", text);
 }
 
-/* Infinity, a number that overflows, or a spreadsheet's #DIV/0!. */
+/* Infinity, a number that overflows, a spreadsheet's #DIV/0!, or the full stop of SAS and Stata. */
 static bool is_failed_number(const char *text) {
     char *end = NULL;
-    return (isinf(g_ascii_strtod(text, &end)) && !*end) || (*text == '#' && strpbrk(text, "!?"));
+    return (isinf(g_ascii_strtod(text, &end)) && !*end) || (*text == '#' && strpbrk(text, "!?")) ||
+           g_str_equal(text, ".");
 }
 
 /* A word that may be a fault in a column of numbers, or NULL. Numbers beside words are categories
@@ -138,7 +128,7 @@ static const Word *find_stray(const Words *words, const Profile *profile) {
     size_t amounts = count_texts(words, is_amount, &found);
     bool varied = amounts + profile->distinct_numbers > FEW_VALUES || 2 * amounts > profile->count;
     return 2 * amounts > profile->distinct_texts &&
-                   (varied || count_texts(words, is_fraction, &(const Word *){0}))
+                   (varied || count_texts(words, is_fraction_or_price, &(const Word *){0}))
                ? found
                : NULL;
 }

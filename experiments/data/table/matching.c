@@ -1,5 +1,6 @@
 #include "data/table/matching.h"
 
+#include "data/table/names.h"
 #include "data/table/roles.h"
 #include "text/field.h"
 
@@ -97,6 +98,16 @@ static bool fits_layout(Match *match, Layout layout, bool with_ignored) {
     return j == width;
 }
 
+static void leave_out_index(Match *match) {
+    for (size_t j = 0; j < match->file.width; j++)
+        if (is_extra(match, j) && !match->file.columns[j].included &&
+            is_unnamed_index(&match->file, j)) {
+            match->file.columns[j].role = COLUMN_LEFT_OUT;
+            dataset_note(match->notes, "%s is left out: it is an unnamed index; --include keeps it",
+                         column_title(&match->file, j).text);
+        }
+}
+
 static bool match_by_position(Match *match, GError **error) {
     static const Layout layouts[] = {
         {true, true, ""},
@@ -104,6 +115,7 @@ static bool match_by_position(Match *match, GError **error) {
         {true, false, ", without those that it left out"},
         {false, false, ", without its label and those that it left out"}};
     const Schema *known = match->known;
+    leave_out_index(match);
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(layouts); i++) {
         const Layout *layout = &layouts[i % G_N_ELEMENTS(layouts)];
         if (!fits_layout(match, *layout, i < G_N_ELEMENTS(layouts)))

@@ -29,7 +29,7 @@ static bool join_labels(Table *table, DataFile data, DataFile labels, GError **e
     if (input->options->label)
         return fail_input(error, "%s: the labels come from %s, so it takes no --label",
                           input->lines->name, name);
-    if (!(table->labels = label_file_open(labels, data, input->options, error)))
+    if (!(table->labels = label_file_open(labels, data, input->options, input->dataset, error)))
         return false;
     if (schema->width) {
         Column label = {.name = g_strdup(schema_has_names(schema) ? "label" : NULL),

@@ -127,7 +127,7 @@ static void broken_files_name_their_line(void **state) {
         {BODY "1,2,\"b\"c\n", "f:4: column 3: a misplaced quote"},
         {BODY "1,2,caf\xE9\n", "f:4: column 3: 'caf\uFFFD' is not UTF-8"},
         {"x,\xE9,c\n" BODY, "f:1: column 2: '\uFFFD' is not UTF-8"},
-        {"x,y,c\n" BODY "x,y,c\n" BODY, "f:5: column 1 (x): 'x'"},
+        {"x,y,c\n" BODY "x,y,c\n" BODY, "f:5: this row repeats the header"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         check_refuses(cases[i][0], NULL, cases[i][1]);

@@ -1,0 +1,19 @@
+/* What a column's name says of its values. A name may be NULL, and then says nothing. */
+#pragma once
+
+#include "preprocess/schema.h"
+
+/* Compiles the pattern once, into `cache`. */
+bool text_matches(GRegex **cache, const char *pattern, const char *text);
+
+#define MATCHES(pattern, text)                                                                     \
+    ({                                                                                             \
+        static GRegex *regex;                                                                      \
+        text_matches(&regex, pattern, text);                                                       \
+    })
+
+/* True for the index that pandas and R write before the named columns. */
+bool is_unnamed_index(const Schema *schema, size_t column);
+
+/* Such as price, age or SalePrice. */
+bool name_says_quantity(const char *name);
