@@ -27,7 +27,7 @@ psdlab_sgd_setting read_sgd_setting(const Settings *settings, double automatic_c
 const Method sgd_method = {
     .name = "sgd",
     .summary = "stochastic gradient descent, with Polyak-Ruppert averaging",
-    .kinds = "sgd",
+    .kinds = "sgd|metric",
     .input = INPUT_STREAM,
     .rank = RANK_NONE,
     .tables = {params},

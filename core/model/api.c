@@ -1,5 +1,6 @@
 /* The public face of the estimator. It checks the caller's arrays, and turns errors into statuses.
  */
+#include "model/predict.h"
 #include "base/cores.h"
 #include "base/growth.h"
 #include "base/status.h"
@@ -103,12 +104,15 @@ static Rows *features_of(const psdlab_data *data, const Schema *schema, GError *
 static bool add_labels(Rows *rows, const psdlab_data *data, GError **error) {
     if (!rows->count)
         return fail_input(error, "the data has no rows");
+    rows->groups = data->groups;
     rows->classes = data->classes;
     rows->class_count = data->classes ? data->class_count : 0;
     rows->targets = data->classes ? NULL : data->rows.labels;
     for (size_t i = 0; i < rows->count; i++) {
         if (rows->classes && rows->classes[i] >= rows->class_count && rows->classes[i] != NO_CLASS)
             return fail_input(error, "the class of row %zu is not below class_count", i + 1);
+        if (rows->groups && rows->groups[i] >= rows->count)
+            return fail_input(error, "the group of row %zu is not below count", i + 1);
         if (rows->targets && isinf(rows->targets[i]))
             return fail_input(error, "the target of row %zu is infinite", i + 1);
     }
@@ -174,7 +178,7 @@ psdlab_model_info psdlab_model_describe(const psdlab_model *model) {
                                model->rank,
                                columns,
                                model->class_names->len,
-                               (const char *const *)model->class_names->pdata};
+                               (const char *const *)model->class_names->pdata, model->held_out};
 }
 
 void psdlab_model_column_names(const psdlab_model *model, const char **names) {
@@ -223,13 +227,41 @@ psdlab_status psdlab_model_predict(const psdlab_model *model, const psdlab_data 
     return status_of(&error);
 }
 
+static double *embedding_of(const Model *model, const psdlab_data *data, GError **error) {
+    g_autoptr(Rows) rows = rows_for(model, data, error);
+    return rows ? model_embedding(model, rows, error) : NULL;
+}
+
+psdlab_status psdlab_model_probabilities(const psdlab_model *model, const psdlab_data *data,
+                                         double *probabilities) {
+    GError *error = NULL;
+    g_autofree double *z = model_has_probabilities(model, &error) ? embedding_of(model, data, &error) : NULL;
+    if (z)
+        model_probabilities(model, z, data->rows.count, probabilities, &error);
+    return status_of(&error);
+}
+
+psdlab_status psdlab_model_neighbours(const psdlab_model *model, const psdlab_data *data, size_t k,
+                                      uint32_t *rows, double *distances) {
+    GError *error = NULL;
+    size_t count = data->rows.count;
+    g_autofree double *z = model_has_neighbours(model, k, &error) ? embedding_of(model, data, &error) : NULL;
+    g_autofree psdlab_neighbour *nearest = NULL;
+    if (z && ALLOCATE(nearest, count * k, &error) && model_nearest(model, z, count, k, nearest, &error))
+        for (size_t at = 0; at < count * k; at++) {
+            rows[at] = model->neighbour_rows[nearest[at].index];
+            distances[at] = sqrt(nearest[at].distance);
+        }
+    return status_of(&error);
+}
+
 void psdlab_model_linear_map(const psdlab_model *model, double *components, double *offset) {
     const Scaler *scaler = &model->scaler;
     size_t width = model_width(model);
     for (size_t k = 0; k < model->rank; k++) {
         offset[k] = model->intercept ? model->intercept[k] : 0;
         for (size_t j = 0; j < scaler->dim; j++)
-            offset[k] += scaler_value(scaler, j, 0) *
+            offset[k] -= scaler->shift[j] * scaler->scale[j] *
                          (model->factor ? model->factor[k * width + j] : j == k);
         for (size_t j = 0; j < model->dim; j++) {
             double sign = 1;

@@ -9,7 +9,12 @@ static const Param rank_params[] = {
     {0},
 };
 
+const Learner *learner_for(const Learner *usual, const Method *method) {
+    return usual && method && method->input == INPUT_STREAM ? &linear_learner : usual;
+}
+
 GPtrArray *estimator_tables(const Learner *learner, const Method *method) {
+    learner = learner_for(learner, method);
     GPtrArray *tables = g_ptr_array_new();
     if (learner && (!method || method->rank != RANK_NONE))
         g_ptr_array_add(tables, (Param *)rank_params);
@@ -34,8 +39,9 @@ void fit_report_clear(FitReport *report) {
     g_free(report->chosen.values);
 }
 
-Model *empty_model(const Estimator *estimator, size_t dim) {
-    Model *model = model_new(estimator->learner->type, dim);
+Model *empty_model(const Estimator *estimator, const Rows *rows) {
+    Model *model = model_new(estimator->learner->type, rows->dim);
+    model->class_count = rows->class_count;
     model->method = g_strdup(estimator->method->name);
     return model;
 }
@@ -63,13 +69,15 @@ static bool prepare_scaled(Prepared *prepared, const Rows *rows, const char *sca
            (prepared->rows = scaler_rows(&prepared->scaler, rows, error));
 }
 
-/* The rows stay where they are, unless some are picked or have gaps. The model centres dense ones,
- * so that an offset costs their embedding no digits. */
+/* The rows stay where they are, unless some are picked or have gaps. The model winsorises them as the
+ * method does, and centres dense ones, so that an offset costs their embedding no digits. */
 static bool prepare_raw(Prepared *prepared, const Rows *rows, const char *scaling, GError **error) {
     size_t values = rows->row_starts ? rows->row_starts[rows->stored] : rows->stored * rows->dim;
     bool has_gaps = values && !psd_all_finite(rows->values, values);
-    if (scaling && (has_gaps || !rows->row_starts) &&
-        !scaler_learn(&prepared->scaler, rows, rows->row_starts ? "none" : "centre", error))
+    Scaler *scaler = &prepared->scaler;
+    if (scaling && (!limits_learn(&scaler->limits, rows, false, error) ||
+                    ((has_gaps || scaler->limits.low) &&
+                     !scaler_learn(scaler, rows, rows->row_starts ? "none" : "centre", error))))
         return false;
     prepared->rows = has_gaps || rows->picks
                          ? rows_gathered(rows, prepared->scaler.fill, "/filled", error)
@@ -94,7 +102,7 @@ static const Prepared *prepare(const Estimator *estimator, const Rows *rows, GEr
 
 Model *estimator_fit(const Estimator *estimator, const Rows *rows, FitReport *report,
                      GError **error) {
-    g_autoptr(Model) model = empty_model(estimator, rows->dim);
+    g_autoptr(Model) model = empty_model(estimator, rows);
     Fit fit = {estimator, rows, rows, model, report, .stream = estimator->fold};
     if (estimator->method->input != INPUT_STREAM) {
         const Prepared *prepared = prepare(estimator, rows, error);

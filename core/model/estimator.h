@@ -11,7 +11,10 @@ typedef struct Learner Learner;
 /* What can be learnt: a distance, targets y ≈ xᵀWx, a kernel on the rows, or a linear model. */
 extern const Learner metric_learner, regression_learner, kernel_learner, linear_learner;
 
-/* The keys of `problem` that the learners read, beside `kernel` and `neighbours`. */
+/* A method that takes a stream learns a linear model, where others learn the usual thing. */
+const Learner *learner_for(const Learner *usual, const Method *method);
+
+/* The keys of `problem` that the learners read, beside `kernel`, `neighbours` and `vote`. */
 extern const Param pair_params[], bound_params[], margin_params[];
 
 /* Is shown the model as it is learnt, off the clock: at every step, or else at each up to 20, at

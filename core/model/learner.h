@@ -36,8 +36,8 @@ struct Learner {
 
 /* ---- estimator.c ---- */
 
-/* A model of the estimator's type and method, for rows of `dim` features. */
-Model *empty_model(const Estimator *estimator, size_t dim);
+/* A model of the estimator's type and method, for such rows. */
+Model *empty_model(const Estimator *estimator, const Rows *rows);
 
 /* ---- start.c ---- */
 

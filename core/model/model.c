@@ -27,6 +27,8 @@ void model_free(Model *model) {
     g_free(model->intercept);
     g_free(model->neighbours);
     g_free(model->neighbour_classes);
+    g_free(model->neighbour_rows);
+    voters_free(model->ballots);
     g_free(model);
 }
 
@@ -80,7 +82,9 @@ static bool embed_dense(const Model *model, const Rows *rows, double *z, GError 
 
 /* What a stored entry adds to its scaled feature, beside that of a zero. */
 static double scaled_entry(const Scaler *scaler, size_t j, double x) {
-    return !scaler->dim ? (isnan(x) ? 0 : x) : (isnan(x) ? scaler->fill[j] : x) * scaler->scale[j];
+    if (!scaler->dim)
+        return isnan(x) ? 0 : x;
+    return scaler_value(scaler, j, x) - scaler_value(scaler, j, 0);
 }
 
 /* z is that of a row of zeros, plus a term for each entry. */
@@ -90,9 +94,11 @@ static bool embed_sparse(const Model *model, const Rows *rows, double *z, GError
     g_autofree double *origin = NULL;
     if (!ALLOCATE(origin, rank, error))
         return false;
-    for (size_t j = 0; j < scaler->dim; j++)
-        for (size_t k = 0; scaler->shift[j] != 0 && k < rank; k++)
-            origin[k] += scaler_value(scaler, j, 0) * model->factor[k * dim + j];
+    for (size_t j = 0; j < scaler->dim; j++) {
+        double zero = scaler_value(scaler, j, 0);
+        for (size_t k = 0; zero != 0 && k < rank; k++)
+            origin[k] += zero * model->factor[k * dim + j];
+    }
     for (size_t i = 0; i < rows->count; i++, z += rank) {
         RowView row = row_at(rows, i);
         memcpy(z, origin, rank * sizeof *z);
@@ -123,51 +129,4 @@ bool model_transform(const Model *model, const Rows *rows, double *z, GError **e
         }
     return is_finite ||
            fail_input(error, "a row's values are too large for the model: its result overflows");
-}
-
-bool model_set_neighbours(Model *model, const Rows *rows, GError **error) {
-    size_t rank = model->rank, count = 0;
-    if (!rows->classes)
-        return true;
-    g_clear_pointer(&model->neighbour_classes, g_free);
-    if (!ALLOCATE(model->neighbour_classes, rows->count, error))
-        return false;
-    if (!model->has_queries) {
-        g_free(model->neighbours);
-        if (!ALLOCATE(model->neighbours, rows->count * rank, error) ||
-            !model_transform(model, rows, model->neighbours, error))
-            return false;
-    }
-    for (size_t i = 0; i < rows->count; i++) {
-        if (rows->classes[i] == NO_CLASS)
-            continue;
-        if (count < i)
-            memcpy(model->neighbours + count * rank, model->neighbours + i * rank,
-                   rank * sizeof(double));
-        model->neighbour_classes[count++] = rows->classes[i];
-    }
-    model->neighbour_count = count;
-    return true;
-}
-
-bool model_can_predict(const Model *model, GError **error) {
-    return model->type != MODEL_METRIC || model->neighbour_count ||
-           fail_input(error,
-                      "the model was learnt without labels, so it can transform but not predict");
-}
-
-bool model_classify(const Model *model, const double *z, size_t count, uint32_t *classes,
-                    GError **error) {
-    if (model->type == MODEL_METRIC)
-        return library_ok(psdlab_knn_classify(model->neighbours, model->neighbour_classes,
-                                              model->neighbour_count, z, count, model->rank,
-                                              model->voters, classes),
-                          error);
-    for (size_t i = 0; i < count; i++, z += model->rank) {
-        classes[i] = model->rank == 1 && z[0] > 0;
-        for (uint32_t k = 1; k < model->rank; k++)
-            if (z[k] > z[classes[i]])
-                classes[i] = k;
-    }
-    return true;
 }

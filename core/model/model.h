@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "model/vote.h"
 #include "preprocess/scaler.h"
 #include "preprocess/schema.h"
 
@@ -13,23 +14,37 @@ typedef enum {
     MODEL_KERNEL     /* none: the factor has a row for each training point, which is its z */
 } ModelType;
 
+/* A class's probability is in proportion to (its share of the votes + floor)^power. */
+typedef struct {
+    double power, floor; /* the power is 0 if there is no calibration */
+} Calibration;
+
+enum { MOST_VOTERS = 1000 };
+
 typedef struct psdlab_model {
     ModelType type;
     char *method, *remarks;
     Schema schema;
     GPtrArray *class_names; /* char * */
 
-    size_t dim, rank;
+    size_t dim, rank, class_count;
     bool is_hashed;    /* x is first hashed, so that the scaler and G have fewer features */
     Scaler scaler;     /* all zeros if x is taken as it is */
     double *factor;    /* `rank` vectors; NULL for the identity */
     double *intercept; /* NULL for 0 */
 
-    size_t neighbour_count, voters;
+    size_t neighbour_count;
     double
         *neighbours; /* z of each labelled training row, and then of the queries if it has them */
     uint32_t *neighbour_classes;
+    uint32_t *neighbour_rows; /* their numbers in the training data; NULL in format 1 */
     bool has_queries; /* from a method that gave an embedding, and no G */
+
+    size_t voters;
+    double bandwidth; /* of the weighted vote; 0 for the plain majority */
+    Voters *ballots;  /* the neighbours, ready for the weighted vote */
+    Calibration calibration;
+    psdlab_held_out held_out;
 } Model;
 
 Model *model_new(ModelType type, size_t dim);
@@ -52,13 +67,3 @@ Rows *model_inputs(const Model *model, const Rows *rows, GError **error);
 
 /* Writes z for each row. Wide sparse rows cost O(their entries · rank). */
 bool model_transform(const Model *model, const Rows *rows, double *z, GError **error);
-
-/* Keeps z of the labelled rows, in their order. */
-bool model_set_neighbours(Model *model, const Rows *rows, GError **error);
-
-/* Refuses a metric that has no labelled rows. */
-bool model_can_predict(const Model *model, GError **error);
-
-/* For MODEL_METRIC and MODEL_LOGISTIC. */
-bool model_classify(const Model *model, const double *z, size_t count, uint32_t *classes,
-                    GError **error);

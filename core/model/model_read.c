@@ -1,5 +1,6 @@
 /* Each line has its place, and each count its limit. Nothing is reserved that the file is too short
  * to fill. */
+#include "model/predict.h"
 #include "base/growth.h"
 #include "base/limits.h"
 #include "base/pipeline.h"
@@ -255,7 +256,7 @@ static bool read_shape(LineReader *lines, Model *model, bool *is_identity) {
     if (!read_names(lines, "classes", is_logistic ? 2 : 0,
                     model->type == MODEL_SQUARED ? 0 : G_MAXINT32, model->class_names))
         return false;
-    size_t classes = model->class_names->len, margins = is_logistic && classes > 2 ? classes : 1;
+    size_t classes = model->class_count = model->class_names->len, margins = is_logistic && classes > 2 ? classes : 1;
     if (!read_count(lines, "rank", margins,
                     model->type == MODEL_METRIC ? MAX_SPARSE_INDEX + 1 : margins, &model->rank))
         return false;
@@ -293,27 +294,71 @@ static bool read_features(LineReader *lines, Model *model, bool is_identity) {
            parse_numbers(&lines->at, read_value(lines, "intercept"), model->intercept, model->rank);
 }
 
+static bool store_limits(Cursor *at, Model *model, size_t j, const double *numbers) {
+    model->scaler.limits.low[j] = numbers[0];
+    model->scaler.limits.high[j] = numbers[1];
+    return numbers[0] <= numbers[1] || cursor_refuse(at, "the lower limit is above the upper one");
+}
+
+static bool read_limits(LineReader *lines, Model *model) {
+    const char *word = read_value(lines, "limits");
+    if (!word || !words_include("none|clip|drop", word))
+        return word && cursor_refuse(&lines->at, "the limits are 'none', 'clip' or 'drop'");
+    model->scaler.limits.drops = g_str_equal(word, "drop");
+    return g_str_equal(word, "none") ||
+           (limits_init(&model->scaler.limits, model_width(model), &lines->at.fault) &&
+            read_rows(lines, model, model_width(model), 2, store_limits));
+}
+
 static bool store_neighbour(Cursor *at, Model *model, size_t i, const double *numbers) {
     double class = numbers[0];
     if (class != floor(class) || class < 1 || class > model->class_names->len)
         return cursor_refuse(at, "a neighbour's class must be between 1 and %u",
                              model->class_names->len);
     model->neighbour_classes[i] = (uint32_t) class - 1;
+    if (model->neighbour_rows) {
+        double row = *++numbers;
+        if (row != floor(row) || row < 1 || row > G_MAXUINT32)
+            return cursor_refuse(at, "a neighbour's row must be a whole number from 1");
+        model->neighbour_rows[i] = (uint32_t)row - 1;
+    }
     memcpy(model->neighbours + i * model->rank, numbers + 1, model->rank * sizeof *numbers);
     return true;
 }
 
-static bool read_neighbours(LineReader *lines, Model *model) {
-    enum { MOST_VOTERS = 1000 };
+static bool read_neighbours(LineReader *lines, Model *model, bool has_rows) {
     size_t count = 0, rank = model->rank;
     if (!read_count(lines, "neighbours", 0, model->type == MODEL_METRIC ? G_MAXINT32 : 0, &count) ||
         !check_room(lines, count, 1 + rank) ||
         !reserve(lines, &model->neighbours, count, rank * sizeof(double)) ||
         !reserve(lines, &model->neighbour_classes, count, sizeof(uint32_t)) ||
-        !read_rows(lines, model, count, 1 + rank, store_neighbour))
+        (has_rows && !reserve(lines, &model->neighbour_rows, count, sizeof(uint32_t))) ||
+        !read_rows(lines, model, count, 1 + has_rows + rank, store_neighbour))
         return false;
     model->neighbour_count = count;
     return read_count(lines, "voters", count > 0, MIN(count, MOST_VOTERS), &model->voters);
+}
+
+static bool read_amounts(LineReader *lines, const char *key, double *values, size_t count, double most) {
+    if (!parse_numbers(&lines->at, read_value(lines, key), values, count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (values[i] < 0 || values[i] > most)
+            return cursor_refuse(&lines->at, "'%s' takes numbers from 0 to %g here", key, most);
+    return true;
+}
+
+static bool read_vote(LineReader *lines, Model *model) {
+    double calibration[2], held[6];
+    if (!read_amounts(lines, "bandwidth", &model->bandwidth, 1, 1000) ||
+        !read_amounts(lines, "calibration", calibration, 2,
+                      model->bandwidth > 0 || model->type == MODEL_LOGISTIC ? 10 : 0) ||
+        !read_amounts(lines, "held_out", held, 6, DBL_MAX))
+        return false;
+    model->calibration = (Calibration){calibration[0], calibration[1]};
+    model->held_out = (psdlab_held_out){(size_t)fmin(held[0], G_MAXUINT32), held[1], held[2], held[3] > 0,
+                                        held[4], (size_t)fmin(held[5], G_MAXUINT32)};
+    return model_prepare_vote(model, &lines->at.fault);
 }
 
 static void read_end(LineReader *lines) {
@@ -333,8 +378,11 @@ Model *model_read(const char *path, GError **error) {
     guint64 format = 0;
     if (read_heading(lines, model, &format) && read_schema(lines, &model->schema, format) &&
         read_shape(lines, model, &is_identity) && read_features(lines, model, is_identity) &&
-        read_neighbours(lines, model))
+        (format == 1 || read_limits(lines, model)) && read_neighbours(lines, model, format > 1) &&
+        (format == 1 || read_vote(lines, model)))
         read_end(lines);
+    if (format == 1 && model->type == MODEL_LOGISTIC)
+        model->calibration.power = 1;
     if (!lines->at.fault)
         return g_steal_pointer(&model);
     g_propagate_error(error, g_steal_pointer(&lines->at.fault));

@@ -30,16 +30,42 @@ static void append_feature(const void *context, size_t j, GString *text) {
     end_line(text);
 }
 
-static void append_intercept(const void *context, size_t row G_GNUC_UNUSED, GString *text) {
-    const Model *model = context;
-    append_numbers(g_string_append(text, "intercept "), model->intercept ?: &(double){0},
-                   model->rank, model->intercept != NULL, ' ');
+static void append_limits(const void *context, size_t j, GString *text) {
+    const Limits *limits = context;
+    append_numbers(text, (double[]){limits->low[j], limits->high[j]}, 2, 1, ' ');
     end_line(text);
+}
+
+/* NULL stands for zeros. */
+static void write_numbers(FILE *file, const char *key, const double *values, size_t count) {
+    g_autoptr(GString) text = g_string_append_c(g_string_new(key), ' ');
+    append_numbers(text, values ?: &(double){0}, count, values != NULL, ' ');
+    end_line(text);
+    fputs(text->str, file);
+}
+
+static void write_limits(FILE *file, const Model *model) {
+    const Limits *limits = &model->scaler.limits;
+    fprintf(file, "limits %s\n", !limits->low ? "none" : limits->drops ? "drop" : "clip");
+    if (limits->low)
+        print_rows(file, model_width(model), 2, append_limits, limits);
+}
+
+static void write_vote(FILE *file, const Model *model) {
+    psdlab_held_out held = model->held_out;
+    write_numbers(file, "bandwidth", &model->bandwidth, 1);
+    write_numbers(file, "calibration", (double[]){model->calibration.power, model->calibration.floor}, 2);
+    write_numbers(file, "held_out",
+                  (double[]){(double)held.rows, held.loss, held.constant_loss, held.beats_constant,
+                             held.euclidean_loss, (double)held.euclidean_rows},
+                  6);
 }
 
 static void append_neighbour(const void *context, size_t i, GString *text) {
     const Model *model = context;
     append_numbers(text, &(double){model->neighbour_classes[i] + 1}, 1, 1, ' ');
+    if (model->neighbour_rows)
+        append_numbers(text, &(double){model->neighbour_rows[i] + 1.0}, 1, 1, ' ');
     append_numbers(text, model->neighbours + i * model->rank, model->rank, 1, ' ');
     end_line(text);
 }
@@ -81,10 +107,15 @@ void model_write(const Model *model, FILE *file) {
             model->is_hashed ? "hashed " : "", model->factor ? "given" : "identity", model->dim);
     print_rows(file, model_width(model), 3 + (model->factor ? model->rank : 0), append_feature,
                model);
-    print_rows(file, 1, model->rank, append_intercept, model);
+    write_numbers(file, "intercept", model->intercept, model->rank);
+    if (format > 1)
+        write_limits(file, model);
     fprintf(file, "neighbours %zu\n", model->neighbour_count);
     print_rows(file, model->neighbour_count, 1 + model->rank, append_neighbour, model);
-    fprintf(file, "voters %zu\nend\n", model->voters);
+    fprintf(file, "voters %zu\n", model->voters);
+    if (format > 1)
+        write_vote(file, model);
+    fputs("end\n", file);
 }
 
 static void write_content(const void *model, FILE *file) {

@@ -1,22 +1,30 @@
 #include "model/request.h"
 
-#include "base/growth.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "model/kept_fit.h"
 #include "settings/sweep.h"
 
-#include <string.h>
-
 static const Param scale_params[] = {
-    {"scale", PARAM_WORD, "standard",
+    {"scale", PARAM_WORD, "robust",
      .help = "of each feature; the default is none for sparse rows", .words = SCALING_WORDS},
     {0},
 };
 
 static const Param vote_params[] = {
+    {"vote", PARAM_WORD, "weighted", .help = "of the neighbours: by their distances, or all alike",
+     .words = "weighted|majority"},
     {"neighbours", PARAM_INTEGER, "auto",
-     .help = "that vote; auto is 5, or the classes' mean size if that is less", .min = 1,
-     .max = 1000, .words = "auto"},
+     .help = "that vote; auto is 32 if they are weighted, and else up to 5", .min = 1,
+     .max = MOST_VOTERS, .words = "auto"},
+    {0},
+};
+
+static const Param validation_params[] = {
+    {"validate", PARAM_WORD, "yes",
+     .help = "score the model on held-out rows, and calibrate its probabilities", .words = "yes|no"},
+    {"copies", PARAM_WORD, "together", .help = "whether a split keeps the copies of a row together",
+     .words = "together|apart"},
     {0},
 };
 
@@ -69,7 +77,7 @@ GPtrArray *default_entries(const Method *method, const Rows *rows) {
 }
 
 bool method_makes_models(const Method *method) {
-    return words_include(method->kinds, "metric") || method->input == INPUT_STREAM;
+    return words_include(method->kinds, "metric");
 }
 
 static const Method *request_method(const Request *request, bool has_pairs, GError **error) {
@@ -94,12 +102,9 @@ static const Method *request_method(const Request *request, bool has_pairs, GErr
     return NULL;
 }
 
-static const Learner *learner_of(const Method *method) {
-    return method->input == INPUT_STREAM ? &linear_learner : &metric_learner;
-}
-
 static GPtrArray *problem_tables(const Method *method) {
     GPtrArray *tables = g_ptr_array_new();
+    g_ptr_array_add(tables, (Param *)validation_params);
     if (method->input != INPUT_STREAM)
         g_ptr_array_add(tables, (Param *)vote_params);
     if (method->input != INPUT_STREAM && method->input != INPUT_RAW)
@@ -112,7 +117,7 @@ static GPtrArray *problem_tables(const Method *method) {
 }
 
 GPtrArray *request_tables(const Method *method) {
-    GPtrArray *tables = estimator_tables(learner_of(method), method);
+    GPtrArray *tables = estimator_tables(&metric_learner, method);
     g_ptr_array_extend_and_steal(tables, problem_tables(method));
     return tables;
 }
@@ -187,23 +192,22 @@ static bool check_rows(const Estimator *estimator, const Rows *rows, GError **er
     if (is_linear && rows->class_count > MOST_LINEAR_CLASSES)
         return fail_input(error, "%s has %zu classes, over the limit of %d", estimator->name,
                           rows->class_count, MOST_LINEAR_CLASSES);
-    if (!is_tuned)
-        return true;
-    if (rows->pair_count || rows->stream)
-        return fail_input(error, rows->stream ? "tuning needs the rows in memory"
-                                              : "tuning needs labels, not pairs");
-    return rows->count >= 2 * settings_size(estimator->settings, "tune_folds") ||
-           fail_input(error, "%s has too few rows for tuning", estimator->name);
+    if (is_tuned && rows->stream && rows->stream->chunks > 1)
+        return fail_input(error, "%s is too large to tune on, since that needs it in memory", estimator->name);
+    return !is_tuned || !rows->pair_count || fail_input(error, "tuning needs labels, not pairs");
 }
 
 static bool check_candidates(const Request *request, Estimator estimator, const Rows *rows,
                              GError **error) {
     g_autoptr(GArray) candidates = settings_candidates(estimator.settings);
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    /* Holding out rows makes a method copy the others. */
+    Rows fewer = *rows;
+    fewer.count -= rows->count > 1 && !rows->pair_count && settings_is(estimator.problem, "validate", "yes");
     for (guint i = 0; i < candidates->len; i++) {
         estimator.settings = &g_array_index(candidates, Settings, i);
         if (!estimator_check(&estimator, rows, error) ||
-            !memory_check(estimator_numbers(&estimator, rows) * sizeof(double), request->name,
+            !memory_check(estimator_numbers(&estimator, &fewer) * sizeof(double), request->name,
                           "the fit", error))
             return false;
         if (i == 0)
@@ -212,45 +216,6 @@ static bool check_candidates(const Request *request, Estimator estimator, const 
     for (guint i = 0; request->warn && i < warnings->len; i++)
         request->warn(request->context, warnings->pdata[i]);
     return true;
-}
-
-/* The labelled rows in a random order, since files are often sorted by class. Pairs name rows, so
- * those stay as they are. So do rows that a method would have to copy, and shuffles itself. */
-static Rows *training_rows(const Estimator *estimator, const Rows *rows, GError **error) {
-    if (rows->pair_count || rows->stream)
-        return rows_view(rows, "");
-    g_autofree uint32_t *order = NULL;
-    if (!ALLOCATE(order, rows->count, error))
-        return NULL;
-    psdlab_random random = estimator_stream(estimator, "split", 0);
-    psdlab_random_order(&random, (uint32_t)rows->count, order);
-    size_t count = 0;
-    for (size_t i = 0; i < rows->count; i++)
-        if (rows->classes ? rows->classes[order[i]] != NO_CLASS
-                          : !rows->targets || !isnan(rows->targets[order[i]]))
-            order[count++] = order[i];
-    if (!count) {
-        fail_input(error, "%s has no labelled row", estimator->name);
-        return NULL;
-    }
-    bool stays = estimator->method->input == INPUT_RAW && count == rows->count &&
-                 !settings_find(estimator->settings, "tune_folds");
-    return stays ? rows_view(rows, "") : rows_select(rows, order, count, "", error);
-}
-
-/* A tie in distance goes to the earlier neighbour, so their order must not follow the classes. */
-static void shuffle_neighbours(Model *model, psdlab_random random) {
-    size_t rank = model->rank;
-    g_autofree double *spare = g_new(double, rank);
-    for (size_t i = model->neighbour_count; i-- > 1;) {
-        size_t j = psdlab_random_below(&random, (uint32_t)i + 1);
-        uint32_t class = model->neighbour_classes[i];
-        model->neighbour_classes[i] = model->neighbour_classes[j];
-        model->neighbour_classes[j] = class;
-        memcpy(spare, model->neighbours + i * rank, rank * sizeof *spare);
-        memmove(model->neighbours + i * rank, model->neighbours + j * rank, rank * sizeof *spare);
-        memcpy(model->neighbours + j * rank, spare, rank * sizeof *spare);
-    }
 }
 
 Model *request_fit(const Request *request, const Rows *rows, GError **error) {
@@ -262,7 +227,7 @@ Model *request_fit(const Request *request, const Rows *rows, GError **error) {
         entries_add(defaults, "scale=none", "", NULL);
     g_autoptr(Sweep) own = sweep_new(), shared = sweep_new();
     g_autoptr(Cache) cache = cache_new();
-    Estimator estimator = {learner_of(method),    method,
+    Estimator estimator = {learner_for(&metric_learner, method),    method,
                            .seed = request->seed, .repeat = 1,
                            .name = request->name, .origin = request->name,
                            .cache = cache};
@@ -273,17 +238,5 @@ Model *request_fit(const Request *request, const Rows *rows, GError **error) {
         !check_rows(&estimator, rows, error) || !check_candidates(request, estimator, rows, error))
         return NULL;
     estimator.scaling = settings_text(estimator.problem, "scale") ?: "none";
-    g_autoptr(Rows) training = training_rows(&estimator, rows, error);
-    g_auto(FitReport) report = {0};
-    g_autoptr(Model) model = training ? estimator_fit(&estimator, training, &report, error) : NULL;
-    if (!model)
-        return NULL;
-    if (report.ending == PSDLAB_DIVERGED) {
-        fail_work(error, "%s diverged%s", method->name,
-                  method_has_key(method, "c") ? "; set a smaller step" : "");
-        return NULL;
-    }
-    if (!training->picks)
-        shuffle_neighbours(model, psdlab_random_stream(request->seed, "neighbours", 0));
-    return g_steal_pointer(&model);
+    return fit_to_keep(&estimator, rows, request->warn, request->context, error);
 }

@@ -1,5 +1,6 @@
 #include "model/score.h"
 
+#include "model/predict.h"
 #include "base/growth.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
 /* Runs a method on the clock, and shows its progress off it. */
+#include "model/predict.h"
 #include "base/clock.h"
 #include "base/dense.h"
 #include "base/growth.h"
@@ -41,12 +42,18 @@ static bool set_neighbours(const Fit *fit, GError **error) {
         return true;
     if (!model_set_neighbours(model, fit->given, error))
         return false;
-    /* By default there are no more voters than a class has members on average, or it could not win.
-     */
-    size_t count = model->neighbour_count,
-           usual = CLAMP(count / MAX(fit->given->class_count, 1), 1, 5);
-    model->voters = MIN(settings_size_or(fit->estimator->problem, "neighbours", usual), count);
-    return true;
+    const Estimator *estimator = fit->estimator;
+    Rows neighbours = model_neighbours(model);
+    bool is_weighted = settings_is(estimator->problem, "vote", "weighted");
+    /* A plain vote has no more voters than a class has members on average, or it could not win. */
+    size_t usual =
+        is_weighted ? WEIGHTED_VOTERS : CLAMP(neighbours.count / MAX(model->class_count, 1), 1, 5);
+    model->voters = MIN(settings_size_or(estimator->problem, "neighbours", usual), neighbours.count);
+    neighbours.groups = neighbours.count == fit->given->count ? fit->given->groups : NULL;
+    return !is_weighted || !neighbours.count ||
+           (choose_bandwidth(&model->bandwidth, &neighbours, model->voters,
+                             estimator_stream(estimator, "vote", estimator->fold), error) &&
+            model_prepare_vote(model, error));
 }
 
 typedef struct {

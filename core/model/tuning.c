@@ -3,6 +3,7 @@
 #include "base/matrix.h"
 #include "model/learner.h"
 #include "model/score.h"
+#include "preprocess/folds.h"
 
 const Param tuning_params[] = {
     {"tune", PARAM_TEXT, NULL,
@@ -27,8 +28,7 @@ static const Rows *inner_rows(const Fit *fit, size_t index, size_t parts, bool i
     Cache *cache = fit->estimator->cache;
     if (cache_find(cache, key))
         return cache_find(cache, key);
-    g_autoptr(Rows) picked = (is_held_out ? rows_inside : rows_outside)(
-        all, index * all->count / parts, (index + 1) * all->count / parts, name, error);
+    g_autoptr(Rows) picked = rows_of_fold(all, index, parts, is_held_out, name, error);
     Rows *rows = picked ? rows_gathered(picked, NULL, "", error) : NULL;
     if (!rows)
         return NULL;
@@ -64,7 +64,7 @@ static bool cross_validate(const Fit *outer, const Settings *candidate, double *
     size_t parts = settings_size(candidate, "tune_folds");
     Loss loss = {0};
     for (size_t index = 0; index < parts && isfinite(loss.sum); index++) {
-        g_autoptr(Model) model = empty_model(&estimator, outer->rows->dim);
+        g_autoptr(Model) model = empty_model(&estimator, outer->rows);
         FitReport report = {0};
         Fit fit = {&estimator, outer->rows, outer->rows, model, &report, .stream = index};
         if (!estimator.learner->validate(&fit, index, parts, &loss, error))
@@ -83,6 +83,8 @@ bool tune(const Fit *fit, GError **error) {
     g_autoptr(GArray) candidates = settings_candidates(settings);
     g_autofree double *losses = g_new0(double, candidates->len);
     if (candidates->len > 1) {
+        if (group_count(fit->rows) < settings_size(&g_array_index(candidates, Settings, 0), "tune_folds"))
+            return fail_input(error, "%s has too few rows or groups for tuning", fit->estimator->name);
         double started = processor_seconds();
         for (guint i = 0; i < candidates->len; i++)
             if (!cross_validate(fit, &g_array_index(candidates, Settings, i), &losses[i], error))

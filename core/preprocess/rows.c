@@ -56,16 +56,19 @@ void rows_adopt(Rows *rows, Rows *other) {
 Rows *rows_select(const Rows *rows, const uint32_t *order, size_t count, const char *name,
                   GError **error) {
     g_autoptr(Rows) chosen = rows_view(rows, name);
-    uint32_t *picks = NULL, *classes = NULL;
+    uint32_t *picks = NULL, *classes = NULL, *groups = NULL;
     double *targets = NULL;
     if (!(picks = rows_take(chosen, count, sizeof *picks, error)) ||
         (rows->classes && !(classes = rows_take(chosen, count, sizeof *classes, error))) ||
+        (rows->groups && !(groups = rows_take(chosen, count, sizeof *groups, error))) ||
         (rows->targets && !(targets = rows_take(chosen, count, sizeof *targets, error))))
         return NULL;
     for (size_t i = 0; i < count; i++) {
         picks[i] = rows->picks ? rows->picks[order[i]] : order[i];
         if (rows->classes)
             classes[i] = rows->classes[order[i]];
+        if (rows->groups)
+            groups[i] = rows->groups[order[i]];
         if (rows->targets)
             targets[i] = rows->targets[order[i]];
     }
@@ -73,28 +76,18 @@ Rows *rows_select(const Rows *rows, const uint32_t *order, size_t count, const c
     chosen->picks = picks;
     chosen->classes = classes;
     chosen->targets = targets;
+    chosen->groups = groups;
     chosen->pair_count = 0;
     return g_steal_pointer(&chosen);
 }
 
-static Rows *select_range(const Rows *rows, size_t first, size_t end, bool inside, const char *name,
-                          GError **error) {
+Rows *rows_between(const Rows *rows, size_t first, size_t end, GError **error) {
     g_autofree uint32_t *order = NULL;
-    if (!ALLOCATE(order, rows->count, error))
+    if (!ALLOCATE(order, end - first, error))
         return NULL;
-    size_t count = 0;
-    for (uint32_t i = 0; i < rows->count; i++)
-        if ((i >= first && i < end) == inside)
-            order[count++] = i;
-    return rows_select(rows, order, count, name, error);
-}
-
-Rows *rows_inside(const Rows *rows, size_t first, size_t end, const char *name, GError **error) {
-    return select_range(rows, first, end, true, name, error);
-}
-
-Rows *rows_outside(const Rows *rows, size_t first, size_t end, const char *name, GError **error) {
-    return select_range(rows, first, end, false, name, error);
+    for (size_t i = first; i < end; i++)
+        order[i - first] = (uint32_t)i;
+    return rows_select(rows, order, end - first, "", error);
 }
 
 Rows *rows_shuffled(const Rows *rows, psdlab_random random, const char *name, GError **error) {
@@ -140,25 +133,4 @@ Rows *rows_gathered(const Rows *rows, const double *fill, const char *name, GErr
     copy->columns = columns;
     copy->picks = NULL;
     return g_steal_pointer(&copy);
-}
-
-static size_t chunk_count(const Rows *rows) {
-    enum { CHUNK_NUMBERS = 2 << 20 };
-    double numbers = rows_stored_numbers(rows) * (double)rows->count / (double)MAX(rows->stored, 1);
-    return MIN((size_t)(numbers / CHUNK_NUMBERS) + 1, MAX(rows->count, 1));
-}
-
-static bool visit_part(const void *source, size_t chunk, VisitRow *visit, void *context,
-                       GError **error G_GNUC_UNUSED) {
-    const Rows *rows = source;
-    size_t chunks = chunk_count(rows), end = (chunk + 1) * rows->count / chunks;
-    for (size_t i = chunk * rows->count / chunks; i < end; i++)
-        visit(context, row_at(rows, i),
-              rows->targets ? rows->targets[i] : (double)(rows->classes ? rows->classes[i] : 0));
-    return true;
-}
-
-RowStream rows_stream(const Rows *rows) {
-    return rows->stream ? *rows->stream
-                        : (RowStream){chunk_count(rows), rows_are_sparse(rows), visit_part, rows};
 }

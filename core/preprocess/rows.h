@@ -24,7 +24,10 @@ typedef struct {
     bool is_sparse;
     bool (*visit)(const void *source, size_t chunk, VisitRow *visit, void *context, GError **error);
     const void *source;
+    size_t skipped; /* rows at the start of the first chunk, which are held out */
 } RowStream;
+
+bool stream_visit(const RowStream *stream, size_t chunk, VisitRow *visit, void *context, GError **error);
 
 typedef struct {
     size_t count, dim;
@@ -41,6 +44,8 @@ typedef struct {
     const uint32_t *classes;
     size_t class_count;
     const double *targets;
+    /* Rows of one group are never split; NULL if each is its own. */
+    const uint32_t *groups;
     /* Pairs of rows that are PSDLAB_AT_MOST if similar, and else PSDLAB_AT_LEAST. */
     const psdlab_pair *pairs;
     const int8_t *relations;
@@ -95,9 +100,7 @@ void rows_adopt(Rows *rows, Rows *other);
 Rows *rows_select(const Rows *rows, const uint32_t *order, size_t count, const char *name,
                   GError **error);
 
-/* The rows from `first` up to `end`, and all the others, as one fold of a cross-validation. */
-Rows *rows_inside(const Rows *rows, size_t first, size_t end, const char *name, GError **error);
-Rows *rows_outside(const Rows *rows, size_t first, size_t end, const char *name, GError **error);
+Rows *rows_between(const Rows *rows, size_t first, size_t end, GError **error);
 
 Rows *rows_shuffled(const Rows *rows, psdlab_random random, const char *name, GError **error);
 
@@ -106,3 +109,6 @@ Rows *rows_gathered(const Rows *rows, const double *fill, const char *name, GErr
 
 /* The rows' own stream, or else their consecutive parts, which are random if the rows are. */
 RowStream rows_stream(const Rows *rows);
+
+/* One chunk of a stream, in memory. */
+Rows *rows_of_chunk(const Rows *rows, size_t chunk, GError **error);

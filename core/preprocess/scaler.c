@@ -18,6 +18,13 @@ bool scaler_copy(Scaler *copy, const Scaler *scaler, GError **error) {
     memcpy(copy->fill, scaler->fill, scaler->dim * sizeof(double));
     memcpy(copy->shift, scaler->shift, scaler->dim * sizeof(double));
     memcpy(copy->scale, scaler->scale, scaler->dim * sizeof(double));
+    if (!scaler->limits.low)
+        return true;
+    if (!limits_init(&copy->limits, scaler->dim, error))
+        return false;
+    memcpy(copy->limits.low, scaler->limits.low, scaler->dim * sizeof(double));
+    memcpy(copy->limits.high, scaler->limits.high, scaler->dim * sizeof(double));
+    copy->limits.drops = scaler->limits.drops;
     return true;
 }
 
@@ -25,13 +32,17 @@ void scaler_clear(Scaler *scaler) {
     g_free(scaler->fill);
     g_free(scaler->shift);
     g_free(scaler->scale);
+    limits_clear(&scaler->limits);
 }
 
 bool scaler_learn(Scaler *scaler, const Rows *rows, const char *word, GError **error) {
-    g_autofree Moments *moments = column_moments(rows, error);
+    bool is_robust = g_str_equal(word, "robust");
+    if (is_robust && !limits_learn(&scaler->limits, rows, false, error))
+        return false;
+    g_autofree Moments *moments = column_moments(rows, &scaler->limits, error);
     if (!moments || !scaler_init(scaler, rows->dim, error))
         return false;
-    bool is_standard = g_str_equal(word, "standard"), is_rms = g_str_equal(word, "rms");
+    bool is_standard = is_robust || g_str_equal(word, "standard"), is_rms = g_str_equal(word, "rms");
     bool centres = is_standard || g_str_equal(word, "centre");
     for (size_t j = 0; j < rows->dim; j++) {
         double mean = moments[j].mean, deviation = moments[j].deviation;
@@ -46,6 +57,7 @@ bool scaler_learn(Scaler *scaler, const Rows *rows, const char *word, GError **e
 
 void scaler_apply(const Scaler *scaler, const Rows *rows, size_t first, size_t count,
                   double *features) {
+    const Scaler own = *scaler; /* Writing a feature cannot change a copy, so the loop is quicker. */
     for (size_t i = first; i < first + count; i++, features += rows->dim) {
         RowView row = row_at(rows, i);
         const double *values = row.values;
@@ -53,8 +65,8 @@ void scaler_apply(const Scaler *scaler, const Rows *rows, size_t first, size_t c
             row_densify(row, rows->dim, features);
             values = features;
         }
-        for (size_t j = 0; j < scaler->dim; j++)
-            features[j] = scaler_value(scaler, j, values[j]);
+        for (size_t j = 0; j < own.dim; j++)
+            features[j] = scaler_value(&own, j, values[j]);
     }
 }
 

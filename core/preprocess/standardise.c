@@ -4,6 +4,7 @@ static bool scale_column(Standardiser *standardiser, Scaler *scaler, uint32_t j,
                          GError **error) {
     if (!isfinite(column.deviation))
         return fail_input(error, "feature %u has values too large to square; rescale it", j + 1);
+    standardiser->dropped += column.dropped;
     if (column.density == 0) {
         standardiser->entries += !standardiser->stream.is_sparse;
         return true;
@@ -38,7 +39,10 @@ bool standardiser_init(Standardiser *standardiser, Scaler *scaler, const Rows *r
                                    .columns = g_array_new(false, false, sizeof(uint32_t)),
                                    .row_starts = g_array_new(false, true, sizeof(size_t)),
                                    .labels = g_array_new(false, false, sizeof(double))};
-    g_autofree Moments *moments = column_moments(rows, error);
+    /* A target may follow a feature far into its tail, so winsorising would bias a regression. */
+    if (!limits_learn(&scaler->limits, rows, !rows->class_count, error))
+        return false;
+    g_autofree Moments *moments = column_moments(rows, &scaler->limits, error);
     if (!moments || !scaler_init(scaler, rows->dim, error))
         return false;
     for (uint32_t j = 0; j < rows->dim; j++)
@@ -104,7 +108,7 @@ bool standardiser_load(Standardiser *standardiser, size_t chunk, psdlab_samples 
         g_array_set_size(standardiser->values, 0);
         g_array_set_size(standardiser->labels, 0);
         g_array_set_size(standardiser->row_starts, 1);
-        if (!standardiser->stream.visit(standardiser->stream.source, chunk, put_row, standardiser,
+        if (!stream_visit(&standardiser->stream, chunk, put_row, standardiser,
                                         error))
             return false;
         standardiser->loaded = chunk;

@@ -83,6 +83,26 @@ psdlab_status psdlab_kmeans(const double *points, size_t count, size_t dim, size
  */
 psdlab_status psdlab_nmi(const uint32_t *first, const uint32_t *second, size_t count, double *nmi);
 
+/**
+ * Scores how well each point retrieves the others of its class. Of over 1,000 points, 1,000 evenly
+ * spaced ones are the queries. A query with no other point of its class is passed over.
+ *
+ * @param points        The points, count × dim.
+ * @param classes       The class of each point.
+ * @param groups        The group of each point, whose other points it must not retrieve; or NULL.
+ * @param count         The number of points.
+ * @param dim           The number of coordinates of a point.
+ * @param k             How many nearest points recall@k looks at.
+ * @param[out] recall   Receives the share of queries with their class among those; NaN if there is
+ *                      no query.
+ * @param[out] map_at_r Receives the mean average precision at R, the number of points that a query
+ *                      should retrieve.
+ * @return PSDLAB_OK, or the reason for failure.
+ */
+psdlab_status psdlab_retrieval(const double *points, const uint32_t *classes,
+                               const uint32_t *groups, size_t count, size_t dim, size_t k,
+                               double *recall, double *map_at_r);
+
 PSDLAB_END_DECLS
 
 #endif

@@ -35,6 +35,10 @@ typedef struct {
     const char *const *class_names; /**< In UTF-8. By default they are "0", "1" and so on. */
     const char *label_name;         /**< Of the label's column in files; "label" by default. */
 
+    /** For each row, a number below `rows.count`, such as that of its patient. Validation and
+     * tuning never part the rows of one group. */
+    const uint32_t *groups;
+
     /** Pairs of rows to learn a metric from. Any classes then serve only to predict. */
     const psdlab_pair *pairs;
     const int8_t *relations; /**< PSDLAB_AT_MOST for a similar pair, or else PSDLAB_AT_LEAST. */
@@ -92,6 +96,17 @@ psdlab_status psdlab_model_fit(const psdlab_data *data, const psdlab_options *op
 /** @param model The model to free. It may be NULL. */
 void psdlab_model_free(psdlab_model *model);
 
+/** How a model did on rows that it had not learnt from. A loss is the share of mistakes, or else
+ * the mean squared error. */
+typedef struct {
+    size_t rows;           /**< How many were held out; 0 if none was. */
+    double loss;           /**< The model's. */
+    double constant_loss;  /**< That of the commonest class, or of the mean target. */
+    bool beats_constant;   /**< Whether its lead over that passes a one-sided test at 5%. */
+    double euclidean_loss; /**< With classes: that of neighbours under the Euclidean distance. */
+    size_t euclidean_rows; /**< How many rows those were among, if not all; or else 0. */
+} psdlab_held_out;
+
 /** What a model is. The model owns the texts. */
 typedef struct {
     const char *type;    /**< "metric", "logistic" or "squared". */
@@ -102,6 +117,7 @@ typedef struct {
     size_t column_count; /**< How many of a table's columns it uses. */
     size_t class_count;  /**< 0 if it predicts numbers, or nothing. */
     const char *const *class_names; /**< In the order of the classes' numbers. */
+    psdlab_held_out held_out;
 } psdlab_model_info;
 
 /**
@@ -143,7 +159,32 @@ psdlab_status psdlab_model_predict(const psdlab_model *model, const psdlab_data 
                                    double *predictions);
 
 /**
- * Gives the model's embedding as z = A x + b, in the features' own units.
+ * Gives each row's probability of each class.
+ *
+ * @param model The model.
+ * @param data As for psdlab_model_transform().
+ * @param probabilities Gets a count × class_count array.
+ * @return PSDLAB_INVALID if the rows do not suit the model, or it has no calibrated probabilities.
+ */
+psdlab_status psdlab_model_probabilities(const psdlab_model *model, const psdlab_data *data,
+                                         double *probabilities);
+
+/**
+ * Finds each row's nearest labelled training rows under a metric.
+ *
+ * @param model The model.
+ * @param data As for psdlab_model_transform().
+ * @param k How many to find, up to 1,000.
+ * @param rows Gets a count × k array of their numbers, from 0, with the nearest first.
+ * @param distances Gets a count × k array of their distances.
+ * @return PSDLAB_INVALID if the rows do not suit the model, or it has fewer than k training rows.
+ */
+psdlab_status psdlab_model_neighbours(const psdlab_model *model, const psdlab_data *data, size_t k,
+                                      uint32_t *rows, double *distances);
+
+/**
+ * Gives the model's embedding as z = A x + b, in the features' own units. It holds for rows that
+ * have no extreme value, since the model limits those first.
  *
  * @param model The model.
  * @param components Gets A, a rank × dim array.

@@ -120,5 +120,5 @@ static bool visit_bucket(const void *source, size_t bucket, VisitRow *visit, voi
 }
 
 RowStream buckets_stream(const Buckets *buckets, bool is_sparse) {
-    return (RowStream){buckets_count(buckets), is_sparse, visit_bucket, buckets};
+    return (RowStream){buckets_count(buckets), is_sparse, visit_bucket, buckets, 0};
 }

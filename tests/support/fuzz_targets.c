@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "data/source.h"
 #include "model/model_file.h"
+#include "model/predict.h"
 #include "plan/identity.h"
 
 #include <string.h>

@@ -5,7 +5,7 @@
 enum { COUNT = 50, DIM = 4 };
 
 static void check_moments(const Rows *rows, const double *dense) {
-    g_autofree Moments *found = column_moments(rows, NULL);
+    g_autofree Moments *found = column_moments(rows, &(Limits){0}, NULL);
     for (size_t j = 0; j < DIM; j++) {
         long double sum = 0, squares = 0, count = 0, nonzeros = 0;
         for (const double *x = dense + j; x < dense + COUNT * DIM; x += DIM) {
@@ -45,8 +45,8 @@ static void dense_sparse_and_shuffled_rows_give_the_same_moments(void **state) {
 }
 
 static void a_constant_column_has_no_deviation_at_all(void **state) {
-    g_autofree Moments *found = column_moments(&(Rows){3, 1, 3, (double[]){0.1, 0.1, 0.1}}, NULL);
-    assert_near(found->mean, 0.1, 0);
+    g_autofree Moments *found = column_moments(&(Rows){3, 1, 3, (double[]){0.1, 0.1, 0.3 - 0.2}}, &(Limits){0}, NULL);
+    assert_near(found->mean, 0.1, 1e-16);
     assert_near(found->deviation, 0, 0);
 }
 

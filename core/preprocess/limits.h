@@ -1,0 +1,25 @@
+/* The range within which a column's values are believed. */
+#pragma once
+
+#include "preprocess/rows.h"
+
+/* One that is all zeros believes every value. */
+typedef struct {
+    double *low, *high;
+    bool drops; /* a value beyond them counts as missing, and is not moved to the limit */
+} Limits;
+
+bool limits_init(Limits *limits, size_t dim, GError **error);
+void limits_clear(Limits *limits);
+
+/* With `drops` they are wide, and spare any tail that thins out gradually. Without it they are
+ * some 7 standard deviations of a normal column. Very wide sparse rows get none. */
+bool limits_learn(Limits *limits, const Rows *rows, bool drops, GError **error);
+
+/* NaN stays as it is. */
+static inline double limited(const Limits *limits, size_t j, double x) {
+    if (!limits->low)
+        return x;
+    double inside = x < limits->low[j] ? limits->low[j] : x > limits->high[j] ? limits->high[j] : x;
+    return limits->drops && inside != x ? NAN : inside;
+}
