@@ -41,17 +41,19 @@ def query(lab, sql, *options):
 
 
 def test_a_run_shows_its_own_plan_whatever_else_is_writing(lab):
-    lab.env["SIGNS"] = str(lab.folder)
+    signs = lab.folder / "site-packages"  # so that its files are not the method's
+    signs.mkdir()
+    lab.env["SIGNS"] = str(signs)
     lab.write("study/wait.py", WAITING)
     lab.write("study/c.ini", TWO_SETS.replace("iris, wine", "wine").replace("0.3", "0.9")
               + "[method slow]\ncommand = python3 wait.py\n")
     long = lab.start("run", "study/c.ini")
     deadline = time.time() + 60
-    while not (lab.folder / "started").exists() and time.time() < deadline:
+    while not (signs / "started").exists() and time.time() < deadline:
         time.sleep(0.01)
     short = lab.call("run", "study/c.ini", "--set", "data.source=iris", "--only",
                      "method=euclidean").stdout
-    lab.write("go", "")
+    (signs / "go").touch()
     out, err = long.communicate(timeout=120)
     assert long.returncode == 0, err
     assert "wine" in out and "iris" not in out and "1 reproduced" in out
@@ -90,6 +92,28 @@ def test_finished_results_stay_in_sight_when_their_data_is_absent(with_large_set
     assert lab.one("SELECT verdict FROM claims") == "not run"
     assert "skipped" in lab.run(config, "--set", "experiment.seed=2").stderr
     assert lab.rows("SELECT DISTINCT dataset FROM planned") == [("iris",)]
+
+
+def test_a_shard_without_a_set_leaves_its_finished_results_in_sight(with_large_set):
+    lab, config = with_large_set, TWO_SETS.replace("wine", "large")
+    lab.run(config)
+    views = lab.views()
+    lab.env["PSDLAB_DATA"] = ""
+    for shard in "12":
+        lab.run(config, "--shard", f"{shard}/2", "--db", f"{shard}.db")
+    for shard in "121":
+        assert "out of sight" not in lab.call("merge", f"{shard}.db").stderr
+        assert lab.views() == views
+    assert lab.one("SELECT count(*) FROM listed_runs") == 2
+
+
+def test_a_merge_says_what_it_puts_out_of_sight(lab):
+    lab.run(TWO_SETS)
+    for _ in range(2):
+        lab.run(TWO_SETS, "--set", "data.source=iris", "--shard", "1/1", "--db", "shard.db")
+    said = lab.call("merge", "shard.db").stderr
+    assert "run 2 takes the place of run 1" in said
+    assert "4 finished trials, with all of wine" in said
 
 
 def test_a_run_says_what_it_puts_out_of_sight_and_how_to_get_it_back(lab):

@@ -1,14 +1,11 @@
 /* A data file and its labels, read into cells: all of its rows, or the next few. */
 #pragma once
 
-#include "data/formats/label_file.h"
 #include "data/table/numbers.h"
 
 typedef struct {
     Input *input;
-    LabelFile *labels; /* if there is one, it gives the last of the input's columns */
-    const char *labels_name;
-    GStrv members; /* of an archive: the data's, and perhaps the labels' */
+    Input *labels; /* if they are in a second file, which gives the last of the input's columns */
     NumberStyle numbers;
     BlankRows blanks;
     size_t rows, fractions; /* so far */
@@ -28,5 +25,5 @@ enum { BLOCK_VALUES = 1 << 20 };
  * same on any number of threads. */
 Cells *table_read(Table *table, size_t most_values, size_t row_values, GError **error);
 
-/* At the end: says what became of blank rows, and of the marks in numbers. */
-void table_note(const Table *table, Dataset *notes);
+/* At the end: notes what became of blank rows, and of the marks in numbers. */
+void table_note(const Table *table);
