@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
-"""Fails if a folder includes a later one, or if the modules of the library, the readers or the kinds
-include each other in a circle."""
+"""Fails if a folder includes a later one, or if the modules of the library, the readers or the
+kinds include each other in a circle."""
 
 import re
 import sys

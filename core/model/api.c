@@ -1,10 +1,10 @@
 /* The public face of the estimator. It checks the caller's arrays, and turns errors into statuses.
  */
-#include "model/predict.h"
 #include "base/cores.h"
 #include "base/growth.h"
 #include "base/status.h"
 #include "model/model_file.h"
+#include "model/predict.h"
 #include "model/request.h"
 #include "model/score.h"
 #include "preprocess/hashing.h"
@@ -190,7 +190,8 @@ psdlab_model_info psdlab_model_describe(const psdlab_model *model) {
                                model->rank,
                                columns,
                                model->class_names->len,
-                               (const char *const *)model->class_names->pdata, model->held_out};
+                               (const char *const *)model->class_names->pdata,
+                               model->held_out};
 }
 
 void psdlab_model_column_names(const psdlab_model *model, const char **names) {
@@ -247,7 +248,8 @@ static double *embedding_of(const Model *model, const psdlab_data *data, GError 
 psdlab_status psdlab_model_probabilities(const psdlab_model *model, const psdlab_data *data,
                                          double *probabilities) {
     GError *error = NULL;
-    g_autofree double *z = model_has_probabilities(model, &error) ? embedding_of(model, data, &error) : NULL;
+    g_autofree double *z =
+        model_has_probabilities(model, &error) ? embedding_of(model, data, &error) : NULL;
     if (z)
         model_probabilities(model, z, data->rows.count, probabilities, &error);
     return status_of(&error);
@@ -257,9 +259,11 @@ psdlab_status psdlab_model_neighbours(const psdlab_model *model, const psdlab_da
                                       uint32_t *rows, double *distances) {
     GError *error = NULL;
     size_t count = data->rows.count;
-    g_autofree double *z = model_has_neighbours(model, k, &error) ? embedding_of(model, data, &error) : NULL;
+    g_autofree double *z =
+        model_has_neighbours(model, k, &error) ? embedding_of(model, data, &error) : NULL;
     g_autofree psdlab_neighbour *nearest = NULL;
-    if (z && ALLOCATE(nearest, count * k, &error) && model_nearest(model, z, count, k, nearest, &error))
+    if (z && ALLOCATE(nearest, count * k, &error) &&
+        model_nearest(model, z, count, k, nearest, &error))
         for (size_t at = 0; at < count * k; at++) {
             rows[at] = model->neighbour_rows[nearest[at].index];
             distances[at] = sqrt(nearest[at].distance);

@@ -69,8 +69,8 @@ static bool prepare_scaled(Prepared *prepared, const Rows *rows, const char *sca
            (prepared->rows = scaler_rows(&prepared->scaler, rows, error));
 }
 
-/* The rows stay where they are, unless some are picked or have gaps. The model winsorises them as the
- * method does, and centres dense ones, so that an offset costs their embedding no digits. */
+/* The rows stay where they are, unless some are picked or have gaps. The model winsorises them as
+ * the method does, and centres dense ones, so that an offset costs their embedding no digits. */
 static bool prepare_raw(Prepared *prepared, const Rows *rows, const char *scaling, GError **error) {
     size_t values = rows->row_starts ? rows->row_starts[rows->stored] : rows->stored * rows->dim;
     bool has_gaps = values && !psd_all_finite(rows->values, values);

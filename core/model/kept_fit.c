@@ -51,7 +51,8 @@ static Model *fit_rows(const Estimator *estimator, const Rows *rows, FitReport *
     /* Pairs name rows, so those stay in their order. */
     if (rows->pair_count)
         return estimator_fit(estimator, rows, report, error);
-    g_autoptr(Rows) shuffled = rows->stream ? rows_view(rows, "") : labelled_rows(estimator, rows, error);
+    g_autoptr(Rows) shuffled =
+        rows->stream ? rows_view(rows, "") : labelled_rows(estimator, rows, error);
     if (!shuffled)
         return NULL;
     /* A method that takes raw rows shuffles them itself, and would have to copy picked ones. */
@@ -72,7 +73,8 @@ Model *fit_to_keep(const Estimator *estimator, const Rows *given,
         return NULL;
     g_autofree uint32_t *groups = NULL;
     size_t copies = 0;
-    if (!rows->stream && !rows->pair_count && settings_is(estimator->problem, "copies", "together") &&
+    if (!rows->stream && !rows->pair_count &&
+        settings_is(estimator->problem, "copies", "together") &&
         !group_copies(rows, &groups, &copies, error))
         return NULL;
     rows->groups = groups ?: rows->groups;

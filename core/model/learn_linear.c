@@ -41,7 +41,8 @@ static bool fit_linear(Fit *fit, GError **error) {
     if (!solve(fit, task, vectors, weights, error))
         return false;
     unpack_weights(model, &data);
-    g_autofree char *remark = g_strdup_printf("values far beyond their columns' others count as missing: %zu", data.dropped);
+    g_autofree char *remark = g_strdup_printf(
+        "values far beyond their columns' others count as missing: %zu", data.dropped);
     model_remark(model, data.dropped ? remark : "");
     if (model->type == MODEL_LOGISTIC)
         model->calibration = (Calibration){.power = 1};

@@ -38,7 +38,7 @@ typedef struct psdlab_model {
         *neighbours; /* z of each labelled training row, and then of the queries if it has them */
     uint32_t *neighbour_classes;
     uint32_t *neighbour_rows; /* their numbers in the training data; NULL in format 1 */
-    bool has_queries; /* from a method that gave an embedding, and no G */
+    bool has_queries;         /* from a method that gave an embedding, and no G */
 
     size_t voters;
     double bandwidth; /* of the weighted vote; 0 for the plain majority */

@@ -1,12 +1,12 @@
 /* Each line has its place, and each count its limit. Nothing is reserved that the file is too short
  * to fill. */
-#include "model/predict.h"
 #include "base/growth.h"
 #include "base/limits.h"
 #include "base/pipeline.h"
 #include "base/text.h"
 #include "model/line_reader.h"
 #include "model/model_file.h"
+#include "model/predict.h"
 #include "text/decimal_padded.h"
 #include "text/field.h"
 
@@ -256,7 +256,8 @@ static bool read_shape(LineReader *lines, Model *model, bool *is_identity) {
     if (!read_names(lines, "classes", is_logistic ? 2 : 0,
                     model->type == MODEL_SQUARED ? 0 : G_MAXINT32, model->class_names))
         return false;
-    size_t classes = model->class_count = model->class_names->len, margins = is_logistic && classes > 2 ? classes : 1;
+    size_t classes = model->class_count = model->class_names->len,
+           margins = is_logistic && classes > 2 ? classes : 1;
     if (!read_count(lines, "rank", margins,
                     model->type == MODEL_METRIC ? MAX_SPARSE_INDEX + 1 : margins, &model->rank))
         return false;
@@ -339,7 +340,8 @@ static bool read_neighbours(LineReader *lines, Model *model, bool has_rows) {
     return read_count(lines, "voters", count > 0, MIN(count, MOST_VOTERS), &model->voters);
 }
 
-static bool read_amounts(LineReader *lines, const char *key, double *values, size_t count, double most) {
+static bool read_amounts(LineReader *lines, const char *key, double *values, size_t count,
+                         double most) {
     if (!parse_numbers(&lines->at, read_value(lines, key), values, count))
         return false;
     for (size_t i = 0; i < count; i++)
@@ -356,8 +358,9 @@ static bool read_vote(LineReader *lines, Model *model) {
         !read_amounts(lines, "held_out", held, 6, DBL_MAX))
         return false;
     model->calibration = (Calibration){calibration[0], calibration[1]};
-    model->held_out = (psdlab_held_out){(size_t)fmin(held[0], G_MAXUINT32), held[1], held[2], held[3] > 0,
-                                        held[4], (size_t)fmin(held[5], G_MAXUINT32)};
+    model->held_out = (psdlab_held_out){
+        (size_t)fmin(held[0], G_MAXUINT32), held[1], held[2], held[3] > 0, held[4],
+        (size_t)fmin(held[5], G_MAXUINT32)};
     return model_prepare_vote(model, &lines->at.fault);
 }
 

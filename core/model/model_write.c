@@ -54,7 +54,8 @@ static void write_limits(FILE *file, const Model *model) {
 static void write_vote(FILE *file, const Model *model) {
     psdlab_held_out held = model->held_out;
     write_numbers(file, "bandwidth", &model->bandwidth, 1);
-    write_numbers(file, "calibration", (double[]){model->calibration.power, model->calibration.floor}, 2);
+    write_numbers(file, "calibration",
+                  (double[]){model->calibration.power, model->calibration.floor}, 2);
     write_numbers(file, "held_out",
                   (double[]){(double)held.rows, held.loss, held.constant_loss, held.beats_constant,
                              held.euclidean_loss, (double)held.euclidean_rows},

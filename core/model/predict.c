@@ -45,7 +45,8 @@ Rows model_neighbours(const Model *model) {
 bool model_prepare_vote(Model *model, GError **error) {
     Rows neighbours = model_neighbours(model);
     g_clear_pointer(&model->ballots, voters_free);
-    return !model->bandwidth || !neighbours.count || (model->ballots = voters_new(&neighbours, error));
+    return !model->bandwidth || !neighbours.count ||
+           (model->ballots = voters_new(&neighbours, error));
 }
 
 bool model_can_predict(const Model *model, GError **error) {

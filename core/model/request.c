@@ -6,8 +6,8 @@
 #include "settings/sweep.h"
 
 static const Param scale_params[] = {
-    {"scale", PARAM_WORD, "robust",
-     .help = "of each feature; the default is none for sparse rows", .words = SCALING_WORDS},
+    {"scale", PARAM_WORD, "robust", .help = "of each feature; the default is none for sparse rows",
+     .words = SCALING_WORDS},
     {0},
 };
 
@@ -22,7 +22,8 @@ static const Param vote_params[] = {
 
 static const Param validation_params[] = {
     {"validate", PARAM_WORD, "yes",
-     .help = "score the model on held-out rows, and calibrate its probabilities", .words = "yes|no"},
+     .help = "score the model on held-out rows, and calibrate its probabilities",
+     .words = "yes|no"},
     {"copies", PARAM_WORD, "together", .help = "whether a split keeps the copies of a row together",
      .words = "together|apart"},
     {0},
@@ -193,7 +194,8 @@ static bool check_rows(const Estimator *estimator, const Rows *rows, GError **er
         return fail_input(error, "%s has %zu classes, over the limit of %d", estimator->name,
                           rows->class_count, MOST_LINEAR_CLASSES);
     if (is_tuned && rows->stream && rows->stream->chunks > 1)
-        return fail_input(error, "%s is too large to tune on, since that needs it in memory", estimator->name);
+        return fail_input(error, "%s is too large to tune on, since that needs it in memory",
+                          estimator->name);
     return !is_tuned || !rows->pair_count || fail_input(error, "tuning needs labels, not pairs");
 }
 
@@ -203,7 +205,8 @@ static bool check_candidates(const Request *request, Estimator estimator, const 
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     /* Holding out rows makes a method copy the others. */
     Rows fewer = *rows;
-    fewer.count -= rows->count > 1 && !rows->pair_count && settings_is(estimator.problem, "validate", "yes");
+    fewer.count -=
+        rows->count > 1 && !rows->pair_count && settings_is(estimator.problem, "validate", "yes");
     for (guint i = 0; i < candidates->len; i++) {
         estimator.settings = &g_array_index(candidates, Settings, i);
         if (!estimator_check(&estimator, rows, error) ||
@@ -227,9 +230,12 @@ Model *request_fit(const Request *request, const Rows *rows, GError **error) {
         entries_add(defaults, "scale=none", "", NULL);
     g_autoptr(Sweep) own = sweep_new(), shared = sweep_new();
     g_autoptr(Cache) cache = cache_new();
-    Estimator estimator = {learner_for(&metric_learner, method),    method,
-                           .seed = request->seed, .repeat = 1,
-                           .name = request->name, .origin = request->name,
+    Estimator estimator = {learner_for(&metric_learner, method),
+                           method,
+                           .seed = request->seed,
+                           .repeat = 1,
+                           .name = request->name,
+                           .origin = request->name,
                            .cache = cache};
     if (!(estimator.settings = read_settings(own, estimator_tables(estimator.learner, method),
                                              request, defaults, error)) ||

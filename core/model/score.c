@@ -1,7 +1,7 @@
 #include "model/score.h"
 
-#include "model/predict.h"
 #include "base/growth.h"
+#include "model/predict.h"
 
 #include <string.h>
 

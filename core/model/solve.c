@@ -1,10 +1,10 @@
 /* Runs a method on the clock, and shows its progress off it. */
-#include "model/predict.h"
 #include "base/clock.h"
 #include "base/dense.h"
 #include "base/growth.h"
 #include "base/matrix.h"
 #include "model/learner.h"
+#include "model/predict.h"
 
 #include <string.h>
 
@@ -48,7 +48,8 @@ static bool set_neighbours(const Fit *fit, GError **error) {
     /* A plain vote has no more voters than a class has members on average, or it could not win. */
     size_t usual =
         is_weighted ? WEIGHTED_VOTERS : CLAMP(neighbours.count / MAX(model->class_count, 1), 1, 5);
-    model->voters = MIN(settings_size_or(estimator->problem, "neighbours", usual), neighbours.count);
+    model->voters =
+        MIN(settings_size_or(estimator->problem, "neighbours", usual), neighbours.count);
     neighbours.groups = neighbours.count == fit->given->count ? fit->given->groups : NULL;
     return !is_weighted || !neighbours.count ||
            (choose_bandwidth(&model->bandwidth, &neighbours, model->voters,

@@ -83,8 +83,10 @@ bool tune(const Fit *fit, GError **error) {
     g_autoptr(GArray) candidates = settings_candidates(settings);
     g_autofree double *losses = g_new0(double, candidates->len);
     if (candidates->len > 1) {
-        if (group_count(fit->rows) < settings_size(&g_array_index(candidates, Settings, 0), "tune_folds"))
-            return fail_input(error, "%s has too few rows or groups for tuning", fit->estimator->name);
+        if (group_count(fit->rows) <
+            settings_size(&g_array_index(candidates, Settings, 0), "tune_folds"))
+            return fail_input(error, "%s has too few rows or groups for tuning",
+                              fit->estimator->name);
         double started = processor_seconds();
         for (guint i = 0; i < candidates->len; i++)
             if (!cross_validate(fit, &g_array_index(candidates, Settings, i), &losses[i], error))

@@ -90,7 +90,8 @@ static bool score_euclidean(Scores *scores, Estimator estimator, const Rows *tra
     estimator.method = method_find("euclidean");
     estimator.settings = &(Settings){0};
     estimator.scaling = settings_text(estimator.problem, "scale")
-                            ?: rows_are_sparse(sample) ? "none" : "robust";
+                            ?: rows_are_sparse(sample) ? "none"
+                                                       : "robust";
     g_auto(FitReport) report = {0};
     g_autoptr(Model) model = estimator_fit(&estimator, sample, &report, error);
     double loss = 0;
@@ -126,13 +127,13 @@ static void record_scores(Model *model, const Scores *scores) {
     g_hash_table_iter_init(&gains, scores->gains);
     for (double *gain = NULL; g_hash_table_iter_next(&gains, NULL, (void **)&gain);)
         squares += *gain * *gain;
-    model->held_out = (psdlab_held_out){
-        .rows = scores->rows,
-        .loss = scores->loss / rows,
-        .euclidean_loss = scores->euclidean_loss / rows,
-        .constant_loss = scores->constant_loss / rows,
-        .euclidean_rows = scores->euclidean_rows,
-        .beats_constant = scores->constant_loss - scores->loss > 1.645 * sqrt(squares)};
+    model->held_out = (psdlab_held_out){.rows = scores->rows,
+                                        .loss = scores->loss / rows,
+                                        .euclidean_loss = scores->euclidean_loss / rows,
+                                        .constant_loss = scores->constant_loss / rows,
+                                        .euclidean_rows = scores->euclidean_rows,
+                                        .beats_constant = scores->constant_loss - scores->loss >
+                                                          1.645 * sqrt(squares)};
     if (scores->votes.ends->len)
         model->calibration = calibrate(&scores->votes, model->class_count);
 }
@@ -154,7 +155,8 @@ static Model *cross_validate(Scores *scores, const Estimator *estimator, const R
     size_t fewest = MAX(3, 2 * settings_size_or(estimator->settings, "tune_folds", 0));
     for (size_t fold = 0; groups >= fewest && fold < folds && scores->rows < ENOUGH_ROWS; fold++) {
         g_auto(FitReport) ignored = {0};
-        g_autoptr(Model) model = fit_fold(scores, estimator, shuffled, fold, folds, &ignored, error);
+        g_autoptr(Model) model =
+            fit_fold(scores, estimator, shuffled, fold, folds, &ignored, error);
         if (!model)
             return NULL;
         if (ignored.ending == PSDLAB_DIVERGED) {

@@ -3,7 +3,8 @@
  *
  *   exp(−(d² − d₁²) / (h d₆²))
  *
- * where d₁ and d₆ are the distances to the nearest and the sixth nearest, and h is the bandwidth. */
+ * where d₁ and d₆ are the distances to the nearest and the sixth nearest, and h is the bandwidth.
+ */
 #pragma once
 
 #include "preprocess/rows.h"

@@ -35,9 +35,7 @@ static bool rows_are_equal(RowView a, RowView b) {
 uint32_t *first_equal_rows(const Rows *rows, GError **error) {
     size_t size = 2 * rows->count + 1;
     g_autofree uint32_t *first = NULL;
-    g_autofree struct {
-        uint32_t row, check; /* the row counts from 1 */
-    } *table = NULL;
+    g_autofree struct { uint32_t row, check; /* the row counts from 1 */ } *table = NULL;
     if (!ALLOCATE(first, rows->count, error) || !ALLOCATE(table, size, error))
         return NULL;
     for (uint32_t i = 0; i < rows->count; i++) {
@@ -80,7 +78,8 @@ static bool chance_of_equal_rows(double *chance, const Rows *rows, const uint32_
         return false;
     psdlab_random random = psdlab_random_stream(0, "copies", 0);
     for (size_t pair = 0; pair < PAIRS; pair++) {
-        uint32_t a = psdlab_random_below(&random, count), b = psdlab_random_below(&random, count - 1);
+        uint32_t a = psdlab_random_below(&random, count),
+                 b = psdlab_random_below(&random, count - 1);
         compare_rows(columns, row_at(rows, distinct[a]), row_at(rows, distinct[b + (b >= a)]));
     }
     *chance = 1;

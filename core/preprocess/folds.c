@@ -54,7 +54,8 @@ Rows *rows_of_fold(const Rows *rows, size_t index, size_t parts, bool is_held_ou
         return NULL;
     size_t first = index * rows->count / parts, end = (index + 1) * rows->count / parts, count = 0;
     for (uint32_t i = 0; i < rows->count; i++)
-        if ((assigned ? assigned[rows->groups[i]] == index + 1 : i >= first && i < end) == is_held_out)
+        if ((assigned ? assigned[rows->groups[i]] == index + 1 : i >= first && i < end) ==
+            is_held_out)
             order[count++] = i;
     return rows_select(rows, order, count, name, error);
 }

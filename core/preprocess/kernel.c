@@ -5,6 +5,7 @@
 #include "preprocess/subspace.h"
 
 #include <float.h>
+#include <lapacke.h>
 #include <string.h>
 
 const Param gaussian_params[] = {
@@ -13,6 +14,24 @@ const Param gaussian_params[] = {
      .max = INFINITY, .words = "auto", .when = "kernel=gaussian"},
     {0},
 };
+
+/* With a unit diagonal, independent errors of up to 5e-4 move an eigenvalue by about 6e-4 √n. If
+ * twice that is added, a semidefinite kernel has a Cholesky factor. */
+bool kernel_is_semidefinite(const double *matrix, size_t count, bool *is_semidefinite,
+                            GError **error) {
+    g_autofree double *scaled = NULL;
+    if (!ALLOCATE(scaled, count * count, error))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < i; j++)
+            if (matrix[i * count + j] != 0)
+                scaled[i * count + j] =
+                    matrix[i * count + j] / sqrt(matrix[i * count + i] * matrix[j * count + j]);
+        scaled[i * count + i] = 1 + 1.2e-3 * sqrt((double)count);
+    }
+    *is_semidefinite = LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'U', (int)count, scaled, (int)count) == 0;
+    return true;
+}
 
 static bool is_linear(const Kernel *kernel) {
     return settings_is(kernel->settings, "kernel", "linear");

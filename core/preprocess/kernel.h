@@ -15,6 +15,10 @@ typedef struct {
     Cache *cache;
 } Kernel;
 
+/* Allows for entries that were rounded to three digits. */
+bool kernel_is_semidefinite(const double *matrix, size_t count, bool *is_semidefinite,
+                            GError **error);
+
 /* Writes the kernel between all the points, not centred. */
 bool kernel_fill(const Kernel *kernel, double *matrix, GError **error);
 

@@ -41,8 +41,8 @@ static bool draw_sample(Sample *sample, const Rows *rows, GError **error) {
         return false;
     for (size_t i = 0; !rows->stream && i < sample->room; i++)
         add_row(sample, row_at(rows, i * rows->count / sample->room), 0);
-    for (size_t chunk = 0; rows->stream && chunk < rows->stream->chunks && sample->count < sample->room;
-         chunk++)
+    for (size_t chunk = 0;
+         rows->stream && chunk < rows->stream->chunks && sample->count < sample->room; chunk++)
         if (!stream_visit(rows->stream, chunk, add_row, sample, error))
             return false;
     return true;
@@ -65,7 +65,8 @@ static double percentile_98(double *deviations, size_t count) {
 static double winsorising_reach(double *deviations, size_t count) {
     static const double WIDE_GAP = 100;
     double large = percentile_98(deviations, count);
-    if (count >= 2 * FEW_VALUES && large > WIDE_GAP * gsl_stats_select(deviations, 1, count, count / 2))
+    if (count >= 2 * FEW_VALUES &&
+        large > WIDE_GAP * gsl_stats_select(deviations, 1, count, count / 2))
         large = percentile_98(deviations, count_below_gap(deviations, count, count / 2, WIDE_GAP));
     return 3 * large;
 }
@@ -88,7 +89,7 @@ static void set_limits(Limits *limits, size_t j, double *values, size_t count) {
     for (size_t i = 0; i < known; i++)
         if (fabs(values[i] - median) > 8 * DBL_EPSILON * fabs(median))
             values[differing++] = fabs(values[i] - median);
-    double reach = !differing     ? INFINITY
+    double reach = !differing      ? INFINITY
                    : limits->drops ? dropping_reach(values, differing)
                                    : winsorising_reach(values, differing);
     limits->low[j] = fmax(median - reach, -DBL_MAX);

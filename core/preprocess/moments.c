@@ -7,8 +7,8 @@
 #include <float.h>
 
 typedef struct {
-    double first, sum, offset, squares; /* the mean is first + offset */
-    size_t seen, missing, zeros, dropped;        /* a sparse row's zeros are not seen */
+    double first, sum, offset, squares;   /* the mean is first + offset */
+    size_t seen, missing, zeros, dropped; /* a sparse row's zeros are not seen */
 } Sums;
 
 typedef struct {
@@ -39,7 +39,7 @@ static void add_values(void *context, RowView row, double label) {
         size_t j = row.columns ? row.columns[at] : at;
         double value = limited(table->limits, j, row.values[at]);
         if (isnan(value))
-            table->columns[j].dropped += !isnan(row.values[at]);
+            table->columns[j].dropped += isnan(row.values[at]) ? 0 : 1;
         add_value(&table->columns[j], value);
     }
 }

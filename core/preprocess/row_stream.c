@@ -20,8 +20,9 @@ static bool visit_part(const void *source, size_t chunk, VisitRow *visit, void *
 }
 
 RowStream rows_stream(const Rows *rows) {
-    return rows->stream ? *rows->stream
-                        : (RowStream){chunk_count(rows), rows_are_sparse(rows), visit_part, rows, 0};
+    return rows->stream
+               ? *rows->stream
+               : (RowStream){chunk_count(rows), rows_are_sparse(rows), visit_part, rows, 0};
 }
 
 typedef struct {
@@ -74,8 +75,9 @@ Rows *rows_of_chunk(const Rows *rows, size_t chunk, GError **error) {
     Copy size = {0}, copy = {0};
     if (!stream_visit(rows->stream, chunk, copy_row, &size, error) ||
         !(copy.values = rows_take(held, size.entries, sizeof(double), error)) ||
-        (rows->class_count ? !(copy.classes = rows_take(held, size.count, sizeof(uint32_t), error))
-                           : !(copy.targets = rows_take(held, size.count, sizeof(double), error))) ||
+        (rows->class_count
+             ? !(copy.classes = rows_take(held, size.count, sizeof(uint32_t), error))
+             : !(copy.targets = rows_take(held, size.count, sizeof(double), error))) ||
         (rows->stream->is_sparse &&
          (!(copy.columns = rows_take(held, size.entries, sizeof(uint32_t), error)) ||
           !(copy.row_starts = rows_take(held, size.count + 1, sizeof(size_t), error)))) ||

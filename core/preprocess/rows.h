@@ -27,7 +27,8 @@ typedef struct {
     size_t skipped; /* rows at the start of the first chunk, which are held out */
 } RowStream;
 
-bool stream_visit(const RowStream *stream, size_t chunk, VisitRow *visit, void *context, GError **error);
+bool stream_visit(const RowStream *stream, size_t chunk, VisitRow *visit, void *context,
+                  GError **error);
 
 typedef struct {
     size_t count, dim;

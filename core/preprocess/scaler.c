@@ -42,7 +42,8 @@ bool scaler_learn(Scaler *scaler, const Rows *rows, const char *word, GError **e
     g_autofree Moments *moments = column_moments(rows, &scaler->limits, error);
     if (!moments || !scaler_init(scaler, rows->dim, error))
         return false;
-    bool is_standard = is_robust || g_str_equal(word, "standard"), is_rms = g_str_equal(word, "rms");
+    bool is_standard = is_robust || g_str_equal(word, "standard"),
+         is_rms = g_str_equal(word, "rms");
     bool centres = is_standard || g_str_equal(word, "centre");
     for (size_t j = 0; j < rows->dim; j++) {
         double mean = moments[j].mean, deviation = moments[j].deviation;
@@ -57,7 +58,8 @@ bool scaler_learn(Scaler *scaler, const Rows *rows, const char *word, GError **e
 
 void scaler_apply(const Scaler *scaler, const Rows *rows, size_t first, size_t count,
                   double *features) {
-    const Scaler own = *scaler; /* Writing a feature cannot change a copy, so the loop is quicker. */
+    const Scaler own =
+        *scaler; /* Writing a feature cannot change a copy, so the loop is quicker. */
     for (size_t i = first; i < first + count; i++, features += rows->dim) {
         RowView row = row_at(rows, i);
         const double *values = row.values;

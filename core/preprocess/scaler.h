@@ -1,5 +1,5 @@
-/* x ← (x − shift) · scale in each column, after x is brought within its limits, and with `fill` for a
- * missing x. */
+/* x ← (x − shift) · scale in each column, after x is brought within its limits, and with `fill` for
+ * a missing x. */
 #pragma once
 
 #include "preprocess/moments.h"
@@ -22,8 +22,8 @@ void scaler_clear(Scaler *scaler);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scaler, scaler_clear)
 
 /* `word` is one of SCALING_WORDS, or "centre" to subtract the mean alone. The fill is the mean. A
- * column with nothing to scale by gets the scale 0, whatever later rows hold. Limits that the scaler
- * has already are kept. */
+ * column with nothing to scale by gets the scale 0, whatever later rows hold. Limits that the
+ * scaler has already are kept. */
 bool scaler_learn(Scaler *scaler, const Rows *rows, const char *word, GError **error);
 
 static inline double scaler_value(const Scaler *scaler, size_t j, double x) {

@@ -108,8 +108,7 @@ bool standardiser_load(Standardiser *standardiser, size_t chunk, psdlab_samples 
         g_array_set_size(standardiser->values, 0);
         g_array_set_size(standardiser->labels, 0);
         g_array_set_size(standardiser->row_starts, 1);
-        if (!stream_visit(&standardiser->stream, chunk, put_row, standardiser,
-                                        error))
+        if (!stream_visit(&standardiser->stream, chunk, put_row, standardiser, error))
             return false;
         standardiser->loaded = chunk;
     }

@@ -11,7 +11,7 @@ typedef struct {
     double label_shift, label_scale; /* a target y becomes (y − shift) / scale */
     double constant;                 /* the last feature */
     double squared_length, entries;  /* of a sample, on average */
-    size_t dropped; /* values that were beyond their limits */
+    size_t dropped;                  /* values that were beyond their limits */
     GArray *centred;                 /* uint32_t: the sparse columns that have a shift */
 
     size_t loaded; /* the chunk that the arrays hold; no chunk is large enough to exhaust memory */

@@ -8,6 +8,7 @@
 #include "plan/load.h"
 #include "report/report.h"
 #include "run/execute.h"
+#include "verdicts/recommendation.h"
 
 #include <glib/gstdio.h>
 
@@ -24,7 +25,49 @@ static const GOptionEntry options[] = {
     {0},
 };
 
-static bool run_config(char *config, const char *path, const char *out, GError **error) {
+static double majority_error(const Dataset *dataset) {
+    g_autofree size_t *sizes = g_new0(size_t, dataset->class_names->len);
+    size_t largest = 0;
+    for (size_t row = 0; row < dataset->rows; row++) {
+        size_t size = ++sizes[dataset->classes[row]];
+        largest = MAX(largest, size);
+    }
+    return 1 - (double)largest / (double)dataset->rows;
+}
+
+/* It is quoted if a shell would read it otherwise. */
+static void print_argument(const char *option, const char *value) {
+    g_autofree char *quoted = value && !g_regex_match_simple("^[\\w./,:=+-]+\\z", value, 0, 0)
+                                  ? g_shell_quote(value)
+                                  : NULL;
+    if (value)
+        printf(option ? " --%s %s" : "%s %s", option ?: "", quoted ?: value);
+}
+
+static bool print_recommendation(Database *database, const Plan *plan, const char *data,
+                                 GError **error) {
+    g_autoptr(GString) sentences = g_string_new(NULL);
+    g_autofree char *best = recommend_method(
+        database, plan->name, majority_error(plan_cell(plan, 0)->problem->dataset), sentences);
+    if (!best)
+        return database_check(database, error);
+    printf("\n%sTo fit it: psdlab fit", sentences->str);
+    print_argument(NULL, data);
+    printf(" -o %s.model --method %s", best, best);
+    if (rank && method_find(best)->rank != RANK_NONE)
+        printf(" --rank %d", rank);
+    if (method_find(best)->input == INPUT_STREAM)
+        print_argument("loss", "logistic");
+    print_argument("labels", data_options.labels);
+    print_argument("header", data_options.header);
+    for (const ReadKey *key = read_keys; key->name; key++)
+        print_argument(key->name, READ_OPTION(&data_options.reading, key));
+    putchar('\n');
+    return database_check(database, error);
+}
+
+static bool run_config(char *config, const char *data, const char *path, const char *out,
+                       GError **error) {
     g_autoptr(GPtrArray) plans = plans_read((char *[]){config, NULL}, NULL, error);
     g_autoptr(GHashTable) datasets = dataset_cache_new();
     if (!plans || !plan_load(plans->pdata[0], datasets, error))
@@ -39,7 +82,8 @@ static bool run_config(char *config, const char *path, const char *out, GError *
     size_t failures = 0;
     return database && jobs_drop_finished(jobs, database, error) &&
            execute(plans, jobs, &(RunScope){0}, database, cores_available(), &failures, error) &&
-           show_results(database, names, out, error) && check_no_failures(failures, error);
+           show_results(database, names, out, error) &&
+           print_recommendation(database, plan, data, error) && check_no_failures(failures, error);
 }
 
 /* The config of each experiment that the database has, by name. The file may not exist yet. */
@@ -83,13 +127,13 @@ static bool run(char **arguments, const char *path, GError **error) {
     if (!config)
         return false;
     fprintf(stderr, "Config: %s; edit it and `psdlab run` it for more\n", config);
-    return run_config(config, database, out, error);
+    return run_config(config, arguments[0], database, out, error);
 }
 
 const Command compare_command = {
     .name = "compare",
     .usage = "DATA",
-    .summary = "Cross-validate the metric methods on a file, and write a report",
+    .summary = "Cross-validate the methods on a file, and say which to use",
     .least_arguments = 1,
     .most_arguments = 1,
     .options = options,

@@ -2,6 +2,7 @@
 #include "cli/data_options.h"
 #include "common/output_file.h"
 #include "fit/fit_file.h"
+#include "fit/test_scores.h"
 #include "model/model_file.h"
 
 static char *output, *method, *pairs, *loss, *rank, *seed;
@@ -67,6 +68,7 @@ static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GErro
     if (model->type == MODEL_METRIC)
         fprintf(stderr, ", rank %zu", model->rank);
     fprintf(stderr, "%s%s\n", *model->remarks ? "; " : "", model->remarks);
+    print_held_out_score(model);
     return true;
 }
 

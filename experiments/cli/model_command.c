@@ -4,7 +4,7 @@
 #include "common/output_file.h"
 #include "model/model_file.h"
 
-bool run_model_command(char **arguments, ApplyModel apply, GError **error) {
+bool run_model_command(char **arguments, Printout printout, GError **error) {
     const char *output = "/dev/stdout";
     if (!output_spares(output, arguments[0], error))
         return false;
@@ -12,5 +12,5 @@ bool run_model_command(char **arguments, ApplyModel apply, GError **error) {
     g_autoptr(Model) model = model_read(arguments[0], error);
     g_autoptr(DataSource) source = model ? data_argument(arguments[1], &reading, error) : NULL;
     return source && check_spares_data(output, source, error) &&
-           apply(model, source, reading, stdout, error);
+           apply_model(model, source, reading, printout, stdout, error);
 }

@@ -3,7 +3,4 @@
 
 #include "fit/apply.h"
 
-typedef bool (*ApplyModel)(Model *model, const DataSource *source, ReadOptions options, FILE *out,
-                           GError **error);
-
-bool run_model_command(char **arguments, ApplyModel apply, GError **error);
+bool run_model_command(char **arguments, Printout printout, GError **error);

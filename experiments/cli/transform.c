@@ -3,7 +3,7 @@
 #include "cli/model_command.h"
 
 static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GError **error) {
-    return run_model_command(arguments, print_embedding, error);
+    return run_model_command(arguments, (Printout){.what = PRINT_EMBEDDING}, error);
 }
 
 const Command transform_command = {

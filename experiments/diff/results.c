@@ -4,7 +4,7 @@
 #include "diff/matching.h"
 #include "store/focus.h"
 #include "verdicts/claims.h"
-#include "verdicts/interval.h"
+#include "verdicts/pairing.h"
 #include "verdicts/table.h"
 
 #include <math.h>
@@ -28,39 +28,6 @@ static bool read_side(Side *side, Database *database, int64_t run, GError **erro
     return side->judgements != NULL;
 }
 
-/* The repeats that the cells ?1 and ?2 both have. */
-#define FROM_PAIRS " FROM slots AS a CROSS JOIN slots AS b ON b.cell = ?2 AND b.repeat = a.repeat"
-
-/* The second run is "ours", so that a difference is the change. */
-static void read_pairs(Samples *samples, Database *database, const Match *match,
-                       const char *metric) {
-    static const char means[] =
-        "SELECT y.value, x.value" FROM_PAIRS
-        " CROSS JOIN measurements AS x ON (x.trial, x.metric) = (a.trial, ?3)"
-        " CROSS JOIN measurements AS y ON (y.trial, y.metric) = (b.trial, ?3)"
-        " WHERE a.cell = ?1 AND x.value NOT NULL AND y.value NOT NULL";
-    static const char folds[] =
-        "SELECT y.value, x.value, x.fold, x.test_rows, x.train_rows" FROM_PAIRS
-        " CROSS JOIN fold_scores AS x ON (x.trial, x.metric) = (a.trial, ?3)"
-        " CROSS JOIN fold_scores AS y ON (y.trial, y.metric, y.fold) = (b.trial, ?3, x.fold)"
-        " WHERE a.cell = ?1";
-    int64_t before = match->before->id, after = match->after->id;
-    for (sqlite3_stmt *row = database_query(database, means, "iis", before, after, metric);
-         database_next(database, row);)
-        g_array_append_vals(samples->values,
-                            &(Sample){column_number(row, 0), column_number(row, 1)}, 1);
-    samples->repeats = samples->values->len;
-    samples->is_proportion = g_str_equal(metric, "error");
-    for (sqlite3_stmt *row = database_query(database, folds, "iis", before, after, metric);
-         database_next(database, row);) {
-        g_array_append_vals(samples->fold_values,
-                            &(Sample){column_number(row, 0), column_number(row, 1)}, 1);
-        samples->folds = MAX(samples->folds, (size_t)sqlite3_column_int64(row, 2));
-        samples->tested_rows += column_number(row, 3) / (double)samples->repeats;
-        samples->test_to_train = column_number(row, 3) / column_number(row, 4);
-    }
-}
-
 static void put_interval(TextTable *table, Interval interval) {
     if (isnan(interval.low))
         text_table_put(table, "-");
@@ -82,7 +49,7 @@ static void add_metrics(TextTable *table, Database *database, const Match *match
              database_query(database, sql, "ii", match->before->id, match->after->id);
          database_next(database, row);) {
         g_auto(Samples) samples = samples_new();
-        read_pairs(&samples, database, match, column_text(row, 0));
+        read_paired_samples(&samples, database, match->after, match->before, column_text(row, 0));
         Interval change = interval_of(&samples, OF_DIFFERENCE, ON_SAMPLE, 0.025);
         text_table_put(table, match->label);
         text_table_put(table, column_text(row, 0));
@@ -94,12 +61,6 @@ static void add_metrics(TextTable *table, Database *database, const Match *match
         put_interval(table, samples.folds ? interval_of(&samples, OF_DIFFERENCE, ON_NEW_DATA, 0.025)
                                           : (Interval){.low = NAN});
     }
-}
-
-static bool share_their_trials(Database *database, const Match *match) {
-    return database_integer(database,
-                            "SELECT min(a.trial = b.trial)" FROM_PAIRS " WHERE a.cell = ?1", "ii",
-                            match->before->id, match->after->id);
 }
 
 /* The means cover only the repeats that have a value in both runs, so the others are named. */
@@ -125,7 +86,7 @@ static void print_settings(Database *database, const Side *before, const Side *a
     guint unchanged = 0;
     for (guint i = 0; i < matches->len; i++) {
         const Match *match = &g_array_index(matches, Match, i);
-        if (share_their_trials(database, match)) {
+        if (share_their_trials(database, match->before, match->after)) {
             unchanged++;
             continue;
         }

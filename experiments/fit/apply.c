@@ -3,24 +3,28 @@
 #include "base/text.h"
 #include "common/csv_write.h"
 #include "data/stream.h"
+#include "fit/test_scores.h"
+#include "model/predict.h"
 #include "text/print_rows.h"
 
 #include <errno.h>
-#include <math.h>
-
-/* Is given z for `count` rows from row `first` of a chunk. */
-typedef bool (*TakeEmbedded)(void *context, const Dataset *rows, size_t first, size_t count,
-                             const double *z, GError **error);
 
 typedef struct {
     const Model *model;
+    Printout printout;
     FILE *out;
     GString *text;               /* that is yet to be written */
     const uint32_t *known_class; /* for each of the chunk's */
-
-    size_t labelled, right, unseen;
-    double squared_error, mean_target, target_squares;
+    TestScores *scores;
+    size_t dropped; /* values beyond the limits of a model that takes them for missing */
 } Output;
+
+/* z for `count` rows from row `first` of a chunk. */
+typedef struct {
+    const Dataset *rows;
+    size_t first, count, rank;
+    const double *z;
+} Embedded;
 
 /* A class keeps its spelling, as -ve does, unless a spreadsheet could run it as a formula. */
 static void append_class(GString *text, const char *name) {
@@ -39,12 +43,6 @@ static bool flush(Output *output, GError **error) {
     return check_written(written, error);
 }
 
-typedef struct {
-    const Dataset *rows;
-    size_t first, rank;
-    const double *z;
-} Embedded;
-
 static void append_embedded(const void *context, size_t i, GString *text) {
     const Embedded *embedded = context;
     const Dataset *rows = embedded->rows;
@@ -59,125 +57,161 @@ static void append_embedded(const void *context, size_t i, GString *text) {
     g_string_append_c(text, '\n');
 }
 
-static bool write_embedded(void *context, const Dataset *rows, size_t first, size_t count,
-                           const double *z, GError **error) {
-    Output *output = context;
-    Embedded embedded = {rows, first, output->model->rank, z};
-    return flush(output, error) &&
-           check_written(print_rows(output->out, count, embedded.rank, append_embedded, &embedded),
+static bool write_embedded(Output *output, Embedded batch, GError **error) {
+    return check_written(print_rows(output->out, batch.count, batch.rank, append_embedded, &batch),
                          error);
 }
 
-static bool write_classes(void *context, const Dataset *rows, size_t first, size_t count,
-                          const double *z, GError **error) {
-    Output *output = context;
-    g_autofree uint32_t *predicted = g_new(uint32_t, count);
-    if (!model_classify(output->model, z, count, predicted, error))
+static void score_class(Output *output, Embedded batch, size_t i, uint32_t predicted) {
+    const uint32_t *classes = batch.rows->classes;
+    if (classes && classes[batch.first + i] != NO_CLASS)
+        test_scores_add_class(output->scores, output->known_class[classes[batch.first + i]],
+                              predicted);
+}
+
+static bool write_classes(Output *output, Embedded batch, GError **error) {
+    g_autofree uint32_t *predicted = g_new(uint32_t, batch.count);
+    if (!model_classify(output->model, batch.z, batch.count, predicted, error))
         return false;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < batch.count; i++) {
         append_class(output->text, output->model->class_names->pdata[predicted[i]]);
         g_string_append_c(output->text, '\n');
-        if (!rows->classes || rows->classes[first + i] == NO_CLASS)
-            continue;
-        uint32_t truth = output->known_class[rows->classes[first + i]];
-        output->labelled++;
-        output->right += truth == predicted[i];
-        output->unseen += truth == NO_CLASS;
+        score_class(output, batch, i, predicted[i]);
     }
-    return flush(output, error);
+    return true;
 }
 
-static bool write_targets(void *context, const Dataset *rows, size_t first, size_t count,
-                          const double *z, GError **error) {
-    Output *output = context;
-    for (size_t i = 0; i < count; i++) {
-        append_numbers(output->text, z + i, 1, 1, '\n');
-        double target = rows->targets ? rows->targets[first + i] : NAN,
-               deviation = target - output->mean_target;
-        if (isnan(target))
-            continue;
-        output->mean_target += deviation / (double)++output->labelled;
-        output->target_squares += deviation * (target - output->mean_target);
-        output->squared_error += (z[i] - target) * (z[i] - target);
+static bool write_targets(Output *output, Embedded batch, GError **error G_GNUC_UNUSED) {
+    const double *targets = batch.rows->targets;
+    for (size_t i = 0; i < batch.count; i++) {
+        append_numbers(output->text, batch.z + i, 1, 1, '\n');
+        if (targets && !isnan(targets[batch.first + i]))
+            test_scores_add_target(output->scores, targets[batch.first + i], batch.z[i]);
     }
-    return flush(output, error);
+    return true;
 }
 
-static void append_header(GString *text, size_t rank, const char *label) {
-    for (size_t k = 1; k <= rank; k++)
-        g_string_append_printf(text, "%sz%zu", k > 1 ? "," : "", k);
-    if (label)
-        csv_append_text(g_string_append_c(text, ','), label);
-    g_string_append_c(text, '\n');
+static void end_line(GString *text) {
+    text->str[text->len - 1] = '\n';
 }
 
-static void print_score(const Output *output) {
-    double rows = (double)output->labelled;
-    if (output->unseen)
-        fprintf(stderr, "rows of a class that the model does not have count as wrong: %zu\n",
-                output->unseen);
-    if (output->model->type != MODEL_SQUARED) {
-        fprintf(stderr, "accuracy %.2f%% (%zu of %zu labelled rows)\n",
-                100 * (double)output->right / rows, output->right, output->labelled);
-        return;
+static bool write_probabilities(Output *output, Embedded batch, GError **error) {
+    size_t classes = output->model->class_count;
+    g_autofree double *all = g_new(double, batch.count *classes);
+    if (!model_probabilities(output->model, batch.z, batch.count, all, error))
+        return false;
+    for (size_t i = 0; i < batch.count; i++) {
+        append_numbers(output->text, all + i * classes, classes, 1, ',');
+        end_line(output->text);
     }
-    fprintf(stderr, "root mean squared error %.6g", sqrt(output->squared_error / rows));
-    if (output->target_squares > 0)
-        fprintf(stderr, ", R^2 %.4f", 1 - output->squared_error / output->target_squares);
-    fprintf(stderr, " (%zu labelled rows)\n", output->labelled);
+    return true;
 }
 
-/* A model of high rank embeds a part of a chunk at a time. */
-static bool embed_chunk(Output *output, const Dataset *chunk, TakeEmbedded take, GError **error) {
+static bool write_neighbours(Output *output, Embedded batch, GError **error) {
+    const Model *model = output->model;
+    size_t k = output->printout.neighbours;
+    g_autofree psdlab_neighbour *nearest = g_new(psdlab_neighbour, batch.count * k);
+    if (!model_nearest(model, batch.z, batch.count, k, nearest, error))
+        return false;
+    for (size_t at = 0; at < batch.count * k; at++) {
+        uint32_t index = nearest[at].index;
+        g_string_append_printf(output->text, "%zu,", (size_t)model->neighbour_rows[index] + 1);
+        append_class(output->text, model->class_names->pdata[model->neighbour_classes[index]]);
+        append_numbers(g_string_append_c(output->text, ','), &(double){sqrt(nearest[at].distance)},
+                       1, 1, (at + 1) % k ? ',' : '\n');
+    }
+    return true;
+}
+
+static void append_header(const Output *output, const char *label) {
+    const Model *model = output->model;
+    GString *text = output->text;
+    Printout printout = output->printout;
+    for (size_t k = 1; printout.what == PRINT_EMBEDDING && k <= model->rank; k++)
+        g_string_append_printf(text, "z%zu,", k);
+    if (printout.what == PRINT_EMBEDDING && label) {
+        csv_append_text(text, label);
+        g_string_append_c(text, ',');
+    }
+    for (size_t c = 0; printout.what == PRINT_PROBABILITIES && c < model->class_count; c++) {
+        append_class(text, model->class_names->pdata[c]);
+        g_string_append_c(text, ',');
+    }
+    for (size_t k = 1; printout.what == PRINT_NEIGHBOURS && k <= printout.neighbours; k++)
+        g_string_append_printf(text, "row%zu,class%zu,distance%zu,", k, k, k);
+    if (text->len)
+        end_line(text);
+}
+
+static void count_dropped(Output *output, const Rows *rows) {
+    const Limits *limits = &output->model->scaler.limits;
+    for (size_t i = 0; limits->drops && i < rows->count; i++) {
+        RowView row = row_at(rows, i);
+        for (size_t at = 0; at < row.count; at++)
+            output->dropped +=
+                !isnan(row.values[at]) &&
+                isnan(limited(limits, row.columns ? row.columns[at] : at, row.values[at]));
+    }
+}
+
+/* Wide results are made for a part of a chunk at a time. */
+static bool write_chunk(Output *output, const Dataset *chunk, GError **error) {
     enum { MOST_VALUES = 1 << 20 };
     const Model *model = output->model;
-    size_t batch = MIN(MOST_VALUES / model->rank + 1, chunk->rows);
-    g_autofree double *z = g_new(double, batch * model->rank);
-    for (size_t first = 0; first < chunk->rows; first += batch) {
-        Rows rows = rows_slice(dataset_rows(chunk), first, MIN(batch, chunk->rows - first));
-        if (!model_transform(model, &rows, z, error) ||
-            !take(output, chunk, first, rows.count, z, error))
+    bool (*const writers[])(Output *, Embedded, GError **) = {
+        write_embedded, model->class_count ? write_classes : write_targets, write_probabilities,
+        write_neighbours};
+    size_t width = output->printout.what == PRINT_PROBABILITIES ? model->class_count
+                                                                : output->printout.neighbours;
+    size_t size = MIN(MOST_VALUES / MAX(model->rank, width) + 1, chunk->rows);
+    g_autofree double *z = g_new(double, size * model->rank);
+    for (size_t first = 0; first < chunk->rows; first += size) {
+        Rows rows = rows_slice(dataset_rows(chunk), first, MIN(size, chunk->rows - first));
+        count_dropped(output, &rows);
+        if (!model_transform(model, &rows, z, error) || !flush(output, error) ||
+            !writers[output->printout.what](
+                output, (Embedded){chunk, first, rows.count, model->rank, z}, error) ||
+            !flush(output, error))
             return false;
     }
     return true;
 }
 
-static bool apply(Model *model, const DataSource *source, ReadOptions options, FILE *out,
-                  TakeEmbedded write, GError **error) {
+static bool can_print(const Model *model, Printout printout, GError **error) {
+    return printout.what == PRINT_PREDICTIONS     ? model_can_predict(model, error)
+           : printout.what == PRINT_PROBABILITIES ? model_has_probabilities(model, error)
+           : printout.what == PRINT_NEIGHBOURS
+               ? model_has_neighbours(model, printout.neighbours, error)
+               : true;
+}
+
+bool apply_model(Model *model, const DataSource *source, ReadOptions options, Printout printout,
+                 FILE *out, GError **error) {
     options.known = &model->schema;
     options.classes = model->class_names;
     options.label_type = model->type == MODEL_SQUARED ? LABEL_NUMBER : LABEL_CLASS;
-    g_autoptr(DataStream) stream = data_stream_open(source, &options, error);
+    g_autoptr(DataStream) stream =
+        can_print(model, printout, error) ? data_stream_open(source, &options, error) : NULL;
     if (!stream)
         return false;
     g_autoptr(GString) text = g_string_new(NULL);
-    Output output = {.model = model, .out = out, .text = text};
-    if (write == write_embedded)
-        append_header(text, model->rank, data_stream_label_name(stream));
+    g_auto(TestScores) scores = test_scores_new(model);
+    Output output = {model, printout, out, text, .scores = &scores};
+    append_header(&output, data_stream_label_name(stream));
     for (const Dataset *chunk = NULL;;) {
         if (!data_stream_next(stream, &chunk, error))
             return false;
         if (!chunk)
             break;
         output.known_class = data_stream_known_classes(stream);
-        if (!embed_chunk(&output, chunk, write, error))
+        if (!write_chunk(&output, chunk, error))
             return false;
     }
     fflush(out);
     dataset_print_notes(data_stream_summary(stream));
-    if (output.labelled)
-        print_score(&output);
+    if (output.dropped)
+        fprintf(stderr, "values far beyond those of the training rows count as missing: %zu\n",
+                output.dropped);
+    test_scores_print(&scores);
     return true;
-}
-
-bool print_embedding(Model *model, const DataSource *source, ReadOptions options, FILE *out,
-                     GError **error) {
-    return apply(model, source, options, out, write_embedded, error);
-}
-
-bool print_predictions(Model *model, const DataSource *source, ReadOptions options, FILE *out,
-                       GError **error) {
-    return model_can_predict(model, error) &&
-           apply(model, source, options, out,
-                 model->type == MODEL_SQUARED ? write_targets : write_classes, error);
 }

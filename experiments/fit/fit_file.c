@@ -35,14 +35,41 @@ static void announce(const FitOptions *options, const Dataset *described, size_t
     fputc('\n', stderr);
 }
 
+/* Words for "yes" rank above numbers, and words for "no" below them. */
+static double rank_as_positive(const char *name) {
+    g_autofree char *key = spelling_key(name);
+    double number = 0;
+    return words_include("yes|y|true|t|positive|pos|+|present", key)  ? INFINITY
+           : words_include("no|n|false|f|negative|neg|-|absent", key) ? -INFINITY
+           : number_parse(key, &number)                               ? number
+                                                                      : 0;
+}
+
+/* A file numbers its classes as they come, but the margin's sign must not follow the rows' order.
+ */
+static void fix_positive_class(Model *model) {
+    char **names = (char **)model->class_names->pdata;
+    double first = rank_as_positive(names[0]), second = rank_as_positive(names[1]);
+    if (first != second ? first > second : strcmp(names[0], names[1]) > 0) {
+        g_ptr_array_add(model->class_names, g_ptr_array_steal_index(model->class_names, 0));
+        model->intercept[0] = -model->intercept[0];
+        for (size_t j = 0; j < model->dim; j++)
+            model->factor[j] = -model->factor[j];
+    }
+    fprintf(stderr, "a positive margin means '%s'\n", excerpt(model->class_names->pdata[1]).text);
+}
+
 static Model *fit_rows(const FitOptions *options, Dataset *described, const Rows *rows,
                        GError **error) {
     if (!options->pairs && !check_several_classes(described, options, error))
         return NULL;
     announce(options, described, rows->count);
     Model *model = request_fit(&options->request, rows, error);
-    if (model)
-        model_set_names(model, &described->schema, described->class_names);
+    if (!model)
+        return NULL;
+    model_set_names(model, &described->schema, described->class_names);
+    if (model->type == MODEL_LOGISTIC && model->class_count == 2)
+        fix_positive_class(model);
     return model;
 }
 

@@ -1,7 +1,5 @@
 #include "kinds/fitting.h"
 
-#include "model/score.h"
-
 const Param memory_params[] = {
     {"memory", PARAM_WORD, "no",
      .help = "record the bytes of the first fit's data and working arrays", .words = "no|yes"},
@@ -112,8 +110,7 @@ bool cross_validate(Fitting *fitting, Validation validation, GError **error) {
         if (!model || outcome->status != TRIAL_OK)
             return model != NULL;
         double loss = NAN, rows = (double)fold->test->count;
-        if (!model_loss(model, fold->test, &loss, error) ||
-            !validation.describe(trial, fold, model, outcome, error))
+        if (!validation.score(trial, fold, model, &loss, outcome, error))
             return false;
         /* Claims about new data need the spread between folds. Synthetic data is new each time. */
         if (trial->dataset && isfinite(loss))

@@ -31,9 +31,9 @@ void report_effort(const Fitting *fitting);
 typedef struct {
     const char *metric; /* the name of the mean loss on the test rows */
     Fold *(*draw_synthetic)(const Trial *trial, GError **error);
-    /* Adds whatever else the kind records of a fold's model. */
-    bool (*describe)(const Trial *trial, const Fold *fold, const Model *model, Outcome *outcome,
-                     GError **error);
+    /* Sums the loss of a fold's model, and adds whatever else the kind records of it. */
+    bool (*score)(const Trial *trial, const Fold *fold, const Model *model, double *loss,
+                  Outcome *outcome, GError **error);
 } Validation;
 
 /* Fits and scores each of the trial's folds, until one diverges. */

@@ -1,6 +1,7 @@
 #include "kinds/folds.h"
 
 #include "base/growth.h"
+#include "preprocess/folds.h"
 
 const Param split_params[] = {
     {"folds", PARAM_INTEGER, "auto",
@@ -40,10 +41,14 @@ Rows training_shape(const Trial *trial) {
 bool check_folds(const Trial *trial, GError **error) {
     const Settings *problem = trial->problem;
     const char *source = settings_origin(problem, "source", trial->origin);
-    return !trial->dataset || fold_count(trial) <= trial->dataset->rows ||
-           fail_input(error, "%s: %s has %zu rows, too few for %zu folds",
+    if (!trial->dataset)
+        return true;
+    Rows rows = dataset_rows(trial->dataset);
+    size_t units = group_count(&rows);
+    return fold_count(trial) <= units ||
+           fail_input(error, "%s: %s has %zu %s, too few for %zu folds",
                       settings_origin(problem, "folds", source), settings_text(problem, "source"),
-                      trial->dataset->rows, fold_count(trial));
+                      units, rows.groups ? "groups of rows" : "rows", fold_count(trial));
 }
 
 void fold_free(Fold *fold) {
@@ -78,14 +83,15 @@ static Fold *split_dataset(const Trial *trial, size_t index, GError **error) {
     for (size_t row = shuffled; row < count; row++)
         order[row] = (uint32_t)row;
     g_autoptr(Rows) rows = rows_select(&all, order, count, "", error);
-    size_t first = shuffled < count ? shuffled : index * count / folds;
-    size_t end = (index + 1) * count / folds;
     g_autoptr(Fold) fold = g_new0(Fold, 1);
     fold->index = index;
-    return rows && (fold->train = rows_outside(rows, first, end, "", error)) &&
-                   (fold->test = rows_inside(rows, first, end, "", error))
-               ? g_steal_pointer(&fold)
-               : NULL;
+    if (rows && shuffled < count)
+        fold->test = (fold->train = rows_between(rows, 0, shuffled, error))
+                         ? rows_between(rows, shuffled, count, error)
+                         : NULL;
+    else if (rows && (fold->train = rows_of_fold(rows, index, folds, false, "", error)))
+        fold->test = rows_of_fold(rows, index, folds, true, "", error);
+    return fold->test ? g_steal_pointer(&fold) : NULL;
 }
 
 static bool shuffle_labels(Rows *rows, psdlab_random random, GError **error) {

@@ -34,7 +34,7 @@ static size_t usual_rank(const Trial *trial, const Learner *learner) {
 }
 
 Estimator trial_estimator(const Trial *trial, const Learner *learner) {
-    return (Estimator){.learner = learner,
+    return (Estimator){.learner = learner_for(learner, trial->method),
                        .method = trial->method,
                        .settings = trial->settings,
                        .problem = trial->problem,

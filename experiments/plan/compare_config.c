@@ -5,6 +5,7 @@
 #include "common/ini_file.h"
 #include "data/source.h"
 #include "model/request.h"
+#include "preprocess/folds.h"
 
 #include <string.h>
 
@@ -72,39 +73,34 @@ static bool append_methods(GString *config, const ComparisonRequest *request,
                            const Dataset *dataset, GError **error) {
     /* ITML and LMNN grow faster with the rows than the others. */
     const char *usual = dataset->rows > 20000 ? "auto, flat, euclidean"
-                                              : "auto, flat, polar, itml, lmnn, euclidean";
+                                              : "auto, flat, polar, itml, lmnn, sgd, euclidean";
     g_auto(GStrv) names = split_list(request->methods ? request->methods : usual);
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     for (const Method *const *method = all_methods; *method; method++)
         if (words_include((*method)->kinds, "metric"))
             g_ptr_array_add(known, (char *)(*method)->name);
-    const Method *first = method_find(names[0]);
-    bool has_baseline = false;
     for (char **name = names; *name; name++) {
         const Method *method = method_find(*name);
         if (!method || !names_include(known, method->name))
             return refuse_name("--methods", "method", *name, known, error);
-        append_method(config, method, dataset, method_is_identity(method) ? 0 : request->rank);
-        has_baseline |= method_is_identity(method) && method != first;
+        append_method(config, method, dataset, method->rank == RANK_NONE ? 0 : request->rank);
     }
     g_string_append(
         config,
         "\n[figure error]\nx = method\npercent = yes\n\n[figure embedding]\ndots = class\n"
         "panel = method\ntitle = Test rows, in the two principal coordinates of each metric\n");
-    if (has_baseline)
-        g_string_append_printf(
-            config,
-            "\n[claim learning-helps]\ntext = %s has a lower error than the Euclidean distance.\n"
-            "this = method=%s\nbelow = method=euclidean\n"
-            "note = Repeats split the same rows again, so the interval leaves out the luck of the "
-            "sample.\n",
-            first->name, first->name);
     return true;
 }
 
 static bool compose(GString *config, const char *name, const char *source,
                     const ComparisonRequest *request, const Dataset *dataset, GError **error) {
-    size_t repeats = dataset->rows <= 2000 ? 10 : dataset->rows <= 20000 ? 3 : 2;
+    Rows rows = dataset_rows(dataset);
+    /* The test for new data gains much from more folds, which only a small set can afford. */
+    bool has_five_folds = dataset->rows <= 2000 && !dataset->train_rows && group_count(&rows) >= 10;
+    size_t repeats = has_five_folds           ? 4
+                     : dataset->rows <= 2000  ? 10
+                     : dataset->rows <= 20000 ? 3
+                                              : 2;
     g_autofree char *labels =
         request->labels ? g_canonicalize_filename(request->labels, NULL) : NULL;
     g_string_append_printf(
@@ -121,9 +117,9 @@ static bool compose(GString *config, const char *name, const char *source,
         if (!append_key(config, key->name, value && !*value ? "\"\"" : value, error))
             return false;
     }
-    g_string_append_printf(config, "%s\n[score]\nneighbours = %zu\nshapes = yes\n",
+    g_string_append_printf(config, "%s%s\n[score]\nvote = weighted\nshapes = yes\n",
                            dataset->features ? "" : "scale = none\n",
-                           CLAMP(dataset->rows / 4, 1, 5));
+                           has_five_folds ? "folds = 5\n" : "");
     return append_methods(config, request, dataset, error);
 }
 

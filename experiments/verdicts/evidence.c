@@ -232,7 +232,7 @@ Lack read_evidence(Samples *samples, const Inquiry *inquiry, const Comparison *c
     }
     bool is_metric = !spec->slope_over && !*spec->reach;
     samples->is_positive = *spec->reach || (is_metric && metric_is_positive(spec->metric));
-    samples->is_proportion = is_metric && g_str_equal(spec->metric, "error");
+    samples->is_proportion = is_metric && metric_is_proportion(spec->metric);
     samples->is_share = is_metric && g_str_equal(spec->metric, SHARE_METRIC);
     samples->theirs_is_share = samples->is_share && spec->reference == AGAINST_CELLS;
     add_samples(samples->values, &request, 0);

@@ -16,3 +16,6 @@ bool metric_is_better_high(const char *metric);
 double metric_if_diverged(const char *metric);
 
 bool metric_is_positive(const char *metric);
+
+/* Whether it is a share of the test rows, or a mean of such shares. */
+bool metric_is_proportion(const char *metric);

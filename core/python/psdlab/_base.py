@@ -27,6 +27,8 @@ def _as_text(value: object) -> str:
 class Estimator(BaseEstimator):
     # These parameters are keys of the same name.
     _keys: ClassVar[tuple[str, ...]]
+    # Validation takes further fits, which only calibrated probabilities need.
+    _defaults: ClassVar[dict[str, str]] = {"validate": "no"}
     settings: Settings
     random_state: Seed
 
@@ -60,11 +62,13 @@ class Estimator(BaseEstimator):
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is "
                              "None")
 
-    def _training_view(self, X: Any, y: Any) -> View:
+    def _training_view(self, X: Any, y: Any, groups: Any) -> View:
         for name, dtype in X.dtypes.items() if is_frame(X) else ():
             if dtype.kind in "mM":
                 raise TypeError(f"the column {name!r} holds times; drop it, or make it numbers")
         view = View(X)
+        if groups is not None:
+            view.set_groups(groups)
         view.set_label_name(getattr(y, "name", None))
         return view
 
@@ -81,7 +85,7 @@ class Estimator(BaseEstimator):
         if twice := keys.keys() & (self.settings or {}).keys():
             raise ValueError(f"{min(twice)} is given both as a parameter and in settings")
         settings = [f"{key}={_as_text(value)}"
-                    for key, value in {**keys, **(self.settings or {})}.items()]
+                    for key, value in {**self._defaults, **keys, **(self.settings or {})}.items()]
         self._adopt(Model.fit(view, method, settings, self._seed()), np.asarray(labels))
         return self
 
@@ -90,6 +94,8 @@ class Estimator(BaseEstimator):
         self._model, self._labels = model, labels
         self.method_: str = model.info.method.decode()
         self.remarks_: str = model.info.remarks.decode()
+        held = model.info.held_out
+        self.held_out_ = {name: getattr(held, name) for name, *_ in held._fields_ if held.rows}
         self.n_features_in_: int = model.info.column_count
         for name in "feature_names_in_", "classes_":
             self.__dict__.pop(name, None)
@@ -118,6 +124,9 @@ class Estimator(BaseEstimator):
     def _predict_classes(self, X: Any) -> NDArray[Any]:
         places = self._fitted().predict(self._view(X)).astype(np.intp)
         return np.take(self._labels, places)
+
+    def _predict_probabilities(self, X: Any) -> NDArray[np.float64]:
+        return np.take(self._fitted().probabilities(self._view(X)), np.argsort(self._labels), 1)
 
     def save(self, path: FilePath) -> None:
         """Writes the model file that `psdlab predict` and `psdlab.load` read."""

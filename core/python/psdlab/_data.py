@@ -107,6 +107,12 @@ class View:
         self._check_count(targets)
         self.data.rows.labels = self._address(targets, np.float64)
 
+    def set_groups(self, groups: Any) -> None:
+        numbers = np.unique(np.asarray(groups), return_inverse=True)[1].ravel()
+        if len(numbers) != self.count:
+            raise ValueError(f"X has {self.count} rows, but there are {len(numbers)} groups")
+        self.data.groups = self._address(numbers, np.uint32)
+
     def set_label_name(self, name: Optional[object]) -> None:
         self.data.label_name = encoded(name) if isinstance(name, str) else None
 

@@ -46,10 +46,11 @@ class MetricLearner(TransformerMixin, Estimator):
         self.settings = settings
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any = None, pairs: Any = None) -> "MetricLearner":
+    def fit(self, X: Any, y: Any = None, pairs: Any = None, groups: Any = None) -> "MetricLearner":
         """Learns from the classes `y`, or else from `pairs`. Each pair is two rows of X, from 0,
-        and then 1 if they are similar, or else 0 or -1."""
-        view = self._training_view(X, y)
+        and then 1 if they are similar, or else 0 or -1. No inner split parts the rows of one of the
+        `groups`."""
+        view = self._training_view(X, y, groups)
         if pairs is not None:
             view.set_pairs(pairs)
         if str(self.method).lower() == "sgd":
@@ -85,6 +86,7 @@ class MetricClassifier(ClassifierMixin, MetricLearner):
     """
 
     _keys = ("rank", "neighbours")
+    _defaults: ClassVar[dict[str, str]] = {}
 
     def __init__(self, method: Optional[str] = None, *, rank: Union[None, int, str] = None,
                  neighbours: Optional[int] = None, settings: Settings = None,
@@ -94,6 +96,13 @@ class MetricClassifier(ClassifierMixin, MetricLearner):
 
     def predict(self, X: Any) -> NDArray[Any]:
         return self._predict_classes(X)
+
+    def predict_proba(self, X: Any) -> Floats:
+        return self._predict_probabilities(X)
+
+    def kneighbors(self, X: Any, n_neighbors: int = 5) -> tuple[Floats, NDArray[np.intp]]:
+        """The distances to the nearest training rows, and their numbers from 0."""
+        return self._fitted().neighbours(self._view(X), n_neighbors)
 
 
 class _AveragedSGD(Estimator):
@@ -130,9 +139,9 @@ class AveragedSGDClassifier(ClassifierMixin, _AveragedSGD):
         positive for `classes_[1]`.
     """
 
-    def fit(self, X: Any, y: Any) -> "AveragedSGDClassifier":
+    def fit(self, X: Any, y: Any, groups: Any = None) -> "AveragedSGDClassifier":
         self._require(y)
-        view = self._training_view(X, y)
+        view = self._training_view(X, y, groups)
         return self._fit(view, "sgd", self._show_classes(view, y))
 
     def _by_class(self, margins: Floats) -> Floats:
@@ -146,6 +155,9 @@ class AveragedSGDClassifier(ClassifierMixin, _AveragedSGD):
 
     def predict(self, X: Any) -> NDArray[Any]:
         return self._predict_classes(X)
+
+    def predict_proba(self, X: Any) -> Floats:
+        return self._predict_probabilities(X)
 
     @property
     def coef_(self) -> Floats:
@@ -162,9 +174,9 @@ class AveragedSGDRegressor(RegressorMixin, _AveragedSGD):
     It has the parameters of `AveragedSGDClassifier`, and predicts `X @ coef_ + intercept_`.
     """
 
-    def fit(self, X: Any, y: Any) -> "AveragedSGDRegressor":
+    def fit(self, X: Any, y: Any, groups: Any = None) -> "AveragedSGDRegressor":
         self._require(y)
-        view = self._training_view(X, y)
+        view = self._training_view(X, y, groups)
         targets = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
         view.set_targets(column_or_1d(targets, warn=True))
         return self._fit(view, "sgd")

@@ -4,7 +4,7 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from ctypes import (CDLL, CFUNCTYPE, POINTER, Structure, byref, c_bool, c_char_p, c_int,
+from ctypes import (CDLL, CFUNCTYPE, POINTER, Structure, byref, c_bool, c_char_p, c_double, c_int,
                     c_size_t, c_ssize_t, c_uint64, c_void_p)
 from itertools import count, takewhile
 from pathlib import Path
@@ -28,8 +28,9 @@ class Column(Structure):
 class Data(Structure):
     _fields_ = [("rows", Samples), ("columns", POINTER(Column)), ("classes", c_void_p),
                 ("class_count", c_size_t), ("class_names", POINTER(c_char_p)),
-                ("label_name", c_char_p), ("pairs", c_void_p), ("relations", c_void_p),
-                ("pair_count", c_size_t), ("warn", Warn), ("context", c_void_p)]
+                ("label_name", c_char_p), ("groups", c_void_p), ("pairs", c_void_p),
+                ("relations", c_void_p), ("pair_count", c_size_t), ("warn", Warn),
+                ("context", c_void_p)]
 
 
 class Options(Structure):
@@ -37,10 +38,17 @@ class Options(Structure):
                 ("warn", Warn), ("context", c_void_p)]
 
 
+class HeldOut(Structure):
+    _fields_ = [("rows", c_size_t), ("loss", c_double), ("constant_loss", c_double),
+                ("beats_constant", c_bool), ("euclidean_loss", c_double),
+                ("euclidean_rows", c_size_t)]
+
+
 class Info(Structure):
     _fields_ = [("type", c_char_p), ("method", c_char_p), ("remarks", c_char_p),
                 ("dim", c_size_t), ("rank", c_size_t), ("column_count", c_size_t),
-                ("class_count", c_size_t), ("class_names", POINTER(c_char_p))]
+                ("class_count", c_size_t), ("class_names", POINTER(c_char_p)),
+                ("held_out", HeldOut)]
 
 
 library = CDLL(str(Path(__file__).with_name("libpsdlab.so")))
@@ -59,6 +67,8 @@ _SIGNATURES: dict[str, list[Any]] = {
     "model_column_names": [None, c_void_p, POINTER(c_char_p)],
     "model_transform": [c_int, c_void_p, POINTER(Data), c_void_p],
     "model_predict": [c_int, c_void_p, POINTER(Data), c_void_p],
+    "model_probabilities": [c_int, c_void_p, POINTER(Data), c_void_p],
+    "model_neighbours": [c_int, c_void_p, POINTER(Data), c_size_t, c_void_p, c_void_p],
     "model_linear_map": [None, c_void_p, c_void_p, c_void_p],
     "model_save": [c_int, c_void_p, c_char_p],
     "model_load": [c_int, c_char_p, POINTER(c_void_p)],

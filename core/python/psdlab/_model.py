@@ -75,6 +75,14 @@ class Model(c_void_p):
     def predict(self, view: View) -> NDArray[np.float64]:
         return self._apply(library.psdlab_model_predict, view)
 
+    def probabilities(self, view: View) -> NDArray[np.float64]:
+        return self._apply(library.psdlab_model_probabilities, view, self.info.class_count)
+
+    def neighbours(self, view: View, k: int) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+        distances, rows = np.empty((view.count, k)), np.empty((view.count, k), np.uint32)
+        call(library.psdlab_model_neighbours, self, view.data, k, rows.ctypes, distances.ctypes)
+        return distances, rows.astype(np.intp)
+
     def linear_map(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         components, offset = np.empty((self.info.rank, self.info.dim)), np.empty(self.info.rank)
         library.psdlab_model_linear_map(self, components.ctypes, offset.ctypes)

@@ -70,7 +70,19 @@ static bool check_precomputed(const Dataset *set, const char *origin, GError **e
                                   "or lacks a value, at row %zu and column %zu",
                                   origin, i + 1, j + 1);
         }
-    return true;
+    g_autofree char *key = g_strdup_printf(CACHE_LASTING "%p is semidefinite", (const void *)set);
+    if (cache_find(trial_cache(), key))
+        return true;
+    bool is_semidefinite = false;
+    if (!kernel_is_semidefinite(set->features, n, &is_semidefinite, error))
+        return false;
+    return is_semidefinite
+               ? cache_keep(trial_cache(), key, g_strdup(""), g_free, 0) != NULL
+               : fail_input(
+                     error,
+                     "%s: the kernel has a negative eigenvalue that rounding cannot explain, "
+                     "so it is not positive semidefinite",
+                     origin);
 }
 
 bool check_kernel_data(const Trial *trial, GError **error) {

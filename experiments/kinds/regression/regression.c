@@ -48,8 +48,8 @@ static double gradient_norm(const Model *model, const Rows *inputs) {
     return norm;
 }
 
-static bool describe(const Trial *trial, const Fold *fold, const Model *model, Outcome *outcome,
-                     GError **error) {
+static bool score(const Trial *trial, const Fold *fold, const Model *model, double *loss,
+                  Outcome *outcome, GError **error) {
     double folds = (double)fold_count(trial);
     outcome_add_metric(outcome, "train_mse", mean_squared_error(model, fold->train) / folds);
     Model truth = {MODEL_QUADRATIC, .dim = model->dim, .rank = fold->truth_rank,
@@ -65,12 +65,12 @@ static bool describe(const Trial *trial, const Fold *fold, const Model *model, O
         outcome_add_metric(outcome, "gradient_norm", gradient_norm(model, inputs) / folds);
     if (has_shapes)
         add_subspace_shapes(outcome, fold, inputs, model->factor);
-    return true;
+    return model_loss(model, fold->test, loss, error);
 }
 
 static bool run(const Trial *trial, Outcome *outcome, GError **error) {
     Fitting fitting = {trial, &regression_learner, outcome, .add_curve_points = add_curve_points};
-    return cross_validate(&fitting, (Validation){"test_mse", draw_regression, describe}, error);
+    return cross_validate(&fitting, (Validation){"test_mse", draw_regression, score}, error);
 }
 
 static bool check(const Trial *trial, GError **error) {

@@ -45,7 +45,8 @@ static void dense_sparse_and_shuffled_rows_give_the_same_moments(void **state) {
 }
 
 static void a_constant_column_has_no_deviation_at_all(void **state) {
-    g_autofree Moments *found = column_moments(&(Rows){3, 1, 3, (double[]){0.1, 0.1, 0.3 - 0.2}}, &(Limits){0}, NULL);
+    g_autofree Moments *found =
+        column_moments(&(Rows){3, 1, 3, (double[]){0.1, 0.1, 0.3 - 0.2}}, &(Limits){0}, NULL);
     assert_near(found->mean, 0.1, 1e-16);
     assert_near(found->deviation, 0, 0);
 }

@@ -56,7 +56,8 @@ static char *results_of(Model *model, bool predict) {
     char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
-    (predict ? print_predictions : print_embedding)(model, source, (ReadOptions){0}, out, NULL);
+    apply_model(model, source, (ReadOptions){0},
+                (Printout){predict ? PRINT_PREDICTIONS : PRINT_EMBEDDING}, out, NULL);
     fclose(out);
     return text;
 }
