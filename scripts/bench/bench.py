@@ -16,9 +16,11 @@ import reader_jobs
 import regression_jobs
 import sgd_jobs
 import shapes
+import svm_jobs
 from harness import Contest, MissingData, Row, hold, say_missing
 
-MODULES = regression_jobs, auto_jobs, metric_jobs, sgd_jobs, eval_jobs, reader_jobs, command_jobs
+MODULES = (regression_jobs, auto_jobs, metric_jobs, sgd_jobs, eval_jobs, reader_jobs, command_jobs,
+           svm_jobs)
 JOBS: dict[str, Callable[[], Iterator[Contest]]] = {
     job.__name__: job for module in MODULES for job in module.JOBS}
 

@@ -69,7 +69,8 @@ def predict_command() -> Iterator[Contest]:
     """The sides break ties and round differently, which the margin allows for."""
     train, test = csv_file(30_000), csv_file(50_000, skipped=30_000)
     ours, theirs = new_folder() / "model", new_folder() / "model"
-    psdlab("fit", train, "-o", ours, "--method", "pca", "--rank", RANK)(1)
+    psdlab("fit", train, "-o", ours, "--method", "pca", "--rank", RANK, "--set", "vote=majority",
+           "--set", "scale=standard")(1)
     script("fit", train, theirs, "pca", RANK)(1)
     yield Contest("psdlab predict, 50,000 x 30,000", psdlab("predict", ours, test),
                   [Peer("sklearn pandas", "script", script("predict", theirs, test), 2)],
@@ -82,7 +83,7 @@ def run_command() -> Iterator[Contest]:
     data, folder = csv_file(30_000), new_folder()
     config, database = folder / "bench.ini", folder / "bench.db"
     config.write_text(f"[experiment]\nname = bench\nkind = metric\nrepeats = {REPEATS}\n"
-                      f"[data]\nsource = {data}\n[method euclidean]\n")
+                      f"[data]\nsource = {data}\nscale = standard\n[method euclidean]\n")
     error = psdlab("query", "SELECT mean FROM summary WHERE metric = 'error'", "--db", database,
                    "--format", "csv")
     yield Contest(

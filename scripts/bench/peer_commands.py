@@ -45,6 +45,19 @@ def fit_linear(data: str, model: str) -> None:
     Path(model).write_bytes(pickle.dumps(make_pipeline(StandardScaler(), sgd).fit(*read(data))))
 
 
+def fit_svm(data: str, model: str) -> None:
+    """The grid's widths lie around the default one, for standardised rows."""
+    from sklearn.model_selection import GridSearchCV
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+    from sklearn.svm import SVC
+
+    rows, labels = read(data)
+    grid = {"C": [1, 10, 100], "gamma": [factor / rows.shape[1] for factor in (0.25, 1, 4)]}
+    search = make_pipeline(StandardScaler(), GridSearchCV(SVC(), grid, cv=3))
+    Path(model).write_bytes(pickle.dumps(search.fit(rows, labels)))
+
+
 def predict(model: str, data: str) -> None:
     predicted = pickle.loads(Path(model).read_bytes()).predict(read(data)[0])
     print("\n".join(map(str, predicted.tolist())))
@@ -59,5 +72,5 @@ def run(data: str, repeats: str) -> None:
 
 
 if __name__ == "__main__":
-    commands: list[Callable[..., None]] = [info, fit, fit_linear, predict, run]
+    commands: list[Callable[..., None]] = [info, fit, fit_linear, fit_svm, predict, run]
     {command.__name__: command for command in commands}[sys.argv[1]](*sys.argv[2:])
