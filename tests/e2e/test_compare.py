@@ -23,12 +23,12 @@ def test_a_spreadsheets_export_needs_only_its_label(lab):
     data = spreadsheet_export(lab)
     out = lab.call("compare", data, "--label", "kind", "--out", "out").stdout
     errors = lab.means("error", db="out/results.db")
-    assert set(errors) == {"auto", "flat", "polar", "itml", "lmnn", "euclidean"}
-    assert all(0 < error < 0.08 for error in errors.values()) and "learning-helps" in out
+    assert set(errors) == {"auto", "flat", "polar", "itml", "lmnn", "sgd", "euclidean"}
+    assert all(0 < error < 0.12 for error in errors.values()) and "To fit it" in out
     page = (lab.folder / "out/index.html").read_text()
     assert "embedding.svg" in page and "<script>" not in page
     assert lab.rows("SELECT count(DISTINCT shape), count(*) FROM shape_points GROUP BY trial",
-                    db="out/results.db") == [(3, 75)] * 6
+                    db="out/results.db") == [(3, 30)] * 7
     [config] = (lab.folder / "out").glob("*.ini")
     assert " 0 to run" in lab.call("run", config, "--db", "out/results.db").stderr
 

@@ -66,7 +66,8 @@ def sheet(lab):
 def test_predictions_are_the_votes_of_the_embedded_neighbours(lab, method):
     points, classes = blobs(200)
     table = np.c_[points * [1, 1e3, 1e-3, 1, 1] + 50, classes % 2]
-    lab.call("fit", save(lab, "a.npy", table[:120]), "-o", "m", "--method", method)
+    lab.call("fit", save(lab, "a.npy", table[:120]), "-o", "m", "--method", method,
+             "--set", "vote=majority")
     save(lab, "b.npy", table[120:])
     voters = KNeighborsClassifier(5).fit(transform(lab, "a.npy"), table[:120, -1])
     expected = voters.predict(transform(lab, "b.npy"))

@@ -147,6 +147,25 @@ def test_a_missing_value_is_the_training_mean(storage):
     np.testing.assert_allclose(model.transform(gap), model.transform(filled), equal_nan=False)
 
 
+def test_probabilities_and_neighbours_follow_the_classes_and_the_rows():
+    names = np.array(["c", "a", "b"])[y]
+    model = MetricClassifier().fit(X, names)
+    assert list(model.classes_[model.predict_proba(X).argmax(1)]) == list(model.predict(X))
+    assert model.held_out_["rows"] == 178 and model.held_out_["beats_constant"]
+    distances, rows = model.kneighbors(X + 0.01, 3)
+    voters = KNeighborsClassifier(3).fit(model.transform(X), y)
+    theirs = voters.kneighbors(model.transform(X + 0.01))
+    assert (rows == theirs[1]).all() and distances == pytest.approx(theirs[0])
+
+
+def test_groups_keep_a_held_out_score_honest():
+    random = np.random.default_rng(2)
+    groups = np.repeat(np.arange(60), 5)
+    rows = random.normal(size=(60, 6))[groups] + 0.01 * random.normal(size=(300, 6))
+    assert MetricClassifier().fit(rows, groups % 2).held_out_["loss"] < 0.1
+    assert MetricClassifier().fit(rows, groups % 2, groups=groups).held_out_["loss"] > 0.3
+
+
 def test_pairs_teach_which_column_matters():
     random = np.random.default_rng(1)
     rows = random.normal(size=(200, 5))

@@ -43,6 +43,8 @@ def test_a_commands_model_predicts_alike_in_python(command, table, method):
         largest = model.decision_function(table).argmax(1)
         assert list(model.classes_[largest]) == list(model.predict(table))
     else:
+        printed = pd.read_csv(io.StringIO(command("predict", "m", "t.csv", "--proba")))
+        assert model.predict_proba(table) == pytest.approx(printed[model.classes_].values)
         assert (model.transform(table) == embedding(command("transform", "m", "t.csv"))).all()
 
 

@@ -41,6 +41,9 @@ static GString *as_format_2(void) {
     GString *text = g_string_new(FORMAT_1);
     g_string_replace(text, "model 1", "model 2", 1);
     g_string_replace(text, "columns", "missing \"?,-9\"\ndecimal\nspellings \"exact\"\ncolumns", 1);
+    g_string_replace(text, "neighbours 2\n1 0.10000000000000001\n2 12\nvoters 1\n",
+                     "limits clip\n-1000 1000\n0 1\n0 1\nneighbours 2\n1 7 0.10000000000000001\n2 3 12\n"
+                     "voters 1\nbandwidth 0.25\ncalibration 2 0.125\nheld_out 9 0.25 0.5 1 0.75 0\n", 1);
     return text;
 }
 
