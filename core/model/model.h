@@ -41,8 +41,8 @@ typedef struct psdlab_model {
     bool has_queries;         /* from a method that gave an embedding, and no G */
 
     size_t voters;
-    double bandwidth; /* of the weighted vote; 0 for the plain majority */
-    Voters *ballots;  /* the neighbours, ready for the weighted vote */
+    VoteWeights weights; /* 0 for the plain majority */
+    Voters *ballots;     /* the neighbours, ready for the weighted vote */
     Calibration calibration;
     psdlab_held_out held_out;
 } Model;

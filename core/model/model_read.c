@@ -351,12 +351,13 @@ static bool read_amounts(LineReader *lines, const char *key, double *values, siz
 }
 
 static bool read_vote(LineReader *lines, Model *model) {
-    double calibration[2], held[6];
-    if (!read_amounts(lines, "bandwidth", &model->bandwidth, 1, 1000) ||
+    double weights[2], calibration[2], held[6];
+    if (!read_amounts(lines, "weights", weights, 2, 1000) ||
         !read_amounts(lines, "calibration", calibration, 2,
-                      model->bandwidth > 0 || model->type == MODEL_LOGISTIC ? 10 : 0) ||
+                      weights[0] > 0 || model->type == MODEL_LOGISTIC ? 10 : 0) ||
         !read_amounts(lines, "held_out", held, 6, DBL_MAX))
         return false;
+    model->weights = (VoteWeights){weights[0], weights[1]};
     model->calibration = (Calibration){calibration[0], calibration[1]};
     model->held_out = (psdlab_held_out){
         (size_t)fmin(held[0], G_MAXUINT32), held[1], held[2], held[3] > 0, held[4],

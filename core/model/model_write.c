@@ -53,7 +53,7 @@ static void write_limits(FILE *file, const Model *model) {
 
 static void write_vote(FILE *file, const Model *model) {
     psdlab_held_out held = model->held_out;
-    write_numbers(file, "bandwidth", &model->bandwidth, 1);
+    write_numbers(file, "weights", (double[]){model->weights.bandwidth, model->weights.ridge}, 2);
     write_numbers(file, "calibration",
                   (double[]){model->calibration.power, model->calibration.floor}, 2);
     write_numbers(file, "held_out",

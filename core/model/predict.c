@@ -45,7 +45,7 @@ Rows model_neighbours(const Model *model) {
 bool model_prepare_vote(Model *model, GError **error) {
     Rows neighbours = model_neighbours(model);
     g_clear_pointer(&model->ballots, voters_free);
-    return !model->bandwidth || !neighbours.count ||
+    return !model->weights.bandwidth || !neighbours.count ||
            (model->ballots = voters_new(&neighbours, error));
 }
 
@@ -97,7 +97,7 @@ static void sigmoid_votes(Votes *votes, const double *z, size_t rank) {
 bool model_poll(const Model *model, const double *z, size_t count, TakeVotes *take, void *context,
                 GError **error) {
     if (model->ballots)
-        return voters_poll(model->ballots, model->voters, model->bandwidth, z, count, take, context,
+        return voters_poll(model->ballots, model->voters, model->weights, z, count, take, context,
                            error);
     g_autofree uint32_t *classes = g_new(uint32_t, model->class_count);
     g_autofree double *shares = g_new(double, model->class_count);

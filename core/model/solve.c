@@ -52,8 +52,8 @@ static bool set_neighbours(const Fit *fit, GError **error) {
         MIN(settings_size_or(estimator->problem, "neighbours", usual), neighbours.count);
     neighbours.groups = neighbours.count == fit->given->count ? fit->given->groups : NULL;
     return !is_weighted || !neighbours.count ||
-           (choose_bandwidth(&model->bandwidth, &neighbours, model->voters,
-                             estimator_stream(estimator, "vote", estimator->fold), error) &&
+           (choose_vote_weights(&model->weights, &neighbours, model->voters,
+                                estimator_stream(estimator, "vote", estimator->fold), error) &&
             model_prepare_vote(model, error));
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/growth.h"
 #include "base/matrix.h"
+#include "model/local_ridge.h"
 #include "preprocess/copies.h"
 #include "preprocess/folds.h"
 
@@ -71,61 +72,135 @@ Voters *voters_new(const Rows *embedded, GError **error) {
     return voters->points ? g_steal_pointer(&voters) : NULL;
 }
 
-/* `votes` holds those of the query before. */
-static void count_votes(Votes *votes, const Voters *voters, const psdlab_neighbour *nearest,
-                        size_t k, double bandwidth) {
+/* What one query needs. */
+typedef struct {
+    const Voters *voters;
+    const psdlab_neighbour *nearest;
+    size_t k;
+    bool is_contested; /* its nearest points hold several classes */
+    LocalKernel local;
+    double sizes[RIDGE_POINTS];
+    double *weights, *work;
+    bool *is_listed; /* by class */
+    Votes votes;
+} Poll;
+
+static void poll_clear(Poll *poll) {
+    g_free(poll->weights);
+    g_free(poll->work);
+    g_free(poll->is_listed);
+    g_free(poll->votes.classes);
+    g_free(poll->votes.shares);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Poll, poll_clear)
+
+static const Ballot *first_ballot(const Poll *poll, size_t n) {
+    return poll->voters->ballots + poll->voters->starts[poll->nearest[n].index];
+}
+
+static const Ballot *ballots_end(const Poll *poll, size_t n) {
+    return poll->voters->ballots + poll->voters->starts[poll->nearest[n].index + 1];
+}
+
+static double rows_at(const Poll *poll, size_t n) {
+    double rows = 0;
+    for (const Ballot *ballot = first_ballot(poll, n); ballot < ballots_end(poll, n); ballot++)
+        rows += ballot->votes;
+    return rows;
+}
+
+static void open_poll(Poll *poll, const double *query, const psdlab_neighbour *nearest) {
+    poll->nearest = nearest;
+    poll->is_contested = false;
+    for (size_t n = 0; n < poll->k; n++)
+        for (const Ballot *ballot = first_ballot(poll, n); ballot < ballots_end(poll, n); ballot++)
+            poll->is_contested |= ballot->class != first_ballot(poll, 0)->class;
+    if (!poll->is_contested)
+        return;
+    size_t count = MIN(poll->k, RIDGE_POINTS);
+    local_kernel_init(&poll->local, poll->voters->points, query, nearest, count, poll->work);
+    for (size_t n = 0; n < count; n++)
+        poll->sizes[n] = rows_at(poll, n);
+}
+
+/* Each row gets a weight. */
+static void weigh_rows(Poll *poll, VoteWeights rule) {
     enum { SIXTH = 5 };
-    for (; votes->count; votes->count--)
-        votes->shares[votes->classes[votes->count - 1]] = 0;
-    double width = bandwidth * nearest[MIN(SIXTH, k - 1)].distance, total = 0;
-    for (size_t n = 0; n < k; n++) {
+    const psdlab_neighbour *nearest = poll->nearest;
+    double width = rule.bandwidth * nearest[MIN(SIXTH, poll->k - 1)].distance, total = 0;
+    for (size_t n = 0; n < poll->k; n++) {
         double excess = nearest[n].distance - nearest[0].distance;
-        double weight = excess > 0 ? exp(-excess / width) : 1;
-        const size_t *span = voters->starts + nearest[n].index;
-        for (const Ballot *ballot = voters->ballots + span[0];
-             weight > 0 && ballot < voters->ballots + span[1]; ballot++) {
-            if (votes->shares[ballot->class] == 0)
-                votes->classes[votes->count++] = ballot->class;
-            votes->shares[ballot->class] += weight * ballot->votes;
-            total += weight * ballot->votes;
-        }
+        poll->weights[n] = excess > 0 ? exp(-excess / width) : 1;
+        total += poll->weights[n] * rows_at(poll, n);
     }
+    if (!rule.ridge)
+        return;
+    double ridge_weights[RIDGE_POINTS];
+    local_ridge_weights(&poll->local, poll->sizes, rule.ridge, ridge_weights);
+    for (size_t n = 0; n < poll->local.count; n++)
+        poll->weights[n] += 3 * total * ridge_weights[n] / poll->sizes[n];
+}
+
+static void add_votes(Poll *poll, uint32_t class, double amount) {
+    if (!poll->is_listed[class])
+        poll->votes.classes[poll->votes.count++] = class;
+    poll->is_listed[class] = true;
+    poll->votes.shares[class] += amount;
+}
+
+static void count_votes(Poll *poll, VoteWeights rule) {
+    Votes *votes = &poll->votes;
+    for (; votes->count; votes->count--) {
+        votes->shares[votes->classes[votes->count - 1]] = 0;
+        poll->is_listed[votes->classes[votes->count - 1]] = false;
+    }
+    if (poll->is_contested)
+        weigh_rows(poll, rule);
+    for (size_t n = 0; poll->is_contested && n < poll->k; n++)
+        for (const Ballot *ballot = first_ballot(poll, n); ballot < ballots_end(poll, n); ballot++)
+            add_votes(poll, ballot->class, poll->weights[n] * ballot->votes);
+    double total = 0;
+    for (size_t c = 0; c < votes->count; c++)
+        total += votes->shares[votes->classes[c]] = fmax(votes->shares[votes->classes[c]], 0);
+    if (total == 0)
+        add_votes(poll, first_ballot(poll, 0)->class, total = 1);
     for (size_t c = 0; c < votes->count; c++)
         votes->shares[votes->classes[c]] /= total;
 }
 
-/* Each query is polled once for each bandwidth, under the numbers query · count + bandwidth. */
-static bool poll(const Voters *voters, size_t nearest, const double *bandwidths, size_t variants,
-                 const double *queries, size_t count, TakeVotes *take, void *context,
-                 GError **error) {
+/* Each query is polled once for each rule, under the numbers query · variants + rule. */
+static bool poll_by_rules(const Voters *voters, size_t nearest, const VoteWeights *rules,
+                          size_t variants, const double *queries, size_t count, TakeVotes *take,
+                          void *context, GError **error) {
     enum { BATCH = 1 << 16 };
     const Rows *points = voters->points;
-    size_t k = MIN(nearest, points->count);
+    size_t k = MIN(nearest, points->count), classes = voters->class_count;
     g_autofree psdlab_neighbour *found = NULL;
-    g_autofree uint32_t *classes = NULL;
-    g_autofree double *shares = NULL;
-    if (!ALLOCATE(found, MIN(count, BATCH) * k, error) ||
-        !ALLOCATE(classes, voters->class_count, error) ||
-        !ALLOCATE(shares, voters->class_count, error))
+    g_auto(Poll) poll = {.voters = voters, .k = k};
+    if (!ALLOCATE(found, MIN(count, BATCH) * k, error) || !ALLOCATE(poll.weights, k, error) ||
+        !ALLOCATE(poll.work, RIDGE_POINTS * points->dim, error) ||
+        !ALLOCATE(poll.is_listed, classes, error) ||
+        !ALLOCATE(poll.votes.classes, classes, error) ||
+        !ALLOCATE(poll.votes.shares, classes, error))
         return false;
-    Votes votes = {0, classes, shares};
-    for (size_t first = 0; first < count; first += BATCH) {
-        size_t batch = MIN(BATCH, count - first);
-        if (!library_ok(psdlab_nearest(points->values, points->count, queries + first * points->dim,
-                                       batch, points->dim, k, found),
+    for (size_t query = 0; query < count; query++, queries += points->dim) {
+        if (query % BATCH == 0 &&
+            !library_ok(psdlab_nearest(points->values, points->count, queries,
+                                       MIN(BATCH, count - query), points->dim, k, found),
                         error))
             return false;
-        for (size_t at = 0; at < batch * variants; at++) {
-            count_votes(&votes, voters, found + at / variants * k, k, bandwidths[at % variants]);
-            take(context, first * variants + at, &votes);
+        open_poll(&poll, queries, found + query % BATCH * k);
+        for (size_t rule = 0; rule < variants; rule++) {
+            count_votes(&poll, rules[rule]);
+            take(context, query * variants + rule, &poll.votes);
         }
     }
     return true;
 }
 
-bool voters_poll(const Voters *voters, size_t nearest, double bandwidth, const double *queries,
+bool voters_poll(const Voters *voters, size_t nearest, VoteWeights rule, const double *queries,
                  size_t count, TakeVotes *take, void *context, GError **error) {
-    return poll(voters, nearest, &bandwidth, 1, queries, count, take, context, error);
+    return poll_by_rules(voters, nearest, &rule, 1, queries, count, take, context, error);
 }
 
 uint32_t votes_winner(const Votes *votes) {
@@ -136,8 +211,11 @@ uint32_t votes_winner(const Votes *votes) {
     return winner;
 }
 
-static const double BANDWIDTHS[] = {0.25, 0.125, 0.5, 1 / 16.0, 1, 1 / 32.0, 2, 1 / 64.0, 8};
-enum { CANDIDATES = G_N_ELEMENTS(BANDWIDTHS) };
+/* The bandwidths are tried without ridge regression, and the ridges at one bandwidth. */
+static const VoteWeights RULES[] = {{0.25}, {0.125},     {0.5},        {1 / 16.0},
+                                    {1},    {1 / 32.0},  {2},          {1 / 64.0},
+                                    {8},    {0.25, 0.1}, {0.25, 0.01}, {0.25, 1}};
+enum { CANDIDATES = G_N_ELEMENTS(RULES), BANDWIDTHS = 9 };
 
 typedef struct {
     const uint32_t *truth;
@@ -152,8 +230,8 @@ static void add_brier_score(void *context, size_t at, const Votes *votes) {
     brier->scores[at % CANDIDATES] += score;
 }
 
-bool choose_bandwidth(double *bandwidth, const Rows *embedded, size_t nearest, psdlab_random random,
-                      GError **error) {
+bool choose_vote_weights(VoteWeights *rule, const Rows *embedded, size_t nearest,
+                         psdlab_random random, GError **error) {
     enum { FOLDS = 10, ENOUGH_QUERIES = 1000 };
     g_autoptr(Rows) rows = rows_shuffled(embedded, random, "", error);
     if (!rows)
@@ -169,10 +247,12 @@ bool choose_bandwidth(double *bandwidth, const Rows *embedded, size_t nearest, p
         g_autoptr(Rows) queries = rows_gathered(held_out, NULL, "", error);
         g_autoptr(Voters) voters = queries ? voters_new(known, error) : NULL;
         brier.truth = held_out->classes;
-        if (!voters || !poll(voters, nearest, BANDWIDTHS, CANDIDATES, queries->values,
-                             queries->count, add_brier_score, &brier, error))
+        if (!voters || !poll_by_rules(voters, nearest, RULES, CANDIDATES, queries->values,
+                                      queries->count, add_brier_score, &brier, error))
             return false;
     }
-    *bandwidth = BANDWIDTHS[psd_argmin(brier.scores, CANDIDATES)];
+    rule->bandwidth = RULES[psd_argmin(brier.scores, BANDWIDTHS)].bandwidth;
+    rule->ridge =
+        RULES[BANDWIDTHS + psd_argmin(brier.scores + BANDWIDTHS, CANDIDATES - BANDWIDTHS)].ridge;
     return true;
 }

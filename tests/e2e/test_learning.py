@@ -152,8 +152,15 @@ def test_the_weighted_vote_is_the_documented_formula(lab):
     squares = ((queries[:, None] - rows) ** 2).sum(2)
     nearest = squares.argsort(1)[:, :32]
     d = np.take_along_axis(squares, nearest, 1)
-    weights = np.exp(-(d - d[:, :1]) / (float(model["bandwidth"]) * d[:, 5:6]))
-    share = (weights * labels[nearest]).sum(1) / weights.sum(1)
+    bandwidth, ridge = map(float, model["weights"].split())
+    weights = np.exp(-(d - d[:, :1]) / (bandwidth * d[:, 5:6]))
+    weights /= weights.sum(1, keepdims=True)
+    for w, points, distances in zip(weights, rows[nearest], d):
+        width = 2 * distances.mean()
+        kernel = 1 + np.exp(-((points[:, None] - points) ** 2).sum(2) / width)
+        w += 3 * np.linalg.solve(kernel + ridge * np.eye(32), 1 + np.exp(-distances / width))
+    zeros, ones = (np.maximum((weights * (labels[nearest] == c)).sum(1), 0) for c in (0, 1))
+    share = ones / (zeros + ones)
     odds = ((share + floor) / (1 - share + floor)) ** power
 
     test = write(lab, "b.csv", queries, truth)

@@ -41,9 +41,11 @@ static GString *as_format_2(void) {
     GString *text = g_string_new(FORMAT_1);
     g_string_replace(text, "model 1", "model 2", 1);
     g_string_replace(text, "columns", "missing \"?,-9\"\ndecimal\nspellings \"exact\"\ncolumns", 1);
-    g_string_replace(text, "neighbours 2\n1 0.10000000000000001\n2 12\nvoters 1\n",
-                     "limits clip\n-1000 1000\n0 1\n0 1\nneighbours 2\n1 7 0.10000000000000001\n2 3 12\n"
-                     "voters 1\nbandwidth 0.25\ncalibration 2 0.125\nheld_out 9 0.25 0.5 1 0.75 0\n", 1);
+    g_string_replace(
+        text, "neighbours 2\n1 0.10000000000000001\n2 12\nvoters 1\n",
+        "limits clip\n-1000 1000\n0 1\n0 1\nneighbours 2\n1 7 0.10000000000000001\n2 3 12\n"
+        "voters 1\nweights 0.25 0.125\ncalibration 2 0.125\nheld_out 9 0.25 0.5 1 0.75 0\n",
+        1);
     return text;
 }
 
@@ -96,17 +98,17 @@ static void format_2_is_written_as_it_was_read(void **state) {
     assert_contains(error->message, "m:7: 'spellings' takes auto|exact|join");
 }
 
-/* Neighbour i is on line 27 + i. */
+/* Neighbour i is on line 31 + i. */
 static void large_models_are_the_same_on_any_threads(void **state) {
     g_autoptr(GString) text = as_format_2();
     g_string_truncate(text, (size_t)(strstr(text->str, "neighbours") - text->str));
     g_string_append(text, "neighbours 30000\n");
     for (int i = 0; i < 30000; i++)
-        g_string_append_printf(text, "%d %d.25\n", 1 + i % 2, i);
-    g_string_append(text, "voters 1\nend\n");
+        g_string_append_printf(text, "%d 1 %d.25\n", 1 + i % 2, i);
+    g_string_append(text, "voters 1\nweights 0 0\ncalibration 0 0\nheld_out 0 0 0 0 0 0\nend\n");
     g_autoptr(GString) damaged = g_string_new_len(text->str, (gssize)text->len - 1000);
-    g_string_replace(damaged, "1 20000.25", "3 20000.25", 1);
-    g_string_replace(damaged, "1 21000.25", "1 x", 1);
+    g_string_replace(damaged, "1 1 20000.25", "3 1 20000.25", 1);
+    g_string_replace(damaged, "1 1 21000.25", "1 1 x", 1);
     for (size_t threads = 1; threads <= 4; threads += 3) {
         psdlab_set_threads(threads);
         g_autoptr(Model) model = read_text(text->str, text->len, NULL);
@@ -114,7 +116,7 @@ static void large_models_are_the_same_on_any_threads(void **state) {
         assert_true(g_str_equal(written, text->str));
         g_autoptr(GError) error = NULL;
         assert_null(read_text(damaged->str, damaged->len, &error));
-        assert_contains(error->message, "m:20027: a neighbour's class");
+        assert_contains(error->message, "m:20031: a neighbour's class");
     }
 }
 
