@@ -12,6 +12,8 @@ const GOptionEntry data_option_entries[] = {
      "A file with a label for each row", "FILE"},
     {"labels-header", 0, 0, G_OPTION_ARG_FILENAME, &data_options.reading.labels_header,
      "Whether that file starts with a name", "auto|yes|no"},
+    {READING(group), "The column, such as a patient's ID, whose rows are never split; or none",
+     "COL"},
     {READING(ignore), "Columns to leave out", "COL,..."},
     {READING(include), "Columns to keep, though they look like IDs, dates or free text", "COL,..."},
     {READING(numeric), "Columns that hold numbers", "COL,..."},

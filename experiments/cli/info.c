@@ -31,6 +31,11 @@ static void print_overview(const Dataset *dataset) {
         printf(", with %u class%s", dataset->class_names->len,
                dataset->class_names->len > 1 ? "es" : "");
     puts(dataset->targets ? ", a number to predict" : "");
+    uint32_t groups = 0;
+    for (size_t row = 0; dataset->groups && row < dataset->rows; row++)
+        groups = MAX(groups, dataset->groups[row] + 1);
+    if (groups)
+        printf("groups    %u\n", groups);
 }
 
 typedef struct {

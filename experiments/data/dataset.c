@@ -7,7 +7,7 @@ Dataset *dataset_new(void) {
     Dataset *dataset = g_new0(Dataset, 1);
     dataset->class_names = g_ptr_array_new_with_free_func(g_free);
     dataset->notes = g_ptr_array_new_with_free_func(g_free);
-    dataset->empty_rows = g_array_new(false, false, sizeof(size_t));
+    dataset->left_out_rows = g_array_new(false, false, sizeof(size_t));
     return dataset;
 }
 
@@ -20,9 +20,10 @@ void dataset_free(Dataset *dataset) {
     g_free(dataset->entries);
     g_free(dataset->classes);
     g_free(dataset->targets);
+    g_free(dataset->groups);
     g_clear_pointer(&dataset->class_names, g_ptr_array_unref);
     g_clear_pointer(&dataset->notes, g_ptr_array_unref);
-    g_clear_pointer(&dataset->empty_rows, g_array_unref);
+    g_clear_pointer(&dataset->left_out_rows, g_array_unref);
     schema_clear(&dataset->schema);
     g_free(dataset);
 }
@@ -36,7 +37,21 @@ Rows dataset_rows(const Dataset *dataset) {
                   .columns = dataset->columns,
                   .classes = dataset->classes,
                   .class_count = dataset->classes ? dataset->class_names->len : 0,
-                  .targets = dataset->targets};
+                  .targets = dataset->targets,
+                  .groups = dataset->groups};
+}
+
+size_t dataset_file_row(const Dataset *dataset, size_t row) {
+    /* A search for how many were left out above it. Above the i-th of them, i rows were. */
+    size_t low = 0, high = dataset->left_out_rows->len;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (g_array_index(dataset->left_out_rows, size_t, middle) - middle <= row)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return row + low;
 }
 
 void dataset_note(Dataset *dataset, const char *format, ...) {
@@ -96,6 +111,16 @@ void dataset_append_test_part(Dataset *dataset, const Dataset *test) {
         append_classes(dataset, test);
     else if (dataset->targets)
         EXTEND(dataset->targets, dataset->rows, test->targets, test->rows);
+    if (dataset->groups) {
+        g_free(dataset->groups);
+        dataset->groups =
+            g_memdup2(dataset->classes, (dataset->rows + test->rows) * sizeof(uint32_t));
+    }
+    size_t file_rows = dataset->rows + dataset->left_out_rows->len;
+    for (guint i = 0; i < test->left_out_rows->len; i++) {
+        size_t row = file_rows + g_array_index(test->left_out_rows, size_t, i);
+        g_array_append_val(dataset->left_out_rows, row);
+    }
     for (guint i = 0; i < test->notes->len; i++)
         dataset_note(dataset, "test part: %s", (const char *)test->notes->pdata[i]);
     dataset->train_rows = dataset->rows;

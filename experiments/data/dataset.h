@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-/* LABEL_EITHER leaves it to the reader: numbers with many values are targets, the rest classes. */
+/* LABEL_EITHER leaves it to the reader, which goes by the label's name and values. */
 typedef enum { LABEL_CLASS, LABEL_NUMBER, LABEL_EITHER } LabelType;
 
 typedef struct {
@@ -22,12 +22,15 @@ typedef struct {
     GPtrArray *class_names; /* char * */
     double *targets;        /* LABEL_NUMBER */
 
-    bool labels_apart; /* they are from a second file, and the schema's last column */
-    GArray
-        *empty_rows; /* size_t: the file's rows, from 0, that were left out as they hold nothing */
-    size_t train_rows; /* if the set has its own split, these first rows train; otherwise 0 */
-    Schema schema;     /* how the file's columns became the features */
-    GPtrArray *notes;  /* char *: one line for each thing that the reader decided */
+    uint32_t *groups; /* from 0, in order of first appearance; NULL if each row is its own */
+    bool has_groups;  /* also where only the columns were read, and `groups` is NULL */
+
+    bool labels_apart;     /* they are from a second file, and the schema's last column */
+    bool task_is_guessed;  /* only the count of their values says if they are classes or targets */
+    GArray *left_out_rows; /* size_t: the file's blank or unlabelled rows, rising from 0 */
+    size_t train_rows;     /* if the set has its own split, these first rows train; otherwise 0 */
+    Schema schema;         /* how the file's columns became the features */
+    GPtrArray *notes;      /* char *: one line for each thing that the reader decided */
 } Dataset;
 
 /* Without rows. */
@@ -38,6 +41,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, dataset_free)
 /* A view of its features and labels. */
 Rows dataset_rows(const Dataset *dataset);
 
+/* The row's place among the file's rows, with those that were left out. Both count from 0. */
+size_t dataset_file_row(const Dataset *dataset, size_t row);
+
 /* Writes the notes to standard error. */
 void dataset_print_notes(const Dataset *dataset);
 
@@ -45,5 +51,5 @@ void dataset_print_notes(const Dataset *dataset);
 void dataset_note(Dataset *dataset, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Appends the rows of `test`, which has the same storage, width and type of label, and makes them
- * the test part. Classes are matched by name. */
+ * the test part. Classes are matched by name, and groups must be the classes. */
 void dataset_append_test_part(Dataset *dataset, const Dataset *test);

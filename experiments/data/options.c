@@ -5,6 +5,7 @@
 #define KEY(name) #name, offsetof(ReadOptions, name)
 
 const ReadKey read_keys[] = {{KEY(label), NULL},
+                             {KEY(group), NULL},
                              {KEY(ignore), NULL},
                              {KEY(include), NULL},
                              {KEY(numeric), NULL},

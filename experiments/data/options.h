@@ -11,12 +11,14 @@ enum { HEADER_NO = -2, HEADER_YES = -1, HEADER_DETECT = 0 };
 typedef struct {
     LabelType label_type;
     const char *label; /* a column's name or its number from 1, or "none" */
+    const char *group; /* likewise, or "label" */
     const char *ignore, *include, *numeric, *categorical; /* lists of columns */
     const char *missing, *spellings, *separator, *decimal, *skip, *encoding, *member;
     const char *labels_header; /* whether a file of labels has one */
     HeaderChoice header;
 
     bool label_optional;  /* a default label that would be refused becomes a feature, with a note */
+    bool wants_classes;   /* the user has said that the labels are classes, whatever their values */
     bool keep_unlabelled; /* rows without a label are not left out */
     bool columns_only;    /* learns the schema from the first rows, and gives no features */
 

@@ -180,8 +180,14 @@ DataFile data_source_file(const DataSource *source, guint part) {
 
 static Dataset *read_file(const DataSource *source, guint index, const ReadOptions *options,
                           GError **error) {
+    ReadOptions own = *options;
+    /* A set in the catalogue has a label in every row, and is split as its publications do. */
+    if (source->entry) {
+        own.keep_unlabelled = false;
+        own.group = own.group ?: "none";
+    }
     Dataset *dataset = read_data_file(data_source_file(source, index),
-                                      data_source_file(source->labels, 0), options, error);
+                                      data_source_file(source->labels, 0), &own, error);
     /* A sparse file does not show the features after the last one that it uses. */
     if (dataset && source->entry && !dataset->schema.width) {
         const CatalogueEntry *part = source->entry->parts->pdata[index];
@@ -238,6 +244,14 @@ Dataset *data_source_read(const DataSource *source, const ReadOptions *options, 
             return NULL;
         if (test->dim != dataset->dim || !test->features != !dataset->features) {
             fail_input(error, "%s: the training and the test part have different columns",
+                       source->name);
+            return NULL;
+        }
+        if (dataset->groups &&
+            (!dataset->classes ||
+             memcmp(dataset->groups, dataset->classes, dataset->rows * sizeof(uint32_t)) != 0)) {
+            fail_input(error,
+                       "%s has a training and a test part, so only its classes can be the groups",
                        source->name);
             return NULL;
         }

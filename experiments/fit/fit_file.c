@@ -73,13 +73,19 @@ static Model *fit_streaming(const FitOptions *options, ReadOptions reading, GErr
     reading.label_type = !options->loss                          ? LABEL_EITHER
                          : g_str_equal(options->loss, "squared") ? LABEL_NUMBER
                                                                  : LABEL_CLASS;
+    reading.wants_classes = reading.label_type == LABEL_CLASS;
     g_auto(ShuffledSource) shuffled = {0};
     if (!shuffle_source(&shuffled, options->source, reading, options->request.seed, error))
         return NULL;
     if (shuffled.label_type == LABEL_NUMBER && !options->loss)
         dataset_note(shuffled.described,
-                     "the label is a number with many values, so this is least-squares regression; "
-                     "for classes, give --label COL or --loss logistic");
+                     "the label is taken for a quantity, so this is least-squares regression; "
+                     "for classes, give --loss logistic");
+    else if (!options->loss && shuffled.described->task_is_guessed &&
+             shuffled.described->class_names->len > 2)
+        dataset_note(shuffled.described,
+                     "the label's numbers are taken for classes, which have no order; "
+                     "for regression, give --loss squared");
     RowStream stream = buckets_stream(shuffled.buckets, shuffled.sparse);
     Rows rows = {shuffled.rows, shuffled.described->dim, .stream = &stream,
                  .class_count = shuffled.described->class_names->len};

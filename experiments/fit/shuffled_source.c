@@ -24,9 +24,7 @@ static double *labels_of(const Dataset *chunk, const uint32_t *known) {
 
 static bool are_many_numbers(const Dataset *described) {
     const GPtrArray *names = described->class_names;
-    size_t label = schema_label(&described->schema);
-    if (names->len <= MANY_CLASSES ||
-        (label != NO_COLUMN && described->schema.columns[label].declared))
+    if (names->len <= MANY_CLASSES || !described->task_is_guessed)
         return false;
     for (guint i = 0; i < names->len; i++)
         if (field_kind(names->pdata[i]) != FIELD_NUMBER)

@@ -15,6 +15,8 @@ const Param source_params[] = {
      .when = "source!=synthetic", .cosmetic = true},
     {"labels_header", PARAM_WORD, NULL, .help = "whether the file of labels starts with a name",
      .words = "auto|yes|no", .when = "source!=synthetic"},
+    {"group", PARAM_TEXT, NULL, .help = "the column whose rows are never split, or none",
+     .when = "source!=synthetic"},
     {"ignore", PARAM_TEXT, NULL, .help = "columns to leave out", .when = "source!=synthetic"},
     {"include", PARAM_TEXT, NULL,
      .help = "columns to keep, though they look like IDs, dates or free text",

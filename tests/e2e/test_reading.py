@@ -8,6 +8,7 @@ import zipfile
 
 import numpy as np
 import pytest
+from conftest import ROOT
 
 ROWS = 60
 
@@ -159,6 +160,7 @@ shutil.copy(task / "start.csv", task / "factor.csv")
 
 @pytest.mark.parametrize("key, value, content, expected", [
     ("ignore", "k", PLAIN, (ROWS, 1, 2)),
+    ("group", "k", PLAIN, (ROWS, 1, 2)),
     ("include", "id", PLAIN.replace("k", "id"), (ROWS, 2, 2)),
     ("numeric", "id", PLAIN.replace("k", "id"), (ROWS, 2, 2)),
     ("categorical", "k", PLAIN, (ROWS, 4, 2)),
@@ -267,3 +269,101 @@ def test_a_tar_archive_is_called_one(lab):
     with tarfile.open(lab.folder / "a.tgz", "w:gz") as archive:
         archive.add(lab.write("a", PLAIN), "a")
     assert "tar archive" in lab.call("info", "a.tgz", status=2).stderr
+
+
+DRAWS = np.random.default_rng(0).random(4000)
+
+
+def coin(k):
+    return "ab"[int(DRAWS[k] < 0.5)]
+
+
+def visits(header, row, rows=400):
+    """A table that starts with a measurement. `row` is given the patient and the row."""
+    return table(f"x,{header}", lambda i: f"{DRAWS[-1 - i]:.4f},{row(i // 10, i)}", rows)
+
+
+@pytest.mark.parametrize("header, row, groups, features", [
+    ("who,c", lambda p, i: f"P{p},{coin(p)}", 40, 1),
+    ("who,c", lambda p, i: f"{p},{coin(p)}", 40, 1),
+    ("who,c", lambda p, i: f"{p},{coin(p if i % 17 else i)}", 40, 1),
+    ("who,c", lambda p, i: f"{int(DRAWS[99 + p] * 1e7)},{coin(p)}", 40, 1),
+    ("patient,c", lambda p, i: f"{p},{'ab'[p < 20]}", 40, 1),
+    ("patient_id,c", lambda p, i: f"{p},{coin(i)}", 40, 1),
+    ("who,ward,c", lambda p, i: f"P{p},W{p // 2},{coin(p // 2)}", 20, 1),
+    ("who,pay,c", lambda p, i: f"P{p},{int(DRAWS[99 + p] * 1e5)},{coin(p)}", 40, 2),
+    ("dose,c", lambda p, i: f"{p},{'ab'[p < 20]}", 0, 2),
+    ("dose,c", lambda p, i: f"{p},{'abc'[p // 7 % 3]}", 0, 2),
+    ("town,c", lambda p, i: f"T{p},{coin(i)}", 0, 41),
+    ("town,c", lambda p, i: f"T{p},{'ab'[i == 7]}", 0, 41),
+    ("class_id,c", lambda p, i: f"{p},k{p}", 0, 1),
+])
+def test_a_column_that_looks_like_a_group_is_one(lab, header, row, groups, features):
+    text = visits(header, row)
+    notes = fit(lab, text)
+    assert shape(notes)[1] == features and ("--group none" in notes) == bool(groups)
+    assert not groups or f"groups    {groups}\n" in lab.call("info", "a").stdout
+    assert len(predict(lab, text).stdout.split()) == 400
+
+
+def test_groups_are_found_by_a_numeric_target_too(lab):
+    for target, features in (lambda p: DRAWS[p], 1), (lambda p: (p / 40) ** 2, 2):
+        text = visits("who,y", lambda p, i: f"{p},{target(p) + DRAWS[99 + i] / 50:.4f}")
+        assert f"400 rows of {features} feature" in fit(lab, text, "--method", "sgd")
+
+
+def test_a_guessed_group_has_overrides_and_no_limit(lab):
+    text = visits("who,c", lambda p, i: f"P{p},{coin(p)}")
+    for option in ["--group", "none"], ["--include", "who"]:
+        assert shape(fit(lab, text, *option))[1] == 41
+    lab.write("a", visits("who,c", lambda p, i: f"P{i // 2},{coin(i // 2)}", 2400))
+    assert "groups    1200\n" in lab.call("info", "a").stdout
+    text = visits("user_id,item_id,c", lambda p, i: f"{p},{i % 13},{coin(i)}")
+    assert "--group 3, --group 2 or --group none" in refusal(lab, text)
+    assert shape(fit(lab, text, "--group", "user_id"))[1] == 1
+
+
+def test_the_shipped_sets_have_no_groups(lab):
+    for path in (ROOT / "configs/datasets").glob("*.csv*"):
+        assert "groups" not in lab.call("info", path).stdout
+
+
+@pytest.mark.parametrize("target", [lambda i: f"{DRAWS[i]:.5f}", lambda i: int(DRAWS[i] * 1e6)])
+def test_a_continuous_target_is_no_class_wherever_it_comes_from(lab, target):
+    text = table("x,y", lambda i: f"{apart(i)},{target(i)}")
+    lab.write("y", table("", target))
+    np.save(lab.folder / "y.npy", [float(target(i)) for i in range(ROWS)])
+    rows = table("x,z", lambda i: f"{apart(i)},1")
+    for content, options, column in [
+            (text, [], "y"), (text, ["--label", "y"], "y"), (rows, ["--labels", "y"], "label"),
+            (rows, ["--labels", "y.npy"], "label"),
+            (table("", lambda i: f"{target(i)} 1:{apart(i)}"), [], "label")]:
+        assert "fit --method sgd" in refusal(lab, content, *options)
+        assert shape(fit(lab, content, *options, "--categorical", column))[2] == ROWS
+
+
+def test_thousands_of_small_classes_are_classes(lab):
+    lab.write("y", table("", lambda i: i * 2 // 3, 3000))
+    text = table("x,z", lambda i: f"{apart(i)},1", 3000)
+    assert shape(fit(lab, text, "--labels", "y"))[2] == 2000
+
+
+@pytest.mark.parametrize("name, values, features", [("p3", "01", 3), ("class", "01", 2),
+                                                    ("p3", "ab", 2)])
+def test_with_pairs_the_last_column_is_a_label_only_if_it_says_so(lab, name, values, features):
+    lab.write("p", table("", lambda i: f"{i + 1},{i + 2 + i % 2},{i % 2}", 50))
+    text = table(f"p1,p2,{name}", lambda i: f"{apart(i)},{i % 7},{values[i % 2]}")
+    notes = fit(lab, text, "--pairs", "p", "--method", "flat")
+    assert f"of {features} features" in notes and "--label" in notes
+
+
+@pytest.mark.parametrize("name, count, advice", [
+    ("rating", 11, "logistic"), ("SalePrice", 5, "logistic"), ("class", 40, None),
+    ("y", 11, "squared"), ("y", 40, "logistic"), ("score", 2, None),
+])
+def test_a_name_tells_classes_from_a_quantity_or_else_a_note_does(lab, name, count, advice):
+    text = table(f"x,{name}", lambda i: f"{apart(i, count)},{i % count}", 200)
+    notes = fit(lab, text, "--method", "sgd")
+    assert re.findall(r"--loss (\w+)", notes) == [advice] * bool(advice)
+    assert ("least-squares" in notes) == (advice == "logistic")
+    assert shape(fit(lab, text, "--method", "sgd", "--loss", "logistic"))[2] == count

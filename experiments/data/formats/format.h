@@ -52,6 +52,8 @@ struct Input {
     bool sparse;
     bool lacks_label;                     /* no column is the label unless it is asked for */
     size_t declared_label, declared_rows; /* NO_COLUMN and 0 unless the header tells */
+    size_t group; /* the column, other than the label, that groups the rows; or NO_COLUMN */
+    bool label_groups, label_is_categorical; /* as the options say */
 };
 
 /* Whether a column's cells are taken for text from the start. */

@@ -26,7 +26,8 @@ Input *input_open(DataFile file, const ReadOptions *options, GError **error) {
     *input = (Input){.options = options,
                      .format = &delimited_format,
                      .dataset = dataset_new(),
-                     .declared_label = NO_COLUMN};
+                     .declared_label = NO_COLUMN,
+                     .group = NO_COLUMN};
     if (!read_options_check(options, error) ||
         !(input->lines = lines_open(file, options->encoding, error)) ||
         !skip_lines(input->lines, options, error))

@@ -122,8 +122,12 @@ static bool set_row_aside(Input *input, Lines *piece, size_t *entries) {
 static bool open_libsvm(Input *input, GError **error) {
     const ReadOptions *options = input->options;
     Lines *lines = input->lines;
-    if ((options->label && !words_include("1|none", options->label)) || options->categorical ||
-        options->numeric || (options->ignore && !g_str_equal(options->ignore, "0")) ||
+    input->label_groups = words_include("1|label", options->group);
+    input->label_is_categorical = words_include("1|label", options->categorical);
+    if ((options->label && !words_include("1|none", options->label)) ||
+        (options->group && !words_include("1|label|none", options->group)) ||
+        (options->categorical && !input->label_is_categorical) || options->numeric ||
+        (options->ignore && !g_str_equal(options->ignore, "0")) ||
         (options->include && !g_str_equal(options->include, "0")))
         return fail_input(error,
                           "%s: LIBSVM text has its label first and no columns to choose; only "

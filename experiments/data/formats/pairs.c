@@ -67,10 +67,10 @@ bool pairs_read(PairList *list, DataFile file, const char *encoding, Dataset *da
     g_autoptr(Sample) sample = lines ? sample_take(lines, &(ReadOptions){0}, error) : NULL;
     if (!sample)
         return false;
-    size_t rows = data->rows + data->empty_rows->len, left_out = 0;
+    size_t rows = data->rows + data->left_out_rows->len, left_out = 0;
     g_autofree uint32_t *places = g_new0(uint32_t, rows);
-    for (guint i = 0; i < data->empty_rows->len; i++)
-        places[g_array_index(data->empty_rows, size_t, i)] = EMPTY_ROW;
+    for (guint i = 0; i < data->left_out_rows->len; i++)
+        places[g_array_index(data->left_out_rows, size_t, i)] = EMPTY_ROW;
     for (uint32_t row = 0, place = 0; row < rows; row++)
         places[row] = places[row] ? EMPTY_ROW : place++;
     lines_rewind(lines);

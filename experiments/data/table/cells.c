@@ -71,6 +71,7 @@ Cells *cells_new(const Input *input, char decimal) {
                    .label = !input_has_label(input) ? NO_COLUMN
                             : input->sparse         ? 0
                                                     : label,
+                   .group = input->group,
                    .columns = g_new(Words, width),
                    .reading = g_new(uint8_t, width),
                    .missing = missing ? split_list(missing) : NULL,

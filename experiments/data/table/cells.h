@@ -52,8 +52,8 @@ typedef struct {
 typedef struct {
     const char *name; /* the file, as messages call it */
     size_t rows, width, capacity, last_line;
-    size_t label;   /* or NO_COLUMN */
-    double *values; /* rows x width; of sparse rows, only the label */
+    size_t label, group; /* or NO_COLUMN */
+    double *values;      /* rows x width; of sparse rows, only the label */
     Words *columns;
     uint8_t *reading; /* for each column: whether it is looked at, and whether as text */
     GStrv missing;    /* the words that the user calls so, or NULL */
@@ -88,12 +88,28 @@ typedef union {
 /* A word's cell is this quiet NaN plus the word's index. */
 #define FIRST_WORD (UINT64_C(0x7FFC) << 48)
 
+/* NULL if the cell is a plain number, or empty. */
+static inline const Word *cell_word(const Cells *cells, size_t row, size_t column) {
+    const Words *words = &cells->columns[column];
+    uint64_t index = (CellBits){.value = *cell_at(cells, row, column)}.bits - FIRST_WORD;
+    return index < word_count(words) ? word_at(words, index) : NULL;
+}
+
 /* The cell's number, or its word's value. */
 static inline double cell_value(const Cells *cells, size_t row, size_t column) {
-    CellBits cell = {.value = *cell_at(cells, row, column)};
-    const Words *words = &cells->columns[column];
-    uint64_t index = cell.bits - FIRST_WORD;
-    return index < word_count(words) ? word_at(words, index)->value : cell.value;
+    const Word *word = cell_word(cells, row, column);
+    return word ? word->value : *cell_at(cells, row, column);
+}
+
+static inline bool cell_is_missing(const Cells *cells, size_t row, size_t column) {
+    const Word *word = cell_word(cells, row, column);
+    return word ? word->is_missing : isnan(*cell_at(cells, row, column));
+}
+
+/* A key for g_direct_hash(), which sees only the low bits. Different bits give different keys. */
+static inline void *cell_key(double cell) {
+    uint64_t bits = (CellBits){.value = cell}.bits;
+    return GSIZE_TO_POINTER(bits ^ bits >> 32);
 }
 
 static inline size_t plain_numbers(const Cells *cells, size_t column) {

@@ -43,7 +43,7 @@ bool column_identifies_rows(const Cells *cells, size_t column) {
     if (is_unnamed_index(cells->columns[column].schema, column))
         return true;
     /* ID may also be an inner diameter, NO a gas, and a row one of a few in a field. */
-    bool is_sure = MATCHES("^(?i:u?u?id|idx|index|.*[ _.-]id|id[ _.-].*)$|\\p{Ll}(Id|ID)$", name);
+    bool is_sure = name_says_identifier(name) || MATCHES("^(?i:idx|index)$", name);
     if (!is_sure && !MATCHES("^(?i:n[or]\\.?|#|row([ _.]?(names?|num(ber)?))?)$", name))
         return false;
     Profile profile = cells_profile(cells, column);
@@ -180,6 +180,11 @@ static Content content_of(const Cells *cells, size_t j, GError **error) {
                                                            : CATEGORIES;
 }
 
+bool column_may_group_rows(const Cells *cells, size_t column) {
+    Content content = content_of(cells, column, NULL);
+    return content != DATES && content != FAULTY;
+}
+
 bool columns_decide(const Cells *cells, Dataset *dataset, GError **error) {
     enum { MOST_NOTES = 5 };
     static const char *const notes[] = {
@@ -193,7 +198,7 @@ bool columns_decide(const Cells *cells, Dataset *dataset, GError **error) {
     size_t counts[FAULTY] = {0};
     for (size_t j = 0; j < cells->width; j++) {
         Column *column = &dataset->schema.columns[j];
-        if (column->role == COLUMN_LABEL || column->role == COLUMN_LEFT_OUT)
+        if (column->role == COLUMN_LABEL || column->role == COLUMN_LEFT_OUT || j == cells->group)
             continue;
         Content content = content_of(cells, j, error);
         if (content == FAULTY)

@@ -6,7 +6,10 @@
 /* True if the column numbers or names the rows. */
 bool column_identifies_rows(const Cells *cells, size_t column);
 
-/* Sets the roles of the columns that are neither the label nor ignored, and notes them. */
+/* False for dates, and for a column that is to be refused. */
+bool column_may_group_rows(const Cells *cells, size_t column);
+
+/* Sets the roles of the columns that are not the label, the group or ignored, and notes them. */
 bool columns_decide(const Cells *cells, Dataset *dataset, GError **error);
 
 /* True if most numbers in the last row are the sums of those above them, as in a spreadsheet. */

@@ -142,8 +142,7 @@ bool encode_rows(Encoding *encoding, Cells *cells, Dataset *dataset, GError **er
     for (size_t row = 0; row < cells->rows; row++) {
         double label = has_label ? cell_value(cells, row, cells->label) : NAN;
         if (!(kept[row] = is_kept(encoding, cells, row))) {
-            if (encoding->kept == KEEP_NOT_EMPTY)
-                g_array_append_val(dataset->empty_rows, row);
+            g_array_append_val(dataset->left_out_rows, row);
             continue;
         }
         if (dataset->classes)

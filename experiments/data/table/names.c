@@ -24,3 +24,19 @@ bool name_says_quantity(const char *name) {
                              "count|quantity|total|weight|height|length|duration|temperature"),
                    name);
 }
+
+bool name_says_class(const char *name) {
+    return MATCHES(ENDS_WITH("class|classe|label|species|diagnosis|category|type|kind|cluster|"
+                             "digit|letter|identity"),
+                   name);
+}
+
+bool name_says_identifier(const char *name) {
+    return MATCHES("^(?i:u?u?id|.*[ _.-]id|id[ _.-].*)$|\\p{Ll}(Id|ID)$", name);
+}
+
+bool name_says_subject(const char *name) {
+    return MATCHES("^(?i:(patient|subject|participant|person|speaker|user|customer|animal|donor|"
+                   "session|batch|group)[ _.-]?(id|n[or]\\.?|num(ber)?|#)?)$",
+                   name);
+}

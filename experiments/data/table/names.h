@@ -17,3 +17,12 @@ bool is_unnamed_index(const Schema *schema, size_t column);
 
 /* Such as price, age or SalePrice. */
 bool name_says_quantity(const char *name);
+
+/* Such as class, label or product_category. */
+bool name_says_class(const char *name);
+
+/* Such as id, user_id or userId. */
+bool name_says_identifier(const char *name);
+
+/* Such as patient or subject_no: something that is often measured several times. */
+bool name_says_subject(const char *name);

@@ -2,6 +2,8 @@
 
 #include "data/table/column_types.h"
 #include "data/table/encode.h"
+#include "data/table/group_guess.h"
+#include "data/table/groups.h"
 #include "data/table/label.h"
 #include "data/table/levels.h"
 #include "data/table/roles.h"
@@ -114,10 +116,13 @@ static bool take_rows(const Table *table, Cells *cells, LabelType type, GError *
                          .file_width = schema->width,
                          .label_type = type,
                          .kept = needs_label ? KEEP_LABELLED : KEEP_NOT_EMPTY};
+    g_autofree double *groups = groups_values(cells, table->input);
     if (!encode_rows(&encoding, cells, dataset, error) ||
         (dataset->row_starts && (encoding.missing || is_kernel) &&
          !make_dense(dataset, cells->name, error)))
         return false;
+    if (groups)
+        groups_number(dataset, groups);
     table_note(table);
     size_t left_out = cells->rows - dataset->rows - table->blanks.kept;
     if (left_out)
@@ -136,7 +141,8 @@ Dataset *read_data_file(DataFile data, DataFile labels, const ReadOptions *optio
                                  : NULL;
     LabelType type = LABEL_CLASS;
     if (!cells || !check_last_row(table, cells, error) ||
-        (cells->label != NO_COLUMN && !label_decide(cells, table->input, &type, error)))
+        (cells->label != NO_COLUMN && !label_decide(cells, table->input, &type, error)) ||
+        !group_guess(cells, table->input, type, error))
         return NULL;
     Dataset *dataset = table->input->dataset;
     Schema *schema = &dataset->schema;
@@ -150,13 +156,15 @@ Dataset *read_data_file(DataFile data, DataFile labels, const ReadOptions *optio
             return NULL;
         table->input->dataset = g_steal_pointer(&again->input->dataset);
         again->input->dataset = dataset;
+        again->input->group = table->input->group;
+        again->input->label_groups = table->input->label_groups;
         roles_settle_storage(again->input);
         g_clear_pointer(&cells, cells_free);
         table_free(table);
         if (!(cells = table_read(table = again, most_values, 0, error)))
             return NULL;
     }
-    if (!resolve_words(table, cells, type, error))
+    if (!groups_resolve(cells, table->input, error) || !resolve_words(table, cells, type, error))
         return NULL;
     if (!(dataset->dim = schema_features(schema))) {
         fail_input(error,

@@ -2,6 +2,11 @@
 
 #include "base/text.h"
 
+/* A label from a second file has no column to name, so this word stands for any label. */
+static bool means_label(const Schema *schema, const char *text) {
+    return g_str_equal(text, "label") && !schema_find(schema, text, &(size_t){0}, NULL);
+}
+
 bool roles_from_options(Input *input, GError **error) {
     const ReadOptions *options = input->options;
     Schema own = input->dataset->schema;
@@ -16,7 +21,9 @@ bool roles_from_options(Input *input, GError **error) {
         g_auto(GStrv) names = split_list(lists[i] ?: "");
         for (char **name = names; *name; name++) {
             size_t j = 0;
-            if (!**name)
+            bool is_label = lists[i] == options->categorical && means_label(&own, *name);
+            input->label_is_categorical |= is_label;
+            if (!**name || is_label)
                 continue;
             if (!schema_find(&own, *name, &j, error))
                 return false;
@@ -76,10 +83,29 @@ static bool mark_label(Input *input, GError **error) {
     return true;
 }
 
+/* The column is read as text, and is left out once the groups are known. */
+static bool mark_group(Input *input, GError **error) {
+    Schema *schema = &input->dataset->schema;
+    const char *wanted = input->options->group;
+    size_t group = schema_label(schema);
+    if (!wanted || g_str_equal(wanted, "none"))
+        return true;
+    if (!means_label(schema, wanted) && !schema_find(schema, wanted, &group, error))
+        return false;
+    if ((input->label_groups = group == schema_label(schema)))
+        return true;
+    if (schema->columns[group].included)
+        return fail_input(error, "%s cannot be both the group and a feature",
+                          column_title(schema, group).text);
+    schema->columns[input->group = group].role = COLUMN_CATEGORY;
+    return true;
+}
+
 bool roles_assign(Input *input, GError **error) {
     size_t width = input->dataset->schema.width;
     if (width && (!roles_from_options(input, error) ||
-                  (!input->dataset->labels_apart && !mark_label(input, error)))) {
+                  (!input->dataset->labels_apart && !mark_label(input, error)) ||
+                  !mark_group(input, error))) {
         g_prefix_error(error, "%s: ", input->lines->name);
         return false;
     }
