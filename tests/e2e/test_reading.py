@@ -323,6 +323,11 @@ def test_a_guessed_group_has_overrides_and_no_limit(lab):
     assert shape(fit(lab, text, "--group", "user_id"))[1] == 1
 
 
+def test_a_measurement_is_no_group_because_its_rows_were_copied(lab):
+    text = table("u,v,c", lambda i: f"{i // 8},{int(DRAWS[99 + i // 8] * 99)},{coin(i // 8)}", 480)
+    assert shape(fit(lab, text)) == (480, 2, 2)
+
+
 def test_the_shipped_sets_have_no_groups(lab):
     for path in (ROOT / "configs/datasets").glob("*.csv*"):
         assert "groups" not in lab.call("info", path).stdout

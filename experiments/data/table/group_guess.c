@@ -30,7 +30,7 @@ static Evidence weigh(const LabelSample *sample, Candidate *candidate) {
         (agreement == AGREEMENT_NONE && !candidate->is_identifier))
         return NO_GROUP;
     bool is_named = candidate->is_identifier || name_says_subject(column->name);
-    if (!is_named && (agreement == AGREEMENT_TREND || name_says_quantity(column->name) ||
+    if (!is_named && (agreement == AGREEMENT_MEASURED || name_says_quantity(column->name) ||
                       is_unnamed_index(schema, j)))
         return NO_GROUP;
     Profile profile = cells_profile(cells, j);
@@ -40,7 +40,7 @@ static Evidence weigh(const LabelSample *sample, Candidate *candidate) {
         !column_may_group_rows(cells, j))
         return NO_GROUP;
     return is_named || profile.texts ||
-                   profile.greatest - profile.least < 2 * (double)profile.distinct
+                   profile.greatest - profile.least < 1.25 * (double)profile.distinct
                ? LIKELY_GROUP
                : SCATTERED_NUMBERS;
 }
@@ -74,9 +74,6 @@ static GArray *find_candidates(const Cells *cells, LabelType type) {
         if (evidence == best)
             g_array_append_val(found, candidate);
     }
-    /* Where most columns repeat so, they are the measurements of rows that have been copied. */
-    if (best == SCATTERED_NUMBERS && found->len > 1 && 2 * (size_t)found->len >= cells->width)
-        g_array_set_size(found, 0);
     return found;
 }
 

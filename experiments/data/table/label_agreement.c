@@ -1,5 +1,7 @@
 #include "data/table/label_agreement.h"
 
+#include <string.h>
+
 /* Labels within groups may differ by this share of what they do between groups. With two classes,
  * that allows for another label in one row of twelve. */
 #define MOST_WITHIN 0.3
@@ -40,7 +42,7 @@ LabelSample label_sample(const Cells *cells, LabelType type) {
 /* The rows that share a value. Each is paired with the one before it. */
 typedef struct {
     double number; /* NaN for a text */
-    size_t last_row, pairs;
+    size_t last_row, pairs, copies;
     double differences;
 } Value;
 
@@ -74,7 +76,12 @@ static bool collect_values(const LabelSample *sample, size_t column, GArray *val
         }
         Value *value = &g_array_index(values, Value, place - 1);
         double apart = difference(sample, value->last_row, row);
-        *value = (Value){value->number, row, value->pairs + 1, value->differences + apart};
+        value->copies +=
+            !memcmp(cell_at(sample->cells, value->last_row, 0), cell_at(sample->cells, row, 0),
+                    sample->cells->width * sizeof(double));
+        value->differences += apart;
+        value->last_row = row;
+        value->pairs++;
         repeats++;
         found += apart;
         expected += sample->chance;
@@ -114,7 +121,7 @@ Agreement label_agreement(const LabelSample *sample, size_t column) {
         return AGREEMENT_NONE;
     /* Each value that repeats counts once, so that a common one such as 0 does not decide. */
     g_autoptr(GArray) values = g_array_new(false, false, sizeof(Value));
-    double sum = 0, variance = 0;
+    double sum = 0, variance = 0, copies = 0;
     bool has_text = false;
     for (guint i = 0; i < all->len; i++) {
         const Value *value = &g_array_index(all, Value, i);
@@ -122,6 +129,7 @@ Agreement label_agreement(const LabelSample *sample, size_t column) {
             continue;
         g_array_append_vals(values, value, 1);
         sum += value->differences / (double)value->pairs;
+        copies += (double)value->copies / (double)value->pairs;
         variance += 1 / (double)value->pairs;
         has_text |= isnan(value->number) != 0;
     }
@@ -137,11 +145,13 @@ Agreement label_agreement(const LabelSample *sample, size_t column) {
         return AGREEMENT_CLASSES;
     if (has_text)
         return AGREEMENT_GROUPS;
+    if (2 * copies > count)
+        return AGREEMENT_MEASURED;
     /* Along a measurement, the label changes little more than once for each class. */
     g_array_sort(values, by_number);
     double next = difference_between(sample, values, 1);
     return 2 * next > between && (sample->has_targets || next * (count - 1) > classes + 2.5) &&
                    is_well_below(sample, within, next, pairs)
                ? AGREEMENT_GROUPS
-               : AGREEMENT_TREND;
+               : AGREEMENT_MEASURED;
 }

@@ -22,7 +22,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LabelSample, label_sample_clear)
 typedef enum {
     AGREEMENT_NONE,    /* or no more than chance gives, or the column has fractions or few values */
     AGREEMENT_CLASSES, /* the column has about one value for each class */
-    AGREEMENT_TREND,   /* neighbouring numbers agree too, as those of a measurement do */
+    AGREEMENT_MEASURED, /* neighbouring numbers agree too, or the rows are copies */
     AGREEMENT_GROUPS
 } Agreement;
 
