@@ -3,10 +3,12 @@ import bz2
 import io
 import lzma
 import re
+import tarfile
 import zipfile
 
 import numpy as np
 import pytest
+from conftest import ROOT
 
 ROWS = 60
 
@@ -158,6 +160,7 @@ shutil.copy(task / "start.csv", task / "factor.csv")
 
 @pytest.mark.parametrize("key, value, content, expected", [
     ("ignore", "k", PLAIN, (ROWS, 1, 2)),
+    ("group", "k", PLAIN, (ROWS, 1, 2)),
     ("include", "id", PLAIN.replace("k", "id"), (ROWS, 2, 2)),
     ("numeric", "id", PLAIN.replace("k", "id"), (ROWS, 2, 2)),
     ("categorical", "k", PLAIN, (ROWS, 4, 2)),
@@ -203,3 +206,169 @@ def test_each_note_is_printed_once(lab):
                     ["compare", "--methods", "euclidean,pca", "--repeats", 2]):
         notes = lab.call(command[0], "./a", *command[1:]).stderr
         assert notes.count("(id) is left out") == notes.count("1 value is missing") == 1
+
+
+def refusal(lab, text, *options):
+    lab.write("a", text)
+    return lab.call("fit", "a", "-o", "m", *options, status=2).stderr
+
+
+@pytest.mark.parametrize("first, names, count, message", [
+    ("class", "abc", ROWS - 1, "has 59 labels"),
+    ("y", "012", ROWS - 1, "has 59 labels"),
+    ("kind", "abc", ROWS - 1, "--labels-header no"),
+    ("0", "012", ROWS, "--labels-header yes"),
+])
+def test_a_count_alone_does_not_find_the_header_of_labels(lab, first, names, count, message):
+    text = table("x,z", lambda i: f"{apart(i, 3)},1")
+    lab.write("y", table(first, lambda i: names[i % 3], count))
+    assert message in refusal(lab, text, "--labels", "y")
+    fit(lab, text, "--labels", "y", "--labels-header", "yes" if count == ROWS else "no")
+    assert set(predict(lab, text).stdout.split()) <= set(names)
+
+
+def test_a_header_of_labels_that_could_be_a_label_is_noted(lab):
+    text = table("x,z", lambda i: f"{apart(i)},1")
+    lab.write("y", table("rare", lambda i: "ab"[i % 2]))
+    assert "took 'rare' for the header" in fit(lab, text, "--labels", "y")
+    assert predict(lab, text).stdout.split() == ["a", "b"] * 30
+
+
+@pytest.mark.parametrize("rows", [2, ROWS])
+def test_what_pandas_adds_to_an_array_is_not_predicted_from(lab, rows):
+    fit(lab, table("", lambda i: f"{apart(i)},{apart(i)},{'ab'[i % 2]}"))
+    lab.write("t", table("0,1", lambda i: f"{apart(i)},{apart(i)}", rows))
+    assert "--header yes" in lab.call("predict", "m", "t", status=2).stderr
+    result = predict(lab, table(",u,v", lambda i: f"{i},{apart(i)},{apart(i)}", rows))
+    assert result.stdout.split() == ["a", "b"] * (rows // 2) and "unnamed index" in result.stderr
+
+
+@pytest.mark.parametrize("rows", [ROWS, 300])
+def test_a_second_header_among_words_is_refused(lab, rows):
+    text = 2 * table("hue,form,kind", lambda i: f"{'rgb'[i % 3]},{'ox'[i % 2]},{'ab'[i < 9]}", rows)
+    assert f"repeats the header; give --skip {rows + 2}" in refusal(lab, text)
+    assert shape(fit(lab, text, "--skip", rows + 2)) == (2 * rows, 5, 2)
+
+
+@pytest.mark.parametrize("name, values, features", [
+    ("price", ["20010101", "20020201", "20030301"], 2),
+    ("gene", ["MARCH1", "SEPT2", "DEC1"], 4),
+    ("month", ["Mar-21", "Sep-22", "1DEC21"], 1),
+    ("fee", ["$5", "$10", "$20"], None),
+    ("pain", [".", "1", "2"], None),
+])
+def test_dates_and_codes_are_told_from_what_resembles_them(lab, name, values, features):
+    text = table(f"{name},x,kind", lambda i: f"{values[i % 3]},{apart(i)},{'ab'[i % 2]}")
+    if features:
+        assert shape(fit(lab, text)) == (ROWS, features, 2)
+    else:
+        assert f"'{values[0]}' is not a plain" in refusal(lab, text)
+
+
+def test_a_tar_archive_is_called_one(lab):
+    with tarfile.open(lab.folder / "a.tgz", "w:gz") as archive:
+        archive.add(lab.write("a", PLAIN), "a")
+    assert "tar archive" in lab.call("info", "a.tgz", status=2).stderr
+
+
+DRAWS = np.random.default_rng(0).random(4000)
+
+
+def coin(k):
+    return "ab"[int(DRAWS[k] < 0.5)]
+
+
+def visits(header, row, rows=400):
+    """A table that starts with a measurement. `row` is given the patient and the row."""
+    return table(f"x,{header}", lambda i: f"{DRAWS[-1 - i]:.4f},{row(i // 10, i)}", rows)
+
+
+@pytest.mark.parametrize("header, row, groups, features", [
+    ("who,c", lambda p, i: f"P{p},{coin(p)}", 40, 1),
+    ("who,c", lambda p, i: f"{p},{coin(p)}", 40, 1),
+    ("who,c", lambda p, i: f"{p},{coin(p if i % 17 else i)}", 40, 1),
+    ("who,c", lambda p, i: f"{int(DRAWS[99 + p] * 1e7)},{coin(p)}", 40, 1),
+    ("patient,c", lambda p, i: f"{p},{'ab'[p < 20]}", 40, 1),
+    ("patient_id,c", lambda p, i: f"{p},{coin(i)}", 40, 1),
+    ("who,ward,c", lambda p, i: f"P{p},W{p // 2},{coin(p // 2)}", 20, 1),
+    ("who,pay,c", lambda p, i: f"P{p},{int(DRAWS[99 + p] * 1e5)},{coin(p)}", 40, 2),
+    ("dose,c", lambda p, i: f"{p},{'ab'[p < 20]}", 0, 2),
+    ("dose,c", lambda p, i: f"{p},{'abc'[p // 7 % 3]}", 0, 2),
+    ("town,c", lambda p, i: f"T{p},{coin(i)}", 0, 41),
+    ("town,c", lambda p, i: f"T{p},{'ab'[i == 7]}", 0, 41),
+    ("class_id,c", lambda p, i: f"{p},k{p}", 0, 1),
+])
+def test_a_column_that_looks_like_a_group_is_one(lab, header, row, groups, features):
+    text = visits(header, row)
+    notes = fit(lab, text)
+    assert shape(notes)[1] == features and ("--group none" in notes) == bool(groups)
+    assert not groups or f"groups    {groups}\n" in lab.call("info", "a").stdout
+    assert len(predict(lab, text).stdout.split()) == 400
+
+
+def test_groups_are_found_by_a_numeric_target_too(lab):
+    for target, features in (lambda p: DRAWS[p], 1), (lambda p: (p / 40) ** 2, 2):
+        text = visits("who,y", lambda p, i: f"{p},{target(p) + DRAWS[99 + i] / 50:.4f}")
+        assert f"400 rows of {features} feature" in fit(lab, text, "--method", "sgd")
+
+
+def test_a_guessed_group_has_overrides_and_no_limit(lab):
+    text = visits("who,c", lambda p, i: f"P{p},{coin(p)}")
+    for option in ["--group", "none"], ["--include", "who"]:
+        assert shape(fit(lab, text, *option))[1] == 41
+    lab.write("a", visits("who,c", lambda p, i: f"P{i // 2},{coin(i // 2)}", 2400))
+    assert "groups    1200\n" in lab.call("info", "a").stdout
+    text = visits("user_id,item_id,c", lambda p, i: f"{p},{i % 13},{coin(i)}")
+    assert "--group 3, --group 2 or --group none" in refusal(lab, text)
+    assert shape(fit(lab, text, "--group", "user_id"))[1] == 1
+
+
+def test_a_measurement_is_no_group_because_its_rows_were_copied(lab):
+    text = table("u,v,c", lambda i: f"{i // 8},{int(DRAWS[99 + i // 8] * 99)},{coin(i // 8)}", 480)
+    assert shape(fit(lab, text)) == (480, 2, 2)
+
+
+def test_the_shipped_sets_have_no_groups(lab):
+    for path in (ROOT / "configs/datasets").glob("*.csv*"):
+        assert "groups" not in lab.call("info", path).stdout
+
+
+@pytest.mark.parametrize("target", [lambda i: f"{DRAWS[i]:.5f}", lambda i: int(DRAWS[i] * 1e6)])
+def test_a_continuous_target_is_no_class_wherever_it_comes_from(lab, target):
+    text = table("x,y", lambda i: f"{apart(i)},{target(i)}")
+    lab.write("y", table("", target))
+    np.save(lab.folder / "y.npy", [float(target(i)) for i in range(ROWS)])
+    rows = table("x,z", lambda i: f"{apart(i)},1")
+    for content, options, column in [
+            (text, [], "y"), (text, ["--label", "y"], "y"), (rows, ["--labels", "y"], "label"),
+            (rows, ["--labels", "y.npy"], "label"),
+            (table("", lambda i: f"{target(i)} 1:{apart(i)}"), [], "label")]:
+        assert "fit --method sgd" in refusal(lab, content, *options)
+        assert shape(fit(lab, content, *options, "--categorical", column))[2] == ROWS
+
+
+def test_thousands_of_small_classes_are_classes(lab):
+    lab.write("y", table("", lambda i: i * 2 // 3, 3000))
+    text = table("x,z", lambda i: f"{apart(i)},1", 3000)
+    assert shape(fit(lab, text, "--labels", "y"))[2] == 2000
+
+
+@pytest.mark.parametrize("name, values, features", [("p3", "01", 3), ("class", "01", 2),
+                                                    ("p3", "ab", 2)])
+def test_with_pairs_the_last_column_is_a_label_only_if_it_says_so(lab, name, values, features):
+    lab.write("p", table("", lambda i: f"{i + 1},{i + 2 + i % 2},{i % 2}", 50))
+    text = table(f"p1,p2,{name}", lambda i: f"{apart(i)},{i % 7},{values[i % 2]}")
+    notes = fit(lab, text, "--pairs", "p", "--method", "flat")
+    assert f"of {features} features" in notes and "--label" in notes
+
+
+@pytest.mark.parametrize("name, count, advice", [
+    ("rating", 11, "logistic"), ("SalePrice", 5, "logistic"), ("class", 40, None),
+    ("y", 11, "squared"), ("y", 40, "logistic"), ("score", 2, None),
+])
+def test_a_name_tells_classes_from_a_quantity_or_else_a_note_does(lab, name, count, advice):
+    text = table(f"x,{name}", lambda i: f"{apart(i, count)},{i % count}", 200)
+    notes = fit(lab, text, "--method", "sgd")
+    assert re.findall(r"--loss (\w+)", notes) == [advice] * bool(advice)
+    assert ("least-squares" in notes) == (advice == "logistic")
+    assert shape(fit(lab, text, "--method", "sgd", "--loss", "logistic"))[2] == count
