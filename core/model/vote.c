@@ -212,9 +212,9 @@ uint32_t votes_winner(const Votes *votes) {
 }
 
 /* The bandwidths are tried without ridge regression, and the ridges at one bandwidth. */
-static const VoteWeights RULES[] = {{0.25}, {0.125},     {0.5},        {1 / 16.0},
-                                    {1},    {1 / 32.0},  {2},          {1 / 64.0},
-                                    {8},    {0.25, 0.1}, {0.25, 0.01}, {0.25, 1}};
+static const VoteWeights RULES[] = {{0.25, 0}, {0.125, 0},    {0.5, 0},     {1 / 16.0, 0},
+                                    {1, 0},    {1 / 32.0, 0}, {2, 0},       {1 / 64.0, 0},
+                                    {8, 0},    {0.25, 0.1},   {0.25, 0.01}, {0.25, 1}};
 enum { CANDIDATES = G_N_ELEMENTS(RULES), BANDWIDTHS = 9 };
 
 typedef struct {

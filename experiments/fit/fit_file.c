@@ -92,10 +92,13 @@ static Model *fit_in_memory(const FitOptions *options, ReadOptions reading, GErr
         rows.relations = &g_array_index(pairs.relations, int8_t, 0);
         rows.pair_count = pairs.pairs->len;
     }
-    return fit_rows(options, dataset, &rows, error);
+    Model *model = fit_rows(options, dataset, &rows, error);
+    for (size_t i = 0; model && i < model->neighbour_count; i++)
+        model->neighbour_rows[i] = (uint32_t)dataset_file_row(dataset, model->neighbour_rows[i]);
+    return model;
 }
 
-/* Its memory does not grow with the rows. */
+/* Its memory does not grow with the rows, unless they have groups, which a stream would part. */
 static Model *fit_streaming(const FitOptions *options, ReadOptions reading, GError **error) {
     reading.label_type = !options->loss                          ? LABEL_EITHER
                          : g_str_equal(options->loss, "squared") ? LABEL_NUMBER
@@ -113,6 +116,16 @@ static Model *fit_streaming(const FitOptions *options, ReadOptions reading, GErr
         dataset_note(shuffled.described,
                      "the label's numbers are taken for classes, which have no order; "
                      "for regression, give --loss squared");
+    if (shuffled.described->has_groups) {
+        reading.label_type = shuffled.label_type;
+        g_autoptr(Dataset) dataset = data_source_read(options->source, &reading, error);
+        if (!dataset)
+            return NULL;
+        g_ptr_array_unref(dataset->notes);
+        dataset->notes = g_ptr_array_ref(shuffled.described->notes);
+        Rows rows = dataset_rows(dataset);
+        return fit_rows(options, dataset, &rows, error);
+    }
     RowStream stream = buckets_stream(shuffled.buckets, shuffled.sparse);
     Rows rows = {shuffled.rows, shuffled.described->dim, .stream = &stream,
                  .class_count = shuffled.described->class_names->len};

@@ -11,6 +11,8 @@ const Param split_params[] = {
      .when = "source=synthetic"},
     {"test", PARAM_INTEGER, "500", .help = "test rows", .min = 1, .max = 1e9,
      .when = "source=synthetic"},
+    {"copies", PARAM_WORD, "together", .help = "whether a split keeps the copies of a row together",
+     .words = "together|apart", .when = "source!=synthetic"},
     {"shuffle_labels", PARAM_WORD, "no",
      .help = "of the training rows, so that there is nothing to learn", .words = "no|yes"},
     {0},

@@ -1,6 +1,7 @@
 #include "plan/load.h"
 
 #include "base/text.h"
+#include "preprocess/copies.h"
 
 GHashTable *dataset_cache_new(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)dataset_free);
@@ -12,6 +13,23 @@ static void note_once(Plan *plan, const char *origin, const char *text) {
         g_ptr_array_add(plan->notes, g_steal_pointer(&note));
 }
 
+static bool join_copies(Dataset *dataset, GError **error) {
+    Rows rows = dataset_rows(dataset);
+    uint32_t *groups = NULL;
+    size_t copies = 0;
+    if (!group_copies(&rows, &groups, &copies, error))
+        return false;
+    if (groups) {
+        g_free(dataset->groups);
+        dataset->groups = groups;
+    }
+    /* A set's own split stays as it is. */
+    char *note = dataset->train_rows ? NULL : copies_note(copies, rows.count);
+    if (note)
+        g_ptr_array_add(dataset->notes, note);
+    return true;
+}
+
 static const Dataset *read_once(const Problem *problem, Plan *plan, GHashTable *cache,
                                 GError **error) {
     ReadOptions options = {.label_type = plan->kind->label_type
@@ -20,7 +38,8 @@ static const Dataset *read_once(const Problem *problem, Plan *plan, GHashTable *
     if (!header_choice(settings_text(problem->settings, "header"), &options.header, error))
         return NULL;
     g_autoptr(GString) key = g_string_new(problem->source->digest);
-    g_string_append_printf(key, " %d %d", options.label_type, options.header);
+    bool joins_copies = settings_is(problem->settings, "copies", "together");
+    g_string_append_printf(key, " %d %d %d", options.label_type, options.header, joins_copies);
     for (const ReadKey *option = read_keys; option->name; option++) {
         const char *text = READ_OPTION(&options, option) =
             settings_text(problem->settings, option->name);
@@ -30,6 +49,8 @@ static const Dataset *read_once(const Problem *problem, Plan *plan, GHashTable *
     if (dataset || !(dataset = data_source_read(problem->source, &options, error)))
         return dataset;
     g_hash_table_insert(cache, g_strdup(key->str), dataset);
+    if (joins_copies && !join_copies(dataset, error))
+        return NULL;
     for (guint i = 0; i < dataset->notes->len; i++)
         note_once(plan, g_hash_table_size(plan->sources) > 1 ? problem->source->name : NULL,
                   dataset->notes->pdata[i]);
