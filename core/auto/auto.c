@@ -40,7 +40,7 @@ psdlab_status psdlab_auto(const psdlab_samples *rows, const uint32_t *classes,
     psd_ensemble ensemble = {.accuracy = NAN};
     psdlab_status status = psd_check_rows(rows);
     if (status || (status = psd_check_shape(rows->dim, psd_max(options->rank, 1))) ||
-        (status = psd_make_table(&table, &arena, rows, classes, &random)) ||
+        (status = psd_make_table(&table, &arena, rows, classes, options->groups, &random)) ||
         (table.dim && (status = learn(&learned, &ensemble, &arena, &table, options->rank, random))))
         return status;
 

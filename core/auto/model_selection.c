@@ -17,11 +17,12 @@ static const psd_candidate candidates[PSD_CANDIDATES] = {
     [LDA] = {"linear discriminants", PSD_UNIFORM, 0.7, 0, 0, true},
 };
 
-enum { FOLDS = 3, MOST_ROWS = 1800, FEWEST_ROWS = 15, ENOUGH_HELD_OUT = 500 };
+enum { FOLDS = 3, MOST_ROWS = 1800, FEWEST_ROWS = 15, FEWEST_TRAINING = 5, ENOUGH_HELD_OUT = 500 };
 
 typedef struct {
     psd_subset sample; /* its list of rows is followed by a second copy */
     size_t rank, tried, folds;
+    size_t ends[FOLDS + 1]; /* fold f holds out the rows from ends[f] up to ends[f + 1] */
     psdlab_random random;
     psd_scores scores[PSD_CANDIDATES][FOLDS];
 } cross_validation;
@@ -37,22 +38,47 @@ static size_t draw_sample(uint32_t *rows, const psd_table *table) {
     return count;
 }
 
+/* Brings each group's rows together. The groups are numbered at random, so their order is too. */
+static void sort_by_group(uint32_t *rows, size_t count, const uint32_t *groups) {
+    for (size_t i = 1; i < count; i++) {
+        uint32_t row = rows[i];
+        size_t at = i;
+        for (; at > 0 && groups[rows[at - 1]] > groups[row]; at--)
+            rows[at] = rows[at - 1];
+        rows[at] = row;
+    }
+}
+
+/* Each fold ends at the boundary between groups that is nearest to an even cut. With few groups
+ * there may be fewer folds, or none. */
+static void cut_folds(cross_validation *cv) {
+    const uint32_t *groups = cv->sample.table->groups, *rows = cv->sample.rows;
+    size_t count = cv->sample.count;
+    for (size_t start = 0; cv->folds < FOLDS && start < psd_min(count, ENOUGH_HELD_OUT);) {
+        size_t even = psd_max((cv->folds + 1) * count / FOLDS, start + 1), low = even, high = even;
+        while (groups && low > start && low < count && groups[rows[low - 1]] == groups[rows[low]])
+            low--;
+        while (groups && high < count && groups[rows[high - 1]] == groups[rows[high]])
+            high++;
+        size_t end = low > start && even - low < high - even ? low : high;
+        if (count - (end - start) < FEWEST_TRAINING)
+            return;
+        start = cv->ends[++cv->folds] = end;
+    }
+}
+
 /* How many candidates are worth a full fit. With more rows, a fit costs more and varies less. */
 static size_t largest_ensemble(const psd_table *table, size_t rank) {
     enum { ROWS_IN_ALL = 3000, RANK_IN_ALL = 768 };
     return psd_max(psd_min(ROWS_IN_ALL / table->count, RANK_IN_ALL / psd_max(rank, 1)), 1);
 }
 
-static size_t held_out_by(const cross_validation *cv, size_t folds) {
-    return folds * cv->sample.count / FOLDS;
-}
-
 /* Since the list is there twice, each fold is a slice of it that ends with its held-out rows. */
 static psdlab_status validate_fold(void *context, size_t task) {
     cross_validation *cv = context;
-    size_t c = task / cv->folds, fold = task % cv->folds, end = held_out_by(cv, fold + 1);
+    size_t c = task / cv->folds, fold = task % cv->folds, end = cv->ends[fold + 1];
     psd_subset set = {cv->sample.table, cv->sample.rows + end, cv->sample.count};
-    return psd_validate(&cv->scores[c][fold], set, set.count - (end - held_out_by(cv, fold)),
+    return psd_validate(&cv->scores[c][fold], set, set.count - (end - cv->ends[fold]),
                         candidates + c, cv->rank, cv->random);
 }
 
@@ -84,7 +110,7 @@ static void find_odds(double *odds, const cross_validation *cv) {
         double credit = candidates[c].is_lda ? most_credit / (losses[c] + 1) : 0;
         odds[c] = exp(sharpness * (least + credit - losses[c]) / sqrt(least + 1));
     }
-    odds[UNWEIGHTED] *= (double)table->count / (double)(cv->sample.count - held_out_by(cv, 1));
+    odds[UNWEIGHTED] *= (double)table->count / (double)(cv->sample.count - cv->ends[1]);
 }
 
 static void set_weights(psd_ensemble *ensemble, const cross_validation *cv, size_t most) {
@@ -102,7 +128,7 @@ static void set_weights(psd_ensemble *ensemble, const cross_validation *cv, size
     for (size_t fold = 0; fold < cv->folds; fold++)
         correct += cv->scores[order[0]][fold].correct;
     ensemble->count = count;
-    ensemble->accuracy = (double)correct / (double)held_out_by(cv, cv->folds);
+    ensemble->accuracy = (double)correct / (double)cv->ends[cv->folds];
 }
 
 psdlab_status psd_select_candidates(psd_ensemble *ensemble, const psd_table *table, size_t rank,
@@ -112,13 +138,16 @@ psdlab_status psd_select_candidates(psd_ensemble *ensemble, const psd_table *tab
     size_t count = draw_sample(rows, table), most = largest_ensemble(table, rank);
     if (count < FEWEST_ROWS)
         return PSDLAB_OK;
+    if (table->groups)
+        sort_by_group(rows, count, table->groups);
     for (size_t i = 0; i < count; i++)
         rows[count + i] = rows[i];
     cross_validation cv = {.sample = {table, rows, count}, .rank = rank, .random = random};
     bool lda_has_rank = psd_max(rank, 1) < table->class_count;
     cv.tried = most == 1 ? LITTLE_WHITENING : lda_has_rank ? PSD_CANDIDATES : LDA;
-    while (cv.folds < FOLDS && held_out_by(&cv, cv.folds) < ENOUGH_HELD_OUT)
-        cv.folds++;
+    cut_folds(&cv);
+    if (!cv.folds)
+        return PSDLAB_OK;
     psdlab_status status = psd_run_tasks(validate_fold, &cv, cv.tried * cv.folds);
     if (!status)
         set_weights(ensemble, &cv, psd_min(most, cv.tried));

@@ -24,6 +24,11 @@ psd_nca_loss psd_take_nca_loss(psd_arena *arena, size_t rank, size_t count) {
     };
 }
 
+static void hide_own_group(float *products, const psd_nca_loss *loss, size_t self) {
+    for (size_t j = 0; j < loss->points.cols; j++)
+        products[j] = loss->groups[j] == loss->groups[self] ? -1e30F : products[j];
+}
+
 static void pick_neighbours(void *context, size_t thread, size_t first, size_t count) {
     const psd_nca_loss *loss = context;
     size_t padded = loss->weights.rows, part = first / loss->cut.size;
@@ -33,6 +38,8 @@ static void pick_neighbours(void *context, size_t thread, size_t first, size_t c
     float *totals = memset(psd_float_column(loss->totals, part), 0, padded * sizeof(float));
     float scale = 2 / (float)loss->points.cols;
     psd_float_product(w, PSD_SET, 2, points, own, PSD_TN);
+    for (size_t i = 0; loss->groups && i < count; i++)
+        hide_own_group(psd_float_column(w, i), loss, first + i);
     double sum = 0;
     for (size_t i = 0; i < count; i++)
         sum -=

@@ -23,7 +23,27 @@ typedef struct {
     float *noise;
     const uint32_t *indices; /* of the batch's points */
     uint32_t *offsets;       /* of their noise */
+    const uint32_t *groups;  /* of all the points, or NULL */
 } optimiser;
+
+/* A class that lies within one group has no other neighbours to offer, so each of its rows becomes
+ * a group of its own. */
+static const uint32_t *take_groups(psd_arena *arena, psd_subset set) {
+    const psd_table *table = set.table;
+    uint32_t *groups = psd_take(arena, uint32_t, set.count);
+    uint32_t *last = psd_take(arena, uint32_t, table->class_count);
+    bool *is_spread = psd_take(arena, bool, table->class_count);
+    if (arena->exhausted)
+        return NULL;
+    for (size_t i = 0; i < set.count; i++)
+        last[psd_class_of(set, i)] = groups[i] = table->groups[set.rows[i]];
+    for (size_t i = 0; i < set.count; i++)
+        is_spread[psd_class_of(set, i)] |= groups[i] != last[psd_class_of(set, i)];
+    for (size_t i = 0; i < set.count; i++)
+        if (!is_spread[psd_class_of(set, i)])
+            groups[i] = (uint32_t)(table->count + i);
+    return groups;
+}
 
 static void embed_part(void *context, size_t thread, size_t first, size_t count) {
     (void)thread;
@@ -34,6 +54,8 @@ static void embed_part(void *context, size_t thread, size_t first, size_t count)
         memcpy(point, psd_float_column(o->points, o->indices[i]), dim * sizeof *point);
         cblas_saxpy((int)dim, (float)o->options.noise_sd, o->noise + o->offsets[i], 1, point, 1);
         o->loss.classes[i] = psd_class_of(o->batches.set, o->indices[i]);
+        if (o->groups)
+            o->loss.groups[i] = o->groups[o->indices[i]];
         for (size_t j = 0; o->options.diagonal && j < dim; j++)
             psd_float_column(o->loss.points, i)[j] = o->g.at[j] * point[j];
     }
@@ -132,6 +154,10 @@ psdlab_status psd_minimise_nca(psd_matrix g, psd_floats points, psd_subset set,
                    .gradient = psd_take_floats(&arena, g.rows, g.cols),
                    .noise = psd_take(&arena, float, draws),
                    .offsets = psd_take(&arena, uint32_t, count)};
+    if (set.table->groups) {
+        o.groups = take_groups(&arena, set);
+        o.loss.groups = psd_take(&arena, uint32_t, count);
+    }
     psd_average average = psd_take_average(&arena, &space);
     double *tangent = psd_take(&arena, double, space.tangent_size);
     double *noise = psd_take(&arena, double, draws), mean = 0;

@@ -151,34 +151,39 @@ static int compare_keys(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-/* Numbers the classes in order of appearance. Sorting by class and then by row finds the first row
- * of each. */
-static void number_classes(psd_table *table, const uint32_t *classes, const uint32_t *picks,
-                           uint64_t *keys) {
-    for (size_t i = 0; i < table->count; i++)
-        keys[i] = (uint64_t)classes[picks[i]] << 32 | i;
-    qsort(keys, table->count, sizeof *keys, compare_keys);
-    for (size_t i = 0, first = 0; i < table->count; i++) {
+/* Numbers the labels in order of appearance, and returns how many there are. Sorting by label and
+ * then by row finds the first row of each. */
+static size_t number_labels(uint32_t *numbers, const uint32_t *labels, const uint32_t *picks,
+                            size_t count, uint64_t *keys) {
+    for (size_t i = 0; i < count; i++)
+        keys[i] = (uint64_t)labels[picks[i]] << 32 | i;
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (size_t i = 0, first = 0; i < count; i++) {
         first = keys[i] >> 32 == keys[first] >> 32 ? first : i;
-        table->classes[(uint32_t)keys[i]] = (uint32_t)keys[first];
+        numbers[(uint32_t)keys[i]] = (uint32_t)keys[first];
     }
-    for (size_t i = 0; i < table->count; i++)
-        table->classes[i] = table->classes[i] == i ? (uint32_t)table->class_count++
-                                                   : table->classes[table->classes[i]];
+    uint32_t used = 0;
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = numbers[i] == i ? used++ : numbers[numbers[i]];
+    return used;
 }
 
 psdlab_status psd_make_table(psd_table *table, psd_arena *arena, const psdlab_samples *rows,
-                             const uint32_t *classes, psdlab_random *random) {
+                             const uint32_t *classes, const uint32_t *groups,
+                             psdlab_random *random) {
     PSD_ARENA(scratch);
     size_t count = psd_min(rows->count, MOST_ROWS);
     *table = (psd_table){.count = count, .classes = psd_take(arena, uint32_t, count)};
+    table->groups = groups ? psd_take(arena, uint32_t, count) : NULL;
     uint32_t *picks = psd_take(&scratch, uint32_t, rows->count);
     uint64_t *keys = psd_take(&scratch, uint64_t, count);
     psdlab_status status = psd_arena_status(arena);
     if (status || (status = psd_arena_status(&scratch)))
         return status;
     psdlab_random_order(random, (uint32_t)rows->count, picks);
-    number_classes(table, classes, picks, keys);
+    table->class_count = number_labels(table->classes, classes, picks, count, keys);
+    if (groups)
+        number_labels(table->groups, groups, picks, count, keys);
 
     psd_deviations reader = {0};
     if ((status = psd_take_deviations(&reader, &scratch, rows, picks, count)))

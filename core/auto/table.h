@@ -11,6 +11,7 @@ typedef struct {
     uint32_t *columns;
     uint32_t *classes; /* numbered from 0 as they first appear, so their names play no part */
     size_t class_count;
+    uint32_t *groups; /* numbered in the same way; NULL if each row is its own */
     /* Column j is (x − a constant) · scales[j], for the caller's column sources[j]. */
     uint32_t *sources;
     double *scales;
@@ -18,7 +19,8 @@ typedef struct {
 
 /* Its dim is 0 if every column is constant. */
 psdlab_status psd_make_table(psd_table *table, psd_arena *arena, const psdlab_samples *rows,
-                             const uint32_t *classes, psdlab_random *random);
+                             const uint32_t *classes, const uint32_t *groups,
+                             psdlab_random *random);
 
 /* Some of a table's rows. */
 typedef struct {

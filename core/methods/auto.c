@@ -4,7 +4,7 @@ static bool fit(const Task *task, Solution *solution, GError **error) {
     const Rows *rows = task->rows;
     psdlab_samples samples = {rows->count, rows->dim,        rows->values,
                               NULL,        rows->row_starts, rows->columns};
-    psdlab_auto_options options = {solution->rank, task->random};
+    psdlab_auto_options options = {solution->rank, task->random, rows->groups};
     psdlab_auto_metric metric;
     if (!library_ok(psdlab_auto(&samples, rows->classes, &options, &metric), error))
         return false;

@@ -41,6 +41,8 @@ typedef struct {
     const uint32_t *classes;
     size_t class_count;
     const double *targets;
+    /* Rows of one group are never split; NULL if each is its own. */
+    const uint32_t *groups;
     /* Pairs of rows that are PSDLAB_AT_MOST if similar, and else PSDLAB_AT_LEAST. */
     const psdlab_pair *pairs;
     const int8_t *relations;

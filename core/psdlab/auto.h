@@ -12,6 +12,9 @@ PSDLAB_BEGIN_DECLS
 typedef struct {
     size_t rank;          /**< The rank, which is at most dim. 0 leaves it to the learner. */
     psdlab_random random; /**< The stream behind all its random choices. */
+    /** The group of each row, such as its patient, or NULL. Any numbers will do. Cross-validation
+     *  never splits a group, and its rows are not each other's neighbours. */
+    const uint32_t *groups;
 } psdlab_auto_options;
 
 /** The result of psdlab_auto(). */
@@ -31,7 +34,7 @@ typedef struct {
  * @param rows        Dense or sparse rows, which must be finite and need no scaling. Sparse rows
  *                    stay sparse. Their labels are not read.
  * @param classes     The class of each row. Any numbers will do.
- * @param options     The rank and the random stream.
+ * @param options     The rank, the random stream and the groups.
  * @param[out] metric Receives the result. Its factor applies to the rows as they are, z = Gᵀx, and
  *                    is NULL after a failure.
  * @return PSDLAB_OK, or the reason for failure.

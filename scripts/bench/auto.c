@@ -20,7 +20,7 @@ int main(int argc, char **argv) {
     if (argc != 3)
         return 2;
     Problem problem = {
-        .options = {argument(argv, 1), psdlab_random_stream(argument(argv, 2), "bench", 0)}};
+        .options = {argument(argv, 1), psdlab_random_stream(argument(argv, 2), "bench", 0), NULL}};
     size_t numbers = 0;
     problem.rows.values = read_array("points", sizeof(double), &numbers);
     problem.classes = read_array("classes", sizeof(uint32_t), &problem.rows.count);

@@ -70,7 +70,7 @@ static psdlab_status fit(Problem *p) {
 static void learn(void *context) {
     Problem *p = context;
     if (is(p, "auto")) {
-        psdlab_auto_options options = {p->rank, psdlab_random_stream(1, "auto", 0)};
+        psdlab_auto_options options = {p->rank, psdlab_random_stream(1, "auto", 0), NULL};
         psdlab_auto_metric metric;
         require(psdlab_auto(&p->rows, p->classes, &options, &metric));
         free(metric.factor);

@@ -48,8 +48,9 @@ static psdlab_samples sparse_copy(data d, size_t spacing) {
     return (psdlab_samples){d.rows.count, dim * spacing, values, NULL, starts, columns};
 }
 
-static psdlab_auto_metric learn(psdlab_samples rows, const uint32_t *classes, size_t rank) {
-    psdlab_auto_options options = {rank, psdlab_random_stream(1, "auto", 0)};
+static psdlab_auto_metric learn_in_groups(psdlab_samples rows, const uint32_t *classes, size_t rank,
+                                          const uint32_t *groups) {
+    psdlab_auto_options options = {rank, psdlab_random_stream(1, "auto", 0), groups};
     psdlab_auto_metric metric;
     assert_int_equal(psdlab_auto(&rows, classes, &options, &metric), PSDLAB_OK);
     assert_true(rank ? metric.rank == rank : metric.rank >= 1 && metric.rank <= rows.dim);
@@ -59,6 +60,10 @@ static psdlab_auto_metric learn(psdlab_samples rows, const uint32_t *classes, si
     free(metric.factor);
     metric.factor = kept;
     return metric;
+}
+
+static psdlab_auto_metric learn(psdlab_samples rows, const uint32_t *classes, size_t rank) {
+    return learn_in_groups(rows, classes, rank, NULL);
 }
 
 /* Learns on the first half of the rows, and classifies the second. */
@@ -82,14 +87,15 @@ static void assert_same_factor(const double *a, const double *b, size_t size, do
                 tolerance * tolerance * psd_dot(a, a, size));
 }
 
-static double defined_loss(data d) {
+static double defined_loss(data d, const uint32_t *groups) {
     double sum = 0;
     for (size_t i = 0, dim = d.rows.dim; i < d.rows.count; i++) {
         double all = 0, alike = 0;
         for (size_t j = 0; j < d.rows.count; j++) {
             double chance = exp(-psd_kernels->squared_distance(d.x + i * dim, d.x + j * dim, dim));
-            all += i != j ? chance : 0;
-            alike += i != j && d.classes[i] == d.classes[j] ? chance : 0;
+            bool is_other = groups ? groups[i] != groups[j] : i != j;
+            all += is_other ? chance : 0;
+            alike += is_other && d.classes[i] == d.classes[j] ? chance : 0;
         }
         sum -= log(alike / all + PSD_PROBABILITY_FLOOR);
     }
@@ -101,16 +107,17 @@ static void gradient_matches_finite_differences(void **state) {
     data d = draw(COUNT, RANK, 4, 1);
     d.classes[7] = 9;
     const psd_kernel_set *usual = psd_kernels;
-    for (size_t variant = 0; (psd_kernels = psd_kernel_variant(variant)); variant++) {
+    for (size_t run = 0; (psd_kernels = psd_kernel_variant(run / 2)); run++) {
         psd_nca_loss loss = psd_take_nca_loss(&arena, RANK, COUNT);
+        loss.groups = run % 2 ? draw(COUNT, 1, 6, 0).classes : NULL;
         psd_narrow(loss.points.at, d.x, (size_t)COUNT * RANK);
         memcpy(loss.classes, d.classes, COUNT * sizeof *d.classes);
-        assert_true(fabs(psd_evaluate_nca_loss(&loss) - defined_loss(d)) < 1e-4);
+        assert_true(fabs(psd_evaluate_nca_loss(&loss) - defined_loss(d, loss.groups)) < 1e-4);
         for (size_t at = 0; at < (size_t)COUNT * RANK; at += 71) {
             d.x[at] += 1e-5;
-            double above = defined_loss(d);
+            double above = defined_loss(d, loss.groups);
             d.x[at] -= 2e-5;
-            double slope = (above - defined_loss(d)) / 2e-5;
+            double slope = (above - defined_loss(d, loss.groups)) / 2e-5;
             d.x[at] += 1e-5;
             assert_true(fabs(loss.gradient.at[at] - slope) < 1e-6 + 1e-3 * fabs(slope));
         }
@@ -167,11 +174,39 @@ static void finds_planted_structure(void **state) {
     assert_true(held_out_accuracy(draw_text(600, 900), &rank) > 0.9);
 }
 
+/* Each of 80 rows has six copies, and a class that its columns say nothing about. */
+static void copies_in_a_group_do_not_vouch_for_each_other(void **state) {
+    enum { COUNT = 480, DIM = 6, GROUPS = 80 };
+    data d = draw(COUNT, DIM, 2, 0);
+    uint32_t groups[COUNT];
+    for (uint32_t i = 0; i < COUNT; i++) {
+        groups[i] = UINT32_MAX - 77 * (i % GROUPS);
+        memmove(d.x + (size_t)i * DIM, d.x + (size_t)(i % GROUPS) * DIM, sizeof(double[DIM]));
+    }
+    assert_true(learn(d.rows, d.classes, 0).accuracy > 0.8);
+    assert_true(fabs(learn_in_groups(d.rows, d.classes, 0, groups).accuracy - 0.5) < 0.17);
+}
+
+static void takes_any_number_of_groups(void **state) {
+    enum { COUNT = 90, DIM = 4, RANK = 2 };
+    data d = draw(COUNT, DIM, 3, 6);
+    const uint32_t *each_its_own = draw(COUNT, 1, COUNT, 0).classes;
+    assert_memory_equal(learn(d.rows, d.classes, RANK).factor,
+                        learn_in_groups(d.rows, d.classes, RANK, each_its_own).factor,
+                        sizeof(double[DIM][RANK]));
+    for (uint32_t count = 1; count <= 4; count++) {
+        psdlab_auto_metric metric =
+            learn_in_groups(d.rows, d.classes, 1, draw(COUNT, 1, count, 0).classes);
+        assert_int_equal(isnan(metric.accuracy) != 0, count == 1);
+        assert_true(pow(metric.factor[0], 2) > 0.5 * psd_dot(metric.factor, metric.factor, DIM));
+    }
+}
+
 static psd_subset all_rows_of(data d) {
     psd_table *table = psd_take(&arena, psd_table, 1);
     uint32_t *rows = psd_take(&arena, uint32_t, d.rows.count);
     psdlab_random random = psdlab_random_stream(1, "table", 0);
-    assert_int_equal(psd_make_table(table, &arena, &d.rows, d.classes, &random), PSDLAB_OK);
+    assert_int_equal(psd_make_table(table, &arena, &d.rows, d.classes, NULL, &random), PSDLAB_OK);
     psdlab_random_order(&random, d.rows.count, rows);
     return (psd_subset){table, rows, d.rows.count};
 }
@@ -300,6 +335,8 @@ int main(void) {
         cmocka_unit_test(ignores_class_names_units_and_offsets),
         cmocka_unit_test(sparse_equals_dense_among_a_million_columns),
         cmocka_unit_test(finds_planted_structure),
+        cmocka_unit_test(copies_in_a_group_do_not_vouch_for_each_other),
+        cmocka_unit_test(takes_any_number_of_groups),
         cmocka_unit_test(discriminant_is_fishers),
         cmocka_unit_test(an_ensemble_is_the_mean_of_the_metrics),
         cmocka_unit_test(threads_change_no_ensemble_and_lose_no_failure),
