@@ -28,6 +28,9 @@ typedef struct {
     float *variances;
 } psd_whitening;
 
+/* S ← (1 − shrinkage) S + shrinkage · m I, on the lower triangle. `total` sets a floor for m. */
+void psd_shrink(psd_floats within, psd_floats total, double shrinkage);
+
 /* The whitening has at most `width` coordinates. */
 psdlab_status psd_find_whitening(psd_whitening *whitening, psd_arena *arena, psd_subset set,
                                  const float *weights, double shrinkage, size_t width,
@@ -72,7 +75,7 @@ typedef struct {
 } psd_ensemble;
 
 /* Chooses candidates and their weights by cross-validation. */
-psdlab_status psd_select_candidates(psd_ensemble *ensemble, const psd_table *table, size_t rank,
+psdlab_status psd_select_candidates(psd_ensemble *ensemble, psd_subset set, size_t rank,
                                     psdlab_random random);
 
 /* Fits each chosen candidate, and gives the principal axes of Σ weight · G Gᵀ, by falling variance.

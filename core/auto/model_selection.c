@@ -21,6 +21,7 @@ enum { FOLDS = 3, MOST_ROWS = 1800, FEWEST_ROWS = 15, FEWEST_TRAINING = 5, ENOUG
 
 typedef struct {
     psd_subset sample; /* its list of rows is followed by a second copy */
+    size_t all_rows;   /* of which it is a sample */
     size_t rank, tried, folds;
     size_t ends[FOLDS + 1]; /* fold f holds out the rows from ends[f] up to ends[f + 1] */
     psdlab_random random;
@@ -29,12 +30,12 @@ typedef struct {
 
 /* Takes the first rows, which are a random sample. Of very many classes it takes only some, so that
  * each of those still has several rows. */
-static size_t draw_sample(uint32_t *rows, const psd_table *table) {
+static size_t draw_sample(uint32_t *rows, psd_subset set) {
     enum { MOST_CLASSES = 100 };
     size_t count = 0;
-    for (uint32_t row = 0; row < table->count && count < MOST_ROWS; row++)
-        if (table->count <= MOST_ROWS || table->classes[row] < MOST_CLASSES)
-            rows[count++] = row;
+    for (size_t i = 0; i < set.count && count < MOST_ROWS; i++)
+        if (set.count <= MOST_ROWS || psd_class_of(set, i) < MOST_CLASSES)
+            rows[count++] = set.rows[i];
     return count;
 }
 
@@ -68,9 +69,9 @@ static void cut_folds(cross_validation *cv) {
 }
 
 /* How many candidates are worth a full fit. With more rows, a fit costs more and varies less. */
-static size_t largest_ensemble(const psd_table *table, size_t rank) {
+static size_t largest_ensemble(size_t rows, size_t rank) {
     enum { ROWS_IN_ALL = 3000, RANK_IN_ALL = 768 };
-    return psd_max(psd_min(ROWS_IN_ALL / table->count, RANK_IN_ALL / psd_max(rank, 1)), 1);
+    return psd_max(psd_min(ROWS_IN_ALL / rows, RANK_IN_ALL / psd_max(rank, 1)), 1);
 }
 
 /* Since the list is there twice, each fold is a slice of it that ends with its held-out rows. */
@@ -110,7 +111,7 @@ static void find_odds(double *odds, const cross_validation *cv) {
         double credit = candidates[c].is_lda ? most_credit / (losses[c] + 1) : 0;
         odds[c] = exp(sharpness * (least + credit - losses[c]) / sqrt(least + 1));
     }
-    odds[UNWEIGHTED] *= (double)table->count / (double)(cv->sample.count - cv->ends[1]);
+    odds[UNWEIGHTED] *= (double)cv->all_rows / (double)(cv->sample.count - cv->ends[1]);
 }
 
 static void set_weights(psd_ensemble *ensemble, const cross_validation *cv, size_t most) {
@@ -131,18 +132,20 @@ static void set_weights(psd_ensemble *ensemble, const cross_validation *cv, size
     ensemble->accuracy = (double)correct / (double)cv->ends[cv->folds];
 }
 
-psdlab_status psd_select_candidates(psd_ensemble *ensemble, const psd_table *table, size_t rank,
+psdlab_status psd_select_candidates(psd_ensemble *ensemble, psd_subset set, size_t rank,
                                     psdlab_random random) {
     *ensemble = (psd_ensemble){1, {candidates}, {1}, NAN};
+    const psd_table *table = set.table;
     uint32_t rows[2 * MOST_ROWS];
-    size_t count = draw_sample(rows, table), most = largest_ensemble(table, rank);
+    size_t count = draw_sample(rows, set), most = largest_ensemble(set.count, rank);
     if (count < FEWEST_ROWS)
         return PSDLAB_OK;
     if (table->groups)
         sort_by_group(rows, count, table->groups);
     for (size_t i = 0; i < count; i++)
         rows[count + i] = rows[i];
-    cross_validation cv = {.sample = {table, rows, count}, .rank = rank, .random = random};
+    cross_validation cv = {
+        .sample = {table, rows, count}, .all_rows = set.count, .rank = rank, .random = random};
     bool lda_has_rank = psd_max(rank, 1) < table->class_count;
     cv.tried = most == 1 ? LITTLE_WHITENING : lda_has_rank ? PSD_CANDIDATES : LDA;
     cut_folds(&cv);

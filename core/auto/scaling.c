@@ -168,22 +168,33 @@ static size_t number_labels(uint32_t *numbers, const uint32_t *labels, const uin
     return used;
 }
 
+static void bring_forward(uint32_t *picks, size_t count, const bool *is_wanted) {
+    for (size_t i = 0, front = 0; i < count; i++) {
+        uint32_t row = picks[i];
+        if (is_wanted[row]) {
+            picks[i] = picks[front];
+            picks[front++] = row;
+        }
+    }
+}
+
 psdlab_status psd_make_table(psd_table *table, psd_arena *arena, const psdlab_samples *rows,
-                             const uint32_t *classes, const uint32_t *groups,
-                             psdlab_random *random) {
+                             psd_labels labels, psdlab_random *random) {
     PSD_ARENA(scratch);
     size_t count = psd_min(rows->count, MOST_ROWS);
     *table = (psd_table){.count = count, .classes = psd_take(arena, uint32_t, count)};
-    table->groups = groups ? psd_take(arena, uint32_t, count) : NULL;
-    uint32_t *picks = psd_take(&scratch, uint32_t, rows->count);
+    table->groups = labels.groups ? psd_take(arena, uint32_t, count) : NULL;
+    uint32_t *picks = table->picks = psd_take(arena, uint32_t, rows->count);
     uint64_t *keys = psd_take(&scratch, uint64_t, count);
     psdlab_status status = psd_arena_status(arena);
     if (status || (status = psd_arena_status(&scratch)))
         return status;
     psdlab_random_order(random, (uint32_t)rows->count, picks);
-    table->class_count = number_labels(table->classes, classes, picks, count, keys);
-    if (groups)
-        number_labels(table->groups, groups, picks, count, keys);
+    if (labels.is_wanted && count < rows->count)
+        bring_forward(picks, rows->count, labels.is_wanted);
+    table->class_count = number_labels(table->classes, labels.classes, picks, count, keys);
+    if (labels.groups)
+        number_labels(table->groups, labels.groups, picks, count, keys);
 
     psd_deviations reader = {0};
     if ((status = psd_take_deviations(&reader, &scratch, rows, picks, count)))

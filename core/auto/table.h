@@ -6,6 +6,7 @@
 
 typedef struct {
     size_t count, dim;
+    uint32_t *picks; /* the caller's row that each row is */
     float *values;
     size_t *row_starts; /* NULL if dense */
     uint32_t *columns;
@@ -17,10 +18,15 @@ typedef struct {
     double *scales;
 } psd_table;
 
+/* These follow the caller's rows. All but the classes may be NULL. */
+typedef struct {
+    const uint32_t *classes, *groups;
+    const bool *is_wanted; /* the rows to take first, if there are too many to take all */
+} psd_labels;
+
 /* Its dim is 0 if every column is constant. */
 psdlab_status psd_make_table(psd_table *table, psd_arena *arena, const psdlab_samples *rows,
-                             const uint32_t *classes, const uint32_t *groups,
-                             psdlab_random *random);
+                             psd_labels labels, psdlab_random *random);
 
 /* Some of a table's rows. */
 typedef struct {

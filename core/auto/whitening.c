@@ -93,7 +93,7 @@ static psdlab_status find_scatters(psd_floats total, psd_floats within, const sc
     return PSDLAB_OK;
 }
 
-static void shrink(psd_floats within, psd_floats total, double shrinkage) {
+void psd_shrink(psd_floats within, psd_floats total, double shrinkage) {
     double trace = 0, squares = 0, total_trace = 0;
     for (size_t j = 0; j < within.rows; j++) {
         const float *column = psd_float_column(within, j);
@@ -127,7 +127,7 @@ psdlab_status psd_find_whitening(psd_whitening *whitening, psd_arena *arena, psd
     if (status || (status = psd_arena_status(arena)) || (status = psd_arena_status(&scratch)) ||
         (status = find_scatters(total, within, &space, psd_some_rows(set, 0, MOST_SCATTER_ROWS))))
         return status;
-    shrink(within, total, shrinkage);
+    psd_shrink(within, total, shrinkage);
     int n = (int)side;
     if (LAPACKE_ssygvd(LAPACK_COL_MAJOR, 1, 'V', 'L', n, total.at, n, within.at, n, values) != 0)
         return psd_fail(PSDLAB_NUMERICAL, "the rows' scatter could not be factorised");

@@ -6,7 +6,11 @@ static bool fit(const Task *task, Solution *solution, GError **error) {
                               NULL,        rows->row_starts, rows->columns};
     psdlab_auto_options options = {solution->rank, task->random, rows->groups};
     psdlab_auto_metric metric;
-    if (!library_ok(psdlab_auto(&samples, rows->classes, &options, &metric), error))
+    psdlab_status status = rows->pair_count
+                               ? psdlab_auto_pairs(&samples, rows->pairs, rows->relations,
+                                                   rows->pair_count, &options, &metric)
+                               : psdlab_auto(&samples, rows->classes, &options, &metric);
+    if (!library_ok(status, error))
         return false;
     solution->rank = metric.rank;
     solution->factor = metric.factor;

@@ -84,8 +84,6 @@ static const Method *request_method(const Request *request, bool has_pairs, GErr
     } else if (!method_makes_models(method)) {
         fail_input(error, "%s: the method '%s' is for kind %s, not metric", request->origin,
                    method->name, method->kinds);
-    } else if (has_pairs && method->input == INPUT_RAW) {
-        return method_find("flat"); /* Its loss needs classes, but its geometry serves for pairs. */
     } else if (has_pairs && (method->input == INPUT_CLASSES || method->input == INPUT_STREAM)) {
         fail_input(error, "%s learns from labels, not from pairs", method->name);
     } else {

@@ -5,6 +5,7 @@
 #define PSDLAB_AUTO_H
 
 #include "base.h"
+#include "psd.h"
 
 PSDLAB_BEGIN_DECLS
 
@@ -19,10 +20,12 @@ typedef struct {
 
 /** The result of psdlab_auto(). */
 typedef struct {
-    size_t rank;       /**< The rank that was given or chosen. */
-    double *factor;    /**< G, rank × dim. The caller owns it, and releases it with free(). */
-    size_t steps;      /**< The number of SGD steps in the final fits, on all the rows. */
-    double accuracy;   /**< The cross-validated accuracy of 5-NN; NaN if no rows were held out. */
+    size_t rank;    /**< The rank that was given or chosen. */
+    double *factor; /**< G, rank × dim. The caller owns it, and releases it with free(). */
+    size_t steps;   /**< The number of SGD steps in the final fits, on all the rows. */
+    /** The cross-validated accuracy of 5-NN, or recall@1 where classes or pairs were held out. It
+     *  is NaN if nothing was held out. */
+    double accuracy;
     char choices[160]; /**< The candidates that it chose and their weights, in words. */
 } psdlab_auto_metric;
 
@@ -30,6 +33,8 @@ typedef struct {
  * Learns a metric for nearest neighbours. It whitens the rows, and then minimises a neighbourhood
  * components analysis (NCA) loss by averaged SGD. Cross-validation chooses among a few settings of
  * feature weighting and regularisation, and the metrics of the best are averaged.
+ * Where classes are many and small, the plain distance and within-class whitening compete with that
+ * metric on held-out classes.
  *
  * @param rows        Dense or sparse rows, which must be finite and need no scaling. Sparse rows
  *                    stay sparse. Their labels are not read.
@@ -41,6 +46,22 @@ typedef struct {
  */
 psdlab_status psdlab_auto(const psdlab_samples *rows, const uint32_t *classes,
                           const psdlab_auto_options *options, psdlab_auto_metric *metric);
+
+/**
+ * Does what psdlab_auto() does, from pairs of rows. The connected components of the similar pairs
+ * serve as classes, unless the dissimilar pairs contradict them. Either kind may be absent.
+ *
+ * @param rows        As in psdlab_auto().
+ * @param pairs       The pairs of rows.
+ * @param relations   For each pair, PSDLAB_AT_MOST if it is similar, and else PSDLAB_AT_LEAST.
+ * @param pair_count  The number of pairs, at least 1.
+ * @param options     The rank, the random stream and the groups.
+ * @param[out] metric As in psdlab_auto().
+ * @return PSDLAB_OK, or the reason for failure.
+ */
+psdlab_status psdlab_auto_pairs(const psdlab_samples *rows, const psdlab_pair *pairs,
+                                const int8_t *relations, size_t pair_count,
+                                const psdlab_auto_options *options, psdlab_auto_metric *metric);
 
 PSDLAB_END_DECLS
 

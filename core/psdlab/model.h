@@ -43,7 +43,7 @@ typedef struct {
 
 /** How to fit. */
 typedef struct {
-    /** A name from psdlab_method_name(). NULL means "auto", or "flat" if there are pairs. */
+    /** A name from psdlab_method_name(). NULL means "auto". */
     const char *method;
     /** Texts such as "rank=2", and then NULL; psdlab_method_key() has the keys. A list of values
      * with "tune=KEY" chooses among them by cross-validation. It may be NULL. */

@@ -10,7 +10,7 @@ static char **settings;
 static const GOptionEntry options[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The model file to write", "MODEL"},
     {"method", 0, 0, G_OPTION_ARG_FILENAME, &method,
-     "A metric method (default auto, or flat with --pairs), or sgd for a linear model", "M"},
+     "A metric method (default auto), or sgd for a linear model", "M"},
     {"rank", 0, 0, G_OPTION_ARG_FILENAME, &rank,
      "The embedding's dimension (default: the method's choice)", "R"},
     {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, "Seeds every random choice (default 1)", "S"},

@@ -206,7 +206,8 @@ static psd_subset all_rows_of(data d) {
     psd_table *table = psd_take(&arena, psd_table, 1);
     uint32_t *rows = psd_take(&arena, uint32_t, d.rows.count);
     psdlab_random random = psdlab_random_stream(1, "table", 0);
-    assert_int_equal(psd_make_table(table, &arena, &d.rows, d.classes, NULL, &random), PSDLAB_OK);
+    assert_int_equal(psd_make_table(table, &arena, &d.rows, (psd_labels){d.classes}, &random),
+                     PSDLAB_OK);
     psdlab_random_order(&random, d.rows.count, rows);
     return (psd_subset){table, rows, d.rows.count};
 }

@@ -117,7 +117,7 @@ def test_pairs_teach_which_column_matters():
     pairs = random.integers(200, size=(1000, 2))
     alike = (rows[pairs[:, 0], 3] > 0) == (rows[pairs[:, 1], 3] > 0)
     model = MetricLearner(rank=2).fit(rows, pairs=np.column_stack([pairs, alike]))
-    assert np.linalg.norm(model.components_, axis=0).argmax() == 3 and model.method_ == "flat"
+    assert np.linalg.norm(model.components_, axis=0).argmax() == 3 and model.method_ == "auto"
     with pytest.raises(ValueError, match="two rows of X"):
         MetricLearner().fit(rows, pairs=[[0, 200, 1]])
 
