@@ -27,7 +27,7 @@ typedef struct {
 
 /* Small sets are split several times, unless they are so wide that each fold takes long. */
 static psdlab_status draw_folds(contest *c, psd_arena *arena) {
-    enum { FEWEST_PAIRS = 8, ENOUGH_QUERIES = 1500 };
+    enum { FEWEST_PAIRS = 8, ENOUGH_QUERIES = 1500, MANY_CLASSES = 200 };
     const double most_work = 2e9;
     double width = (double)psd_pair_width(c->links->table), work = 0;
     uint32_t seed = psdlab_random_below(&c->random, UINT32_MAX);
@@ -43,7 +43,8 @@ static psdlab_status draw_folds(contest *c, psd_arena *arena) {
         c->fold_count++;
         c->queries += fold->queries.count;
         work += width * width * (double)c->links->table->dim;
-        if (c->queries >= ENOUGH_QUERIES || work >= most_work ||
+        bool is_varied = c->links->table->class_count >= MANY_CLASSES || f + 1 >= PSD_HOLDOUT_FOLDS;
+        if ((c->queries >= ENOUGH_QUERIES && is_varied) || work >= most_work ||
             (!fold->splits_rows && f + 1 == PSD_HOLDOUT_FOLDS))
             break;
     }

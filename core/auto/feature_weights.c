@@ -1,12 +1,13 @@
 /* Feature weights, which suppress the columns that are noise. */
 #include "auto/batches.h"
+#include "auto/interactions.h"
 #include "auto/learner.h"
 #include "auto/nca_sgd.h"
 
 #include <gsl/gsl_sort_float.h>
 #include <math.h>
 
-enum { MOST_SELECTED = 128 };
+enum { MOST_SELECTED = 128, MOST_CROSSED = 3000 };
 
 typedef struct {
     double sum, squares;
@@ -64,6 +65,30 @@ static psdlab_status weight_by_relevance(float *weights, psd_subset set, psdlab_
     return PSDLAB_OK;
 }
 
+/* A column whose own η² may be chance takes that of its best product. The search is left out if
+ * enough columns are relevant alone, or if the classes are too small to have covariances. */
+static psdlab_status credit_interactions(float *weights, psd_subset set) {
+    enum { FEWEST_IN_CLASS = 16 };
+    size_t dim = set.table->dim, classes = set.table->class_count, relevant = 0;
+    double degrees = fmax((double)classes - 1, 1);
+    double bound = sqrt((psd_chance_bound(degrees, (double)dim) - degrees / 2) / (double)set.count);
+    for (size_t j = 0; j < dim; j++)
+        relevant += weights[j] > bound;
+    if (relevant >= psd_min(dim, MOST_SELECTED) || set.table->row_starts ||
+        set.count < FEWEST_IN_CLASS * classes)
+        return PSDLAB_OK;
+    PSD_ARENA(arena);
+    size_t count = psd_min(dim, MOST_CROSSED), *columns = psd_take(&arena, size_t, count);
+    float *shares = psd_take(&arena, float, count);
+    if (arena.exhausted)
+        return psd_arena_status(&arena);
+    gsl_sort_float_largest_index(columns, count, weights, 1, dim);
+    psdlab_status status = psd_find_interactions(shares, columns, count, set);
+    for (size_t k = relevant; k < count; k++)
+        weights[columns[k]] = fmaxf(weights[columns[k]], sqrtf(shares[k]));
+    return status;
+}
+
 /* Learns a diagonal metric on the most relevant columns. Unlike η², it sees columns that matter
  * only together. */
 static psdlab_status select_columns(float *weights, psd_subset set, bool quick,
@@ -75,7 +100,7 @@ static psdlab_status select_columns(float *weights, psd_subset set, bool quick,
     psd_floats points = psd_take_floats(&arena, kept, set.count);
     psd_matrix g = psd_take_matrix(&arena, kept, 1);
     psdlab_status status = psd_arena_status(&arena);
-    if (status)
+    if (status || (status = credit_interactions(weights, set)))
         return status;
     gsl_sort_float_largest_index(best, kept, weights, 1, dim);
     for (size_t k = 0; k < kept; k++)

@@ -1,37 +1,73 @@
 #include "auto/retrieval.h"
 
+#include "eval/neighbour_list.h"
+
 #include <cblas.h>
 #include <math.h>
 #include <string.h>
 
-enum { BLOCK = 256 };
+enum { BLOCK = 256, TAIL = 10 };
 
-/* `distances` may all be off by one constant. A tie counts half. Rows of the query's own group are
- * passed over, unless its class has no other. */
-static double rank_of(const float *distances, psdlab_pair query, const psd_holdout *holdout) {
-    psd_subset gallery = holdout->gallery;
+/* The distance to the query's partner, or to the nearest of its class. Rows of its own group count
+ * only if its class has no other. */
+static float nearest_similar(const float *distances, psdlab_pair query, psd_subset gallery) {
+    if (query.second != query.first)
+        return distances[query.second];
     const uint32_t *groups = gallery.table->groups, *classes = gallery.table->classes;
     uint32_t self = gallery.rows[query.first];
     float nearest[2] = {INFINITY, INFINITY}; /* in another group, and in its own */
-    for (size_t j = 0; query.second == query.first && j < gallery.count; j++) {
+    for (size_t j = 0; j < gallery.count; j++) {
         uint32_t row = gallery.rows[j];
         if (classes[row] == classes[self] && row != self) {
             float *least = nearest + (groups && groups[row] == groups[self]);
             *least = fminf(*least, distances[j]);
         }
     }
-    float bound =
-        query.second == query.first ? nearest[isinf(nearest[0]) != 0] : distances[query.second];
+    return nearest[isinf(nearest[0]) != 0];
+}
+
+static bool is_unrelated(size_t j, psdlab_pair query, const psd_holdout *holdout) {
+    const psd_table *table = holdout->gallery.table;
+    uint32_t row = holdout->gallery.rows[j], self = holdout->gallery.rows[query.first];
+    return j != query.first && j != query.second &&
+           !(holdout->training.links.has_classes && table->classes[row] == table->classes[self]) &&
+           !(table->groups && table->groups[row] == table->groups[self]);
+}
+
+/* The mean gap below the last of the nearest unrelated rows. Their density grows by about e over
+ * this distance. */
+static float tail_width(const float *distances, psdlab_pair query, const psd_holdout *holdout) {
+    psdlab_neighbour near[TAIL];
+    psd_clear_neighbours(near, TAIL);
+    for (size_t j = 0; j < holdout->gallery.count; j++)
+        if (distances[j] < near[TAIL - 1].distance && is_unrelated(j, query, holdout))
+            psd_offer_neighbour(near, TAIL, (psdlab_neighbour){distances[j], 0});
+    size_t count = TAIL;
+    while (count && isinf(near[count - 1].distance))
+        count--;
+    double width = 0;
+    for (size_t k = 0; k + 1 < count; k++)
+        width += (near[count - 1].distance - near[k].distance) / (double)(count - 1);
+    return (float)width;
+}
+
+/* `distances` may all be off by one constant. A tie counts half. */
+static void score_query(psd_retrieval *score, const float *distances, psdlab_pair query,
+                        const psd_holdout *holdout) {
+    const float reach = 8; /* in widths; beyond it the logistic function is 0 or 1 */
+    float bound = nearest_similar(distances, query, holdout->gallery);
+    float width = fmaxf(tail_width(distances, query, holdout) / 2, 1e-30F);
     double rank = 0;
-    for (size_t j = 0; j < gallery.count; j++) {
-        if (distances[j] > bound || j == query.first || j == query.second)
+    bool is_hit = true;
+    for (size_t j = 0; j < holdout->gallery.count; j++) {
+        float gap = distances[j] - bound;
+        if (gap > reach * width || !is_unrelated(j, query, holdout))
             continue;
-        uint32_t row = gallery.rows[j];
-        if (!(holdout->training.links.has_classes && classes[row] == classes[self]) &&
-            !(groups && groups[row] == groups[self]))
-            rank += distances[j] < bound ? 1 : 0.5;
+        rank += gap < -reach * width ? 1 : 1 / (1 + expf(gap / width));
+        is_hit &= gap > 0;
     }
-    return rank;
+    score->loss += log1p(PSD_HOLDOUT_FOLDS * rank);
+    score->hits += is_hit;
 }
 
 /* Adds ‖z‖² − 2 q·z over the coordinates from `first` up to `end`. */
@@ -68,11 +104,8 @@ psdlab_status psd_score_retrieval(psd_retrieval *scores, const size_t *ranks, si
         memset(distances.at, 0, points.cols * queries.cols * sizeof(float));
         for (size_t k = 0; k < count; k++) {
             add_distances(distances, points, queries, norms, k ? ranks[k - 1] : 0, ranks[k]);
-            for (size_t i = 0; i < queries.cols; i++) {
-                double rank = rank_of(psd_float_column(distances, i), asked[i], holdout);
-                scores[k].loss += log1p(rank);
-                scores[k].hits += rank == 0;
-            }
+            for (size_t i = 0; i < queries.cols; i++)
+                score_query(scores + k, psd_float_column(distances, i), asked[i], holdout);
         }
         status = psd_check_interrupt();
     }

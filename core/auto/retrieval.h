@@ -4,10 +4,11 @@
 #include "auto/holdout.h"
 
 /* Sums over the queries. A query's rank r is the number of unrelated rows that are nearer to it
- * than the nearest similar one. */
+ * than the nearest similar one. The count is smoothed by a logistic function, so that a narrow hit
+ * costs something and metrics differ even where all of them hit. */
 typedef struct {
-    double loss; /* log(1 + r), which tells a near miss from a far one */
-    double hits; /* r = 0, as in recall@1 */
+    double loss; /* log(1 + 4r), since a fold has a quarter of the rows */
+    double hits; /* no unrelated row is as near, as in recall@1 */
 } psd_retrieval;
 
 /* `points` has the embedded gallery, and gets centred. Adds to scores[k] the score of the first
