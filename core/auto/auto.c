@@ -9,7 +9,7 @@
 static psdlab_status learn_classes(psd_winner *winner, psd_arena *arena, psd_subset set,
                                    size_t rank, psdlab_random random) {
     psdlab_status status = psd_select_candidates(&winner->ensemble, set, rank, random);
-    winner->name = NULL;
+    winner->share = 1;
     winner->accuracy = winner->ensemble.accuracy;
     return status ? status
                   : psd_fit_ensemble(&winner->learned, arena, set, &winner->ensemble, rank, random);
@@ -42,8 +42,12 @@ static psdlab_status learn_from_pairs(psd_winner *winner, psd_arena *arena, cons
 
 static void describe(char *text, size_t size, const psd_winner *winner) {
     const psd_ensemble *ensemble = &winner->ensemble;
-    size_t used = 0, count = winner->name ? 0 : ensemble->count;
-    snprintf(text, size, "%s", winner->name ? winner->name : ensemble->candidates[0]->name);
+    size_t used = 0, count = winner->share == 1 ? ensemble->count : 0;
+    if (winner->share > 0 && winner->share < 1)
+        snprintf(text, size, "%.0f%% %s, %.0f%% NCA", 100 * (1 - winner->share), winner->name,
+                 100 * winner->share);
+    else
+        snprintf(text, size, "%s", count ? ensemble->candidates[0]->name : winner->name);
     for (size_t c = 0; count > 1 && c < count && used < size; c++)
         used += (size_t)snprintf(text + used, size - used, "%s%.0f%% %s", c ? ", " : "",
                                  100 * ensemble->weights[c], ensemble->candidates[c]->name);

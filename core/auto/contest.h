@@ -6,9 +6,10 @@
 
 typedef struct {
     psd_learned learned;
-    const char *name;      /* of a metric in closed form; NULL if NCA won */
+    const char *name;      /* of the metric in closed form */
     psd_ensemble ensemble; /* of NCA */
-    double accuracy;       /* the winner's held-out recall@1; NaN if nothing was held out */
+    double share;          /* of NCA in the mean of the two */
+    double accuracy;       /* on what was held out; NaN if nothing was */
 } psd_winner;
 
 /* A `rank` of 0 drops the last axes as long as that costs no held-out score. */

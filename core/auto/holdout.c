@@ -111,7 +111,8 @@ psdlab_status psd_hold_out(psd_holdout *holdout, psd_arena *arena, const psd_lin
     psd_links kept = {table,
                       {psd_take(arena, psdlab_pair, links->similar.count), 0},
                       {psd_take(arena, psdlab_pair, links->dissimilar.count), 0},
-                      links->has_classes};
+                      links->has_classes,
+                      links->is_labelled};
     *holdout = (psd_holdout){.training = {kept, {table, rows, 0}},
                              .queries = {psd_take(arena, psdlab_pair, MOST_QUERIES), 0}};
     if (arena->exhausted || scratch.exhausted)

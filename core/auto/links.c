@@ -53,7 +53,7 @@ psdlab_status psd_link_classes(psd_links *links, psd_arena *arena, const psd_tab
             similar.at[similar.count++] = (psdlab_pair){row, at - 1};
     }
     shuffle(&similar, random);
-    *links = (psd_links){table, similar, .has_classes = true};
+    *links = (psd_links){table, similar, .has_classes = true, .is_labelled = true};
     return PSDLAB_OK;
 }
 
@@ -93,7 +93,7 @@ psdlab_status psd_link_pairs(psd_links *links, psd_arena *arena, const psd_table
     uint32_t *pairs_in = psd_take(&scratch, uint32_t, table->class_count);
     if (arena->exhausted || scratch.exhausted)
         return psd_arena_status(arena->exhausted ? arena : &scratch);
-    *links = (psd_links){table, {pairs, 0}, {pairs + similar, 0}, false};
+    *links = (psd_links){table, {pairs, 0}, {pairs + similar, 0}, false, false};
     for (uint32_t row = 0; row < table->count; row++)
         places[table->picks[row]] = row + 1;
     for (size_t p = 0; p < given.count; p++) {

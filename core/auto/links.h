@@ -13,6 +13,7 @@ typedef struct {
     const psd_table *table; /* with pairs, its classes are the components of the similar ones */
     psd_pairs similar, dissimilar;
     bool has_classes; /* false if the components cannot be taken for classes */
+    bool is_labelled; /* whether the classes were given */
 } psd_links;
 
 /* Whether most rows are in classes that have fewer rows than there are classes. */

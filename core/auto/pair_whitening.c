@@ -83,13 +83,15 @@ static psdlab_status add_up(const psd_pair_scatters *s, const psd_training *trai
 }
 
 psdlab_status psd_find_pair_scatters(psd_pair_scatters *scatters, psd_arena *arena,
-                                     const psd_training *training, bool is_raw,
+                                     const psd_training *training, bool is_raw, psd_subset span,
                                      psdlab_random random) {
     const psd_table *table = training->rows.table;
     size_t dim = table->dim, side = psd_pair_width(table);
     *scatters = (psd_pair_scatters){{NULL, dim, dim}, .weights = psd_take(arena, float, dim)};
-    if (side < dim) {
-        side = psd_min(side, training->rows.count);
+    if (side < dim)
+        span = training->rows;
+    if (span.count) {
+        side = psd_min(side, span.count);
         scatters->basis = psd_take_floats(arena, side, dim);
     }
     scatters->within = psd_take_floats(arena, side, side);
@@ -102,7 +104,7 @@ psdlab_status psd_find_pair_scatters(psd_pair_scatters *scatters, psd_arena *are
     for (size_t j = 0; j < dim; j++)
         scatters->weights[j] = is_raw ? (float)fmax(least / table->scales[j], 1e-8) : 1;
     if (scatters->basis.at)
-        status = psd_find_subspace(scatters->basis, training->rows, scatters->weights, &random);
+        status = psd_find_subspace(scatters->basis, span, scatters->weights, &random);
     return status ? status : add_up(scatters, training);
 }
 

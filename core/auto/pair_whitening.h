@@ -13,9 +13,10 @@ typedef struct {
 /* The number of axes. It is the table's dim unless that is very large. */
 size_t psd_pair_width(const psd_table *table);
 
-/* With `is_raw` the columns have the caller's units, and else the table's. */
+/* With `is_raw` the columns have the caller's units, and else the table's. If `span` has rows,
+ * fewer than the columns, the axes serve those rows alone and take less time. */
 psdlab_status psd_find_pair_scatters(psd_pair_scatters *scatters, psd_arena *arena,
-                                     const psd_training *training, bool is_raw,
+                                     const psd_training *training, bool is_raw, psd_subset span,
                                      psdlab_random random);
 
 typedef struct {

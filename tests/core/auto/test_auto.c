@@ -1,4 +1,5 @@
 /* The default learner, on planted structure and awkward rows. */
+#include "auto/holdout.h"
 #include "auto/learner.h"
 #include "auto/nca_loss.h"
 #include "auto/tasks.h"
@@ -48,18 +49,23 @@ static psdlab_samples sparse_copy(data d, size_t spacing) {
     return (psdlab_samples){d.rows.count, dim * spacing, values, NULL, starts, columns};
 }
 
-static psdlab_auto_metric learn_in_groups(psdlab_samples rows, const uint32_t *classes, size_t rank,
-                                          const uint32_t *groups) {
-    psdlab_auto_options options = {rank, psdlab_random_stream(1, "auto", 0), groups};
-    psdlab_auto_metric metric;
-    assert_int_equal(psdlab_auto(&rows, classes, &options, &metric), PSDLAB_OK);
-    assert_true(rank ? metric.rank == rank : metric.rank >= 1 && metric.rank <= rows.dim);
-    size_t size = metric.rank * rows.dim;
+/* Moves the factor to the arena. */
+static psdlab_auto_metric checked(psdlab_auto_metric metric, size_t dim, size_t rank) {
+    assert_true(rank ? metric.rank == rank : metric.rank >= 1 && metric.rank <= dim);
+    size_t size = metric.rank * dim;
     assert_true(psd_all_finite(metric.factor, size));
     double *kept = memcpy(psd_take(&arena, double, size), metric.factor, size * sizeof *kept);
     free(metric.factor);
     metric.factor = kept;
     return metric;
+}
+
+static psdlab_auto_metric learn_in_groups(psdlab_samples rows, const uint32_t *classes, size_t rank,
+                                          const uint32_t *groups) {
+    psdlab_auto_options options = {rank, psdlab_random_stream(1, "auto", 0), groups};
+    psdlab_auto_metric metric;
+    assert_int_equal(psdlab_auto(&rows, classes, &options, &metric), PSDLAB_OK);
+    return checked(metric, rows.dim, rank);
 }
 
 static psdlab_auto_metric learn(psdlab_samples rows, const uint32_t *classes, size_t rank) {
@@ -202,6 +208,103 @@ static void takes_any_number_of_groups(void **state) {
     }
 }
 
+static void finds_xor_among_many_columns(void **state) {
+    for (size_t dim = 150, rank = 0; dim <= 600; dim *= 4) {
+        data d = draw(1000, dim, 2, 0);
+        for (size_t i = 0; i < d.rows.count; i++)
+            d.classes[i] = d.x[i * dim + 3] * d.x[i * dim + 140] > 0;
+        assert_true(held_out_accuracy(d, &rank) > 0.9);
+    }
+}
+
+/* Random pairs, of which every `wrong`th has the wrong relation. */
+static psd_given_pairs draw_pairs(data d, size_t count, size_t wrong) {
+    psdlab_pair *pairs = psd_take(&arena, psdlab_pair, count);
+    int8_t *relations = psd_take(&arena, int8_t, count);
+    psdlab_random random = psdlab_random_stream(1, "pairs", 0);
+    for (size_t p = 0; p < count; p++) {
+        pairs[p].first = psdlab_random_below(&random, d.rows.count);
+        pairs[p].second = psdlab_random_below(&random, d.rows.count);
+        bool alike = d.classes[pairs[p].first] == d.classes[pairs[p].second];
+        relations[p] = alike != (p % wrong == wrong - 1) ? PSDLAB_AT_MOST : PSDLAB_AT_LEAST;
+    }
+    return (psd_given_pairs){pairs, relations, count, d.rows.count};
+}
+
+static psdlab_auto_metric learn_pairs(psdlab_samples rows, psd_given_pairs given, size_t rank,
+                                      const uint32_t *groups) {
+    psdlab_auto_options options = {rank, psdlab_random_stream(1, "auto", 0), groups};
+    psdlab_auto_metric metric;
+    assert_int_equal(
+        psdlab_auto_pairs(&rows, given.pairs, given.relations, given.count, &options, &metric),
+        PSDLAB_OK);
+    return checked(metric, rows.dim, rank);
+}
+
+/* The components are small, then whole classes, and then joined by wrong pairs. */
+static void pairs_teach_which_column_matters(void **state) {
+    enum { DIM = 6 };
+    const size_t cases[][2] = {{200, SIZE_MAX}, {3000, SIZE_MAX}, {3000, 10}};
+    data d = draw(300, DIM, 3, 4);
+    for (size_t c = 0; c < 3; c++) {
+        psd_given_pairs given = draw_pairs(d, cases[c][0], cases[c][1]);
+        const double *axis = learn_pairs(d.rows, given, 1, NULL).factor;
+        assert_true(axis[0] * axis[0] > 0.9 * psd_dot(axis, axis, DIM));
+        psdlab_auto_metric alone = learn_pairs(d.rows, given, 0, NULL);
+        psdlab_set_threads(3);
+        psdlab_auto_metric shared = learn_pairs(d.rows, given, 0, NULL);
+        psdlab_set_threads(1);
+        assert_int_equal(alone.rank, shared.rank);
+        assert_memory_equal(alone.factor, shared.factor, alone.rank * DIM * sizeof(double));
+    }
+}
+
+static void takes_awkward_pairs(void **state) {
+    const uint32_t shapes[][4] = {/* rows, columns, classes, pairs */
+                                  {1, 3, 1, 1},       {2, 1, 2, 5},     {30, 4, 1, 200},
+                                  {30, 4, 30, 50},    {60, 1, 20, 900}, {60, 200, 20, 900},
+                                  {60, 2100, 20, 900}};
+    for (size_t s = 0; s < sizeof shapes / sizeof *shapes; s++) {
+        data d = draw(shapes[s][0], shapes[s][1], shapes[s][2], 1);
+        psd_given_pairs given = draw_pairs(d, shapes[s][3], SIZE_MAX);
+        learn_pairs(d.rows, given, 0, NULL);
+        learn_pairs(d.rows, given, psd_min(d.rows.dim, 70), d.classes);
+        learn_pairs(d.rows, given, 1, draw(d.rows.count, 1, 3, 0).classes);
+        /* Similar rows are now copies. */
+        for (size_t at = 0; at < d.rows.count * d.rows.dim; at++)
+            d.x[at] = at % d.rows.dim == d.classes[at / d.rows.dim];
+        learn_pairs(sparse_copy(d, 1), given, 0, NULL);
+    }
+}
+
+static void a_fold_shares_no_class_and_no_group_with_its_training_rows(void **state) {
+    enum { COUNT = 240, CLASSES = 80, GROUPS = 40 };
+    data d = draw(COUNT, 3, CLASSES, 1);
+    psd_labels labels = {d.classes, draw(COUNT, 1, GROUPS, 0).classes};
+    psdlab_random random = psdlab_random_stream(1, "table", 0);
+    psd_table table;
+    psd_links links;
+    assert_int_equal(psd_make_table(&table, &arena, &d.rows, labels, &random), PSDLAB_OK);
+    assert_int_equal(psd_link_classes(&links, &arena, &table, &random), PSDLAB_OK);
+    size_t times_held[COUNT] = {0};
+    for (size_t f = 0; f < PSD_HOLDOUT_FOLDS; f++) {
+        psd_holdout fold;
+        bool is_held[GROUPS] = {0}; /* each class lies in one group */
+        assert_int_equal(psd_hold_out(&fold, &arena, &links, f, random), PSDLAB_OK);
+        assert_int_equal(fold.queries.count, COUNT / PSD_HOLDOUT_FOLDS);
+        for (size_t i = 0; i < fold.gallery.count; i++) {
+            is_held[table.picks[fold.gallery.rows[i]] % GROUPS] = true;
+            times_held[fold.gallery.rows[i]]++;
+        }
+        for (size_t i = 0; i < fold.training.rows.count; i++)
+            assert_false(is_held[table.picks[fold.training.rows.rows[i]] % GROUPS]);
+        for (size_t p = 0; p < fold.training.links.similar.count; p++)
+            assert_false(is_held[table.picks[fold.training.links.similar.at[p].first] % GROUPS]);
+    }
+    for (size_t row = 0; row < COUNT; row++)
+        assert_int_equal(times_held[row], 1);
+}
+
 static psd_subset all_rows_of(data d) {
     psd_table *table = psd_take(&arena, psd_table, 1);
     uint32_t *rows = psd_take(&arena, uint32_t, d.rows.count);
@@ -312,6 +415,14 @@ static void refuses_bad_input(void **state) {
     assert_int_equal(psdlab_auto(&d.rows, d.classes, &options, &metric), PSDLAB_INVALID);
     options.rank = 0;
     assert_int_equal(psdlab_auto(&d.rows, NULL, &options, &metric), PSDLAB_INVALID);
+    const int8_t similar = PSDLAB_AT_MOST, equal = PSDLAB_EQUAL;
+    const psdlab_pair good = {0, 19}, beyond = {0, 20};
+    assert_int_equal(psdlab_auto_pairs(&d.rows, &good, &similar, 0, &options, &metric),
+                     PSDLAB_INVALID);
+    assert_int_equal(psdlab_auto_pairs(&d.rows, &good, &equal, 1, &options, &metric),
+                     PSDLAB_INVALID);
+    assert_int_equal(psdlab_auto_pairs(&d.rows, &beyond, &similar, 1, &options, &metric),
+                     PSDLAB_INVALID);
     d.x[59] = NAN;
     assert_int_equal(psdlab_auto(&d.rows, d.classes, &options, &metric), PSDLAB_INVALID);
     assert_null(metric.factor);
@@ -338,6 +449,10 @@ int main(void) {
         cmocka_unit_test(finds_planted_structure),
         cmocka_unit_test(copies_in_a_group_do_not_vouch_for_each_other),
         cmocka_unit_test(takes_any_number_of_groups),
+        cmocka_unit_test(finds_xor_among_many_columns),
+        cmocka_unit_test(pairs_teach_which_column_matters),
+        cmocka_unit_test(takes_awkward_pairs),
+        cmocka_unit_test(a_fold_shares_no_class_and_no_group_with_its_training_rows),
         cmocka_unit_test(discriminant_is_fishers),
         cmocka_unit_test(an_ensemble_is_the_mean_of_the_metrics),
         cmocka_unit_test(threads_change_no_ensemble_and_lose_no_failure),
