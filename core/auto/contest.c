@@ -229,8 +229,10 @@ static psdlab_status choose_rank(size_t *rank, const contest *c, double share) {
     for (size_t next = c->rank * 3 / 4; next && first; next = next * 3 / 4)
         ranks[--first] = next;
     psdlab_status status = score_mix(scores + first, ranks + first, MOST_RANKS - first, c, share);
-    while (at > first && scores[at - 1].loss <= scores[last].loss &&
-           scores[at - 1].hits >= scores[last].hits)
+    double slack =
+        0.001 * (double)c->queries; /* Even axes of almost no weight move a score so far. */
+    while (at > first && scores[at - 1].loss <= scores[last].loss + slack &&
+           scores[at - 1].hits >= scores[last].hits - slack)
         at--;
     *rank = ranks[at];
     return status;

@@ -14,7 +14,7 @@ def embeddings(nuisance, seed=5):
     for count in 400, 600:
         classes = np.repeat(np.arange(count), random.integers(2, 6, count))
         rows = (random.normal(size=(count, DIM)) @ axes)[classes]
-        rows += 0.8 * random.normal(size=rows.shape)
+        rows += 0.9 * random.normal(size=rows.shape)
         rows += nuisance * random.normal(size=(len(rows), 10)) @ styles
         yield rows / np.linalg.norm(rows, axis=1, keepdims=True), classes
 

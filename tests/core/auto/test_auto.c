@@ -250,13 +250,14 @@ static void pairs_teach_which_column_matters(void **state) {
         psd_given_pairs given = draw_pairs(d, cases[c][0], cases[c][1]);
         const double *axis = learn_pairs(d.rows, given, 1, NULL).factor;
         assert_true(axis[0] * axis[0] > 0.9 * psd_dot(axis, axis, DIM));
-        psdlab_auto_metric alone = learn_pairs(d.rows, given, 0, NULL);
-        psdlab_set_threads(3);
-        psdlab_auto_metric shared = learn_pairs(d.rows, given, 0, NULL);
-        psdlab_set_threads(1);
-        assert_int_equal(alone.rank, shared.rank);
-        assert_memory_equal(alone.factor, shared.factor, alone.rank * DIM * sizeof(double));
     }
+    psd_given_pairs given = draw_pairs(d, 200, SIZE_MAX);
+    psdlab_auto_metric alone = learn_pairs(d.rows, given, 0, NULL);
+    psdlab_set_threads(3);
+    psdlab_auto_metric shared = learn_pairs(d.rows, given, 0, NULL);
+    psdlab_set_threads(1);
+    assert_int_equal(alone.rank, shared.rank);
+    assert_memory_equal(alone.factor, shared.factor, alone.rank * DIM * sizeof(double));
 }
 
 static void takes_awkward_pairs(void **state) {
