@@ -6,19 +6,27 @@
 
 typedef struct {
     size_t count, dim;
+    uint32_t *picks; /* the caller's row that each row is */
     float *values;
     size_t *row_starts; /* NULL if dense */
     uint32_t *columns;
     uint32_t *classes; /* numbered from 0 as they first appear, so their names play no part */
     size_t class_count;
+    uint32_t *groups; /* numbered in the same way; NULL if each row is its own */
     /* Column j is (x − a constant) · scales[j], for the caller's column sources[j]. */
     uint32_t *sources;
     double *scales;
 } psd_table;
 
+/* These follow the caller's rows. All but the classes may be NULL. */
+typedef struct {
+    const uint32_t *classes, *groups;
+    const bool *is_wanted; /* the rows to take first, if there are too many to take all */
+} psd_labels;
+
 /* Its dim is 0 if every column is constant. */
 psdlab_status psd_make_table(psd_table *table, psd_arena *arena, const psdlab_samples *rows,
-                             const uint32_t *classes, psdlab_random *random);
+                             psd_labels labels, psdlab_random *random);
 
 /* Some of a table's rows. */
 typedef struct {
