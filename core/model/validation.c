@@ -13,6 +13,7 @@ enum { FOLDS = 5, ENOUGH_ROWS = 500, MANY_ROWS = 5000, MOST_HELD_OUT = 1000 };
 
 typedef struct {
     size_t rows;
+    double constant;
     double loss, euclidean_loss, constant_loss;
     size_t euclidean_rows;
     GHashTable *gains; /* by group: the constant's loss less the model's */
@@ -27,7 +28,8 @@ static void scores_clear(Scores *scores) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scores, scores_clear)
 
-/* The commonest class, or the mean target. */
+/* The commonest class, or the mean target. It is taken from all rows, since what a fold's training
+ * rows have most of, its held-out rows have least of. */
 static double best_constant(const Rows *rows) {
     g_autofree size_t *sizes = g_new0(size_t, rows->class_count + 1);
     double mean = 0;
@@ -50,8 +52,7 @@ static void keep_votes(void *context, size_t query, const Votes *votes) {
     held_out_votes_add(&scores->votes, votes, scores->truth[query]);
 }
 
-static bool score_model(Scores *scores, const Model *model, double constant, const Rows *held_out,
-                        GError **error) {
+static bool score_model(Scores *scores, const Model *model, const Rows *held_out, GError **error) {
     size_t count = held_out->count;
     g_autofree double *z = model_embedding(model, held_out, error);
     g_autofree uint32_t *predicted = NULL;
@@ -65,7 +66,7 @@ static bool score_model(Scores *scores, const Model *model, double constant, con
         return false;
     for (size_t i = 0; i < count; i++, scores->rows++) {
         double loss = loss_of(held_out, i, held_out->classes ? predicted[i] : z[i]);
-        double constant_loss = loss_of(held_out, i, constant);
+        double constant_loss = loss_of(held_out, i, scores->constant);
         void *group = GSIZE_TO_POINTER(held_out->groups ? held_out->groups[i] : scores->rows);
         if (!g_hash_table_contains(scores->gains, group))
             g_hash_table_insert(scores->gains, group, g_new0(double, 1));
@@ -110,7 +111,7 @@ static Model *fit_and_score(Scores *scores, Estimator estimator, const Rows *lea
     g_clear_pointer(&cache, cache_free);
     if (!model || report->ending == PSDLAB_DIVERGED)
         return g_steal_pointer(&model);
-    return score_model(scores, model, best_constant(training), held_out, error) &&
+    return score_model(scores, model, held_out, error) &&
                    (!held_out->classes ||
                     score_euclidean(scores, estimator, training, held_out, error))
                ? g_steal_pointer(&model)
@@ -183,6 +184,7 @@ static Model *fit_stream(Scores *scores, const Estimator *estimator, const Rows 
     g_autoptr(Rows) chunk = rows_of_chunk(rows, 0, error);
     if (!chunk)
         return NULL;
+    scores->constant = best_constant(chunk);
     size_t count = MIN(chunk->count / FOLDS, MOST_HELD_OUT);
     if (!count)
         return estimator_fit(estimator, rows, report, error);
@@ -199,7 +201,8 @@ static Model *fit_stream(Scores *scores, const Estimator *estimator, const Rows 
 
 Model *fit_with_validation(const Estimator *estimator, const Rows *rows, const Rows *shuffled,
                            FitReport *report, GError **error) {
-    g_auto(Scores) scores = {.gains = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+    g_auto(Scores) scores = {.constant = rows->stream ? 0 : best_constant(shuffled),
+                             .gains = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                              .votes = held_out_votes_new()};
     MethodInput input = estimator->method->input;
     bool learns_from_classes =
