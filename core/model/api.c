@@ -40,13 +40,14 @@ const char *psdlab_method_name(size_t index) {
     return NULL;
 }
 
-const char *psdlab_method_key(const char *name, size_t index, const char **help) {
-    const Method *method = method_find(name);
-    g_autoptr(GPtrArray) tables = method ? request_tables(method) : g_ptr_array_new();
+const char *psdlab_method_key(const char *method, size_t index, const char **help) {
+    const Method *found = method_find(method);
+    g_autoptr(GPtrArray) tables = found ? request_tables(found) : g_ptr_array_new();
     for (guint t = 0; t < tables->len; t++)
         for (const Param *param = tables->pdata[t]; param->name; param++)
             if (index-- == 0) {
-                *(help ?: &name) = param->help;
+                if (help)
+                    *help = param->help;
                 return param->name;
             }
     return NULL;

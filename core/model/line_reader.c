@@ -51,11 +51,11 @@ static bool read_more(LineReader *reader) {
     size_t held = reader->end - reader->start, wanted = MAX(held, BLOCK_BYTES);
     if (held > MAX_LINE_BYTES)
         return cursor_refuse(&reader->at, "the line is over the limit of %d MiB", MAX_LINE_MIB);
-    if (held)
+    if (reader->buffer)
         memmove(reader->buffer, reader->buffer + reader->start, held);
     reader->start = 0;
     reader->end = held;
-    if (held + wanted > reader->capacity) {
+    if (!reader->buffer || held + wanted > reader->capacity) {
         reader->capacity = 2 * wanted;
         if (!array_resize(&reader->buffer, reader->capacity + 1 + PADDING_BYTES, 1, reader->at.name,
                           &reader->at.fault))

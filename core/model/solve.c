@@ -71,7 +71,7 @@ static void show(Progress *progress, size_t step, const double *factor) {
     const Fit *fit = progress->fit;
     const Observer *observer = &fit->estimator->observer;
     double gradients = (double)(psdlab_gradient_count() - progress->gradients_before), *copy = NULL;
-    if (ALLOCATE(copy, progress->size, NULL) &&
+    if (observer->show && ALLOCATE(copy, progress->size, NULL) &&
         set_factor(fit, memcpy(copy, factor, progress->size * sizeof *copy), progress->rank,
                    NULL) &&
         set_neighbours(fit, NULL))
