@@ -92,11 +92,13 @@ static psdlab_status score_shrinkage(void *context, size_t shrinkage) {
     return status;
 }
 
-/* Columns of about one spread, as in an embedding, make the two units the same. */
+/* Columns of about one spread, as in an embedding, make the two units the same. Text keeps its
+ * units, since scaling up rare words makes the rows that lack them near to all others. */
 static bool units_differ(const psd_table *table) {
-    double least = table->scales[psd_argmin(table->scales, table->dim)];
+    bool is_text = table->row_starts && psd_pair_width(table) < table->dim;
+    double bound = (is_text ? 100 : 1.5) * table->scales[psd_argmin(table->scales, table->dim)];
     for (size_t j = 0; j < table->dim; j++)
-        if (table->scales[j] > 1.5 * least)
+        if (table->scales[j] > bound)
             return true;
     return false;
 }
@@ -240,7 +242,7 @@ static psdlab_status choose_rank(size_t *rank, const contest *c, double share) {
 
 /* Sets the best entry, and the winner's share and accuracy. It may lower the rank. */
 static psdlab_status validate(psd_winner *winner, size_t *rank, psd_arena *arena, contest *c) {
-    bool with_nca = c->links->has_classes && c->folds[0].splits_rows;
+    bool with_nca = c->links->has_classes;
     psdlab_status status = choose_entry(&c->best, c);
     winner->accuracy = score_of(c, c->best).hits / (double)c->queries;
     if (!status && with_nca && !(status = psd_keep_classes(&c->classed, arena, c->links->table, 2)))
@@ -266,7 +268,8 @@ psdlab_status psd_hold_contest(psd_winner *winner, psd_arena *arena, const psd_l
     const psd_table *table = links->table;
     size_t width = psd_pair_width(table), kept = rank ? rank : width;
     /* This entry stays if there are too few pairs to hold any out. */
-    contest c = {links, rank, kept, .random = random, .best = {SCALED, 2, PSD_EVEN}};
+    contest c = {links, rank, kept, .random = random,
+                 .best = {units_differ(table) ? SCALED : RAW, 2, PSD_EVEN}};
     rivals fits = {0};
     *winner = (psd_winner){.accuracy = NAN};
     psdlab_status status = psd_keep_classes(&c.all, &scratch, table, 1);

@@ -80,6 +80,18 @@ static void add_queries(psd_pairs *queries, gallery *g, psdlab_pair pair, bool b
         queries->at[queries->count++] = (psdlab_pair){second, by_class ? second : first};
 }
 
+/* Every held-out row that has another of its class is a query. `last` is scratch. */
+static void add_class_queries(psd_pairs *queries, gallery *g, const psd_table *table,
+                              const bool *is_held, uint32_t *last) {
+    memset(last, 0, table->class_count * sizeof *last);
+    for (uint32_t row = 0; row < table->count; row++) {
+        uint32_t *before = last + table->classes[row]; /* counted from 1 */
+        if (is_held[row] && *before)
+            add_queries(queries, g, (psdlab_pair){*before - 1, row}, true);
+        *before = is_held[row] ? row + 1 : *before;
+    }
+}
+
 static void share_pairs(psd_holdout *holdout, gallery *g, const psd_links *links,
                         const bool *is_held, size_t fold) {
     psd_links *kept = &holdout->training.links;
@@ -89,8 +101,8 @@ static void share_pairs(psd_holdout *holdout, gallery *g, const psd_links *links
                                         : 2 * (p % PSD_HOLDOUT_FOLDS == fold);
         if (ends == 0)
             kept->similar.at[kept->similar.count++] = pair;
-        if (ends == 2)
-            add_queries(&holdout->queries, g, pair, holdout->splits_rows && links->has_classes);
+        if (ends == 2 && !links->has_classes)
+            add_queries(&holdout->queries, g, pair, false);
     }
     for (size_t p = 0; p < links->dissimilar.count; p++) {
         psdlab_pair pair = links->dissimilar.at[p];
@@ -119,13 +131,15 @@ psdlab_status psd_hold_out(psd_holdout *holdout, psd_arena *arena, const psd_lin
         return psd_arena_status(arena->exhausted ? arena : &scratch);
 
     holdout->splits_rows = find_blocks(blocks, rows, links, true);
-    if (!holdout->splits_rows && table->groups) {
+    if (!holdout->splits_rows && (table->groups || links->has_classes)) {
         find_blocks(blocks, rows, links, false);
         holdout->splits_rows = true;
     }
     psdlab_status status =
         holdout->splits_rows ? mark_fold(is_held, blocks, count, fold, &random) : PSDLAB_OK;
     share_pairs(holdout, &g, links, is_held, fold);
+    if (links->has_classes)
+        add_class_queries(&holdout->queries, &g, table, is_held, blocks);
     for (uint32_t row = 0; row < count; row++) {
         if (!is_held[row])
             rows[holdout->training.rows.count++] = row;

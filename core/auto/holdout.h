@@ -1,4 +1,5 @@
-/* Splits linked rows, so that a metric is scored on classes, or else pairs, that it has not seen.
+/* Splits linked rows, so that a metric is scored on classes, or else rows or pairs, that it has not
+ * seen.
  */
 #pragma once
 

@@ -10,10 +10,12 @@
 enum { BLOCK = 512, MOST_TERMS = 20000 };
 
 size_t psd_pair_width(const psd_table *table) {
-    enum { MOST_DIRECT = 2048, FEWEST_AXES = 128, MOST_ENTRIES = 1 << 22 };
+    enum { MOST_DIRECT = 2048, FEWEST_AXES = 128, ROWS_PER_AXIS = 16, MOST_ENTRIES = 1 << 22 };
     if (table->dim <= MOST_DIRECT)
         return table->dim;
-    return psd_min(table->count, psd_max(MOST_ENTRIES / table->dim, FEWEST_AXES));
+    size_t width = psd_min(table->count, psd_max(MOST_ENTRIES / table->dim, FEWEST_AXES));
+    /* The weak principal directions of sparse rows each follow a few rows, and no new ones. */
+    return table->row_starts ? psd_min(width, psd_max(table->count / ROWS_PER_AXIS, 64)) : width;
 }
 
 static psdlab_status load(psd_floats points, const psd_pair_scatters *scatters, psd_subset set) {
