@@ -39,7 +39,9 @@ static double raw_numbers(const Rows *rows, double rank) {
     double stored = rows_stored_numbers(rows), table = fmin(count * fmin(dim, MOST), 2 * stored);
     double used = fmin(fmin(dim, MOST), table);
     double width = fmin(used, fmax(2 * rank, CLAMP(3 * sqrt(count), 160, 512)));
-    return stored * (rows->count < rows->stored ? 2 : 1) +
+    /* With pairs or many classes it also holds some thirty scatter matrices. */
+    double side = rows->pair_count || rows->class_count >= 20 ? fmin(used, 2048) : 0;
+    return 15 * side * side + stored * (rows->count < rows->stored ? 2 : 1) +
            (table + width * (count + 3 * used)) / 2 + dim * (rank + 6);
 }
 

@@ -351,7 +351,7 @@ static bool read_amounts(LineReader *lines, const char *key, double *values, siz
 }
 
 static bool read_vote(LineReader *lines, Model *model) {
-    double weights[2], calibration[2], held[6];
+    double weights[2] = {0}, calibration[2] = {0}, held[6] = {0};
     if (!read_amounts(lines, "weights", weights, 2, 1000) ||
         !read_amounts(lines, "calibration", calibration, 2,
                       weights[0] > 0 || model->type == MODEL_LOGISTIC ? 10 : 0) ||

@@ -61,7 +61,8 @@ static void compare_rows(Disagreement *columns, RowView a, RowView b) {
     for (size_t i = 0, k = 0; i < a.count || k < b.count;) {
         size_t in_a = i == a.count ? SIZE_MAX : a.columns ? a.columns[i] : i;
         size_t in_b = k == b.count ? SIZE_MAX : b.columns ? b.columns[k] : k;
-        double x = in_a <= in_b ? a.values[i++] : 0, y = in_b <= in_a ? b.values[k++] : 0;
+        double x = i < a.count && in_a <= in_b ? a.values[i++] : 0;
+        double y = k < b.count && in_b <= in_a ? b.values[k++] : 0;
         Disagreement *column = &columns[MIN(in_a, in_b)];
         column->differing += !are_equal(x, y);
         column->has_other_values |= fabs(x * (x - 1)) > 0 || fabs(y * (y - 1)) > 0;
