@@ -69,8 +69,21 @@ static bool prepare_scaled(Prepared *prepared, const Rows *rows, const char *sca
            (prepared->rows = scaler_rows(&prepared->scaler, rows, error));
 }
 
-/* The rows stay where they are, unless some are picked or have gaps. The model winsorises them as
- * the method does, and centres dense ones, so that an offset costs their embedding no digits. */
+/* The rows must own their values. */
+static void clip_rows(const Rows *rows, const Scaler *scaler) {
+    for (size_t i = 0; i < rows->count; i++) {
+        RowView row = row_at(rows, i);
+        for (size_t at = 0; at < row.count; at++) {
+            size_t j = row.columns ? row.columns[at] : at;
+            double x = limited(&scaler->limits, j, row.values[at]);
+            ((double *)row.values)[at] = isnan(x) ? scaler->fill[j] : x;
+        }
+    }
+}
+
+/* The rows stay where they are, unless some are picked, or have gaps or more outliers than the
+ * method clips. The model winsorises them as the method does, and centres dense ones, so that an
+ * offset costs their embedding no digits. */
 static bool prepare_raw(Prepared *prepared, const Rows *rows, const char *scaling, GError **error) {
     size_t values = rows->row_starts ? rows->row_starts[rows->stored] : rows->stored * rows->dim;
     bool has_gaps = values && !psd_all_finite(rows->values, values);
@@ -79,9 +92,11 @@ static bool prepare_raw(Prepared *prepared, const Rows *rows, const char *scalin
                     ((has_gaps || scaler->limits.low) &&
                      !scaler_learn(scaler, rows, rows->row_starts ? "none" : "centre", error))))
         return false;
-    prepared->rows = has_gaps || rows->picks
+    prepared->rows = has_gaps || rows->picks || scaler->limits.has_codes
                          ? rows_gathered(rows, prepared->scaler.fill, "/filled", error)
                          : rows_view(rows, "/filled");
+    if (prepared->rows && scaler->limits.has_codes)
+        clip_rows(prepared->rows, scaler);
     return prepared->rows != NULL;
 }
 

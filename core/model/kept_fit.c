@@ -4,6 +4,7 @@
 #include "model/predict.h"
 #include "model/validation.h"
 #include "preprocess/copies.h"
+#include "preprocess/folds.h"
 
 #include <string.h>
 
@@ -60,9 +61,16 @@ static Model *fit_rows(const Estimator *estimator, const Rows *rows, FitReport *
                  !settings_find(estimator->settings, "tune_folds");
     const Rows *training = stays ? rows : shuffled;
     bool has_labels = rows->classes || (estimator->learner == &linear_learner);
-    return has_labels && settings_is(estimator->problem, "validate", "yes")
-               ? fit_with_validation(estimator, training, shuffled, report, error)
-               : estimator_fit(estimator, training, report, error);
+    bool validates = has_labels && settings_is(estimator->problem, "validate", "yes");
+    if (validates && groups_hold_whole_classes(shuffled)) {
+        Model *model = estimator_fit(estimator, training, report, error);
+        if (model)
+            model_remark(model,
+                         "no held-out score, since a held-out group takes its whole class with it");
+        return model;
+    }
+    return validates ? fit_with_validation(estimator, training, shuffled, report, error)
+                     : estimator_fit(estimator, training, report, error);
 }
 
 Model *fit_to_keep(const Estimator *estimator, const Rows *given,

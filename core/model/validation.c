@@ -11,18 +11,27 @@
 
 enum { FOLDS = 5, ENOUGH_ROWS = 500, MANY_ROWS = 5000, MOST_HELD_OUT = 1000 };
 
+/* What a group's rows add to the two tests of whether anything was learnt. */
+typedef struct {
+    double loss;       /* the constant's less the model's */
+    double covariance; /* of the votes with the truth, which also shows for rare classes */
+} Gains;
+
 typedef struct {
     size_t rows;
     double constant;
     double loss, euclidean_loss, constant_loss;
     size_t euclidean_rows;
-    GHashTable *gains; /* by group: the constant's loss less the model's */
+    double variance, *priors; /* of the targets, or each class's share of the rows */
+    double chance;            /* that two rows are of one class */
+    GHashTable *gains;        /* by group */
     HeldOutVotes votes;
-    const uint32_t *truth;
+    const Rows *held_out;
     uint32_t *predicted;
 } Scores;
 
 static void scores_clear(Scores *scores) {
+    g_free(scores->priors);
     g_hash_table_unref(scores->gains);
     held_out_votes_clear(&scores->votes);
 }
@@ -30,16 +39,26 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scores, scores_clear)
 
 /* The commonest class, or the mean target. It is taken from all rows, since what a fold's training
  * rows have most of, its held-out rows have least of. */
-static double best_constant(const Rows *rows) {
-    g_autofree size_t *sizes = g_new0(size_t, rows->class_count + 1);
-    double mean = 0;
-    uint32_t commonest = 0;
+static void find_constant(Scores *scores, const Rows *rows) {
+    double share = 1 / (double)rows->count, *priors = g_new0(double, rows->class_count + 1);
+    scores->priors = priors;
     for (size_t i = 0; i < rows->count; i++)
         if (!rows->classes)
-            mean += rows->targets[i] / (double)rows->count;
-        else if (++sizes[rows->classes[i]] > sizes[commonest])
-            commonest = rows->classes[i];
-    return rows->classes ? commonest : mean;
+            scores->constant += share * rows->targets[i];
+        else if ((priors[rows->classes[i]] += share) > priors[(size_t)scores->constant])
+            scores->constant = rows->classes[i];
+    for (size_t i = 0; !rows->classes && i < rows->count; i++)
+        scores->variance += share * pow(rows->targets[i] - scores->constant, 2);
+    for (size_t c = 0; c < rows->class_count; c++)
+        scores->chance += priors[c] * priors[c];
+}
+
+static Gains *gains_of(const Scores *scores, size_t row) {
+    const uint32_t *groups = scores->held_out->groups;
+    void *group = GSIZE_TO_POINTER(groups ? groups[row] : scores->rows + row);
+    if (!g_hash_table_contains(scores->gains, group))
+        g_hash_table_insert(scores->gains, group, g_new0(Gains, 1));
+    return g_hash_table_lookup(scores->gains, group);
 }
 
 static double loss_of(const Rows *rows, size_t i, double prediction) {
@@ -49,7 +68,12 @@ static double loss_of(const Rows *rows, size_t i, double prediction) {
 static void keep_votes(void *context, size_t query, const Votes *votes) {
     Scores *scores = context;
     scores->predicted[query] = votes_winner(votes);
-    held_out_votes_add(&scores->votes, votes, scores->truth[query]);
+    uint32_t truth = scores->held_out->classes[query];
+    held_out_votes_add(&scores->votes, votes, truth);
+    double covariance = votes->shares[truth] - scores->priors[truth] + scores->chance;
+    for (size_t c = 0; c < votes->count; c++)
+        covariance -= votes->shares[votes->classes[c]] * scores->priors[votes->classes[c]];
+    gains_of(scores, query)->covariance += covariance;
 }
 
 static bool score_model(Scores *scores, const Model *model, const Rows *held_out, GError **error) {
@@ -58,22 +82,22 @@ static bool score_model(Scores *scores, const Model *model, const Rows *held_out
     g_autofree uint32_t *predicted = NULL;
     if (!z || !ALLOCATE(predicted, count, error))
         return false;
-    scores->truth = held_out->classes;
+    scores->held_out = held_out;
     scores->predicted = predicted;
     bool has_votes = model->ballots || model->type == MODEL_LOGISTIC;
     if (held_out->classes && !(has_votes ? model_poll(model, z, count, keep_votes, scores, error)
                                          : model_classify(model, z, count, predicted, error)))
         return false;
-    for (size_t i = 0; i < count; i++, scores->rows++) {
+    for (size_t i = 0; i < count; i++) {
         double loss = loss_of(held_out, i, held_out->classes ? predicted[i] : z[i]);
         double constant_loss = loss_of(held_out, i, scores->constant);
-        void *group = GSIZE_TO_POINTER(held_out->groups ? held_out->groups[i] : scores->rows);
-        if (!g_hash_table_contains(scores->gains, group))
-            g_hash_table_insert(scores->gains, group, g_new0(double, 1));
-        *(double *)g_hash_table_lookup(scores->gains, group) += constant_loss - loss;
+        /* One odd row must not decide the test. */
+        double most = held_out->classes ? 1 : 10 * scores->variance;
+        gains_of(scores, i)->loss += CLAMP(constant_loss - loss, -most, most);
         scores->loss += loss;
         scores->constant_loss += constant_loss;
     }
+    scores->rows += count;
     return true;
 }
 
@@ -118,23 +142,31 @@ static Model *fit_and_score(Scores *scores, Estimator estimator, const Rows *lea
                : NULL;
 }
 
-/* The model has learnt something if its gain passes a one-sided test at 5%. Groups are the
- * independent units. */
+/* Each of the two tests is one-sided, at 2.5%. Groups are the independent units. */
+static bool has_learnt(const Scores *scores) {
+    Gains sums = {0}, squares = {0};
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, scores->gains);
+    for (Gains *gains = NULL; g_hash_table_iter_next(&each, NULL, (void **)&gains);) {
+        sums.loss += gains->loss;
+        squares.loss += gains->loss * gains->loss;
+        sums.covariance += gains->covariance;
+        squares.covariance += gains->covariance * gains->covariance;
+    }
+    return sums.loss > 1.96 * sqrt(squares.loss) ||
+           sums.covariance > 1.96 * sqrt(squares.covariance) + 1e-6;
+}
+
 static void record_scores(Model *model, const Scores *scores) {
     if (!scores->rows || !isfinite(scores->loss + scores->constant_loss))
         return;
-    double squares = 0, rows = (double)scores->rows;
-    GHashTableIter gains;
-    g_hash_table_iter_init(&gains, scores->gains);
-    for (double *gain = NULL; g_hash_table_iter_next(&gains, NULL, (void **)&gain);)
-        squares += *gain * *gain;
+    double rows = (double)scores->rows;
     model->held_out = (psdlab_held_out){.rows = scores->rows,
                                         .loss = scores->loss / rows,
                                         .euclidean_loss = scores->euclidean_loss / rows,
                                         .constant_loss = scores->constant_loss / rows,
                                         .euclidean_rows = scores->euclidean_rows,
-                                        .beats_constant = scores->constant_loss - scores->loss >
-                                                          1.645 * sqrt(squares)};
+                                        .beats_constant = has_learnt(scores)};
     if (scores->votes.ends->len)
         model->calibration = calibrate(&scores->votes, model->class_count);
 }
@@ -184,7 +216,7 @@ static Model *fit_stream(Scores *scores, const Estimator *estimator, const Rows 
     g_autoptr(Rows) chunk = rows_of_chunk(rows, 0, error);
     if (!chunk)
         return NULL;
-    scores->constant = best_constant(chunk);
+    find_constant(scores, chunk);
     size_t count = MIN(chunk->count / FOLDS, MOST_HELD_OUT);
     if (!count)
         return estimator_fit(estimator, rows, report, error);
@@ -201,9 +233,10 @@ static Model *fit_stream(Scores *scores, const Estimator *estimator, const Rows 
 
 Model *fit_with_validation(const Estimator *estimator, const Rows *rows, const Rows *shuffled,
                            FitReport *report, GError **error) {
-    g_auto(Scores) scores = {.constant = rows->stream ? 0 : best_constant(shuffled),
-                             .gains = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+    g_auto(Scores) scores = {.gains = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                              .votes = held_out_votes_new()};
+    if (!rows->stream)
+        find_constant(&scores, shuffled);
     MethodInput input = estimator->method->input;
     bool learns_from_classes =
         input == INPUT_RAW || input == INPUT_OBSERVATIONS || input == INPUT_CLASSES;

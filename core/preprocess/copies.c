@@ -2,6 +2,8 @@
 
 #include "base/growth.h"
 
+#include <float.h>
+#include <gsl/gsl_cdf.h>
 #include <string.h>
 
 /* Adding 0 makes −0 equal to 0. Four sums keep the multiplications apart. */
@@ -52,43 +54,60 @@ uint32_t *first_equal_rows(const Rows *rows, GError **error) {
     return g_steal_pointer(&first);
 }
 
-typedef struct {
-    uint32_t differing;
-    bool has_other_values; /* than 0 and 1 */
-} Disagreement;
+/* Numbers the variables that the columns come from. Adjacent columns of which at most one is 1,
+ * and the rest 0, are one category's, and are far from independent. */
+static uint32_t *find_variables(const Rows *rows, GError **error) {
+    enum { MOST_SAMPLED = 1000 };
+    /* `clashes` has, for each column, one more than the nearest before it that was set beside it.
+     */
+    g_autofree uint32_t *variables = NULL, *clashes = NULL;
+    g_autofree bool *is_number = NULL;
+    if (!ALLOCATE(variables, rows->dim, error) || !ALLOCATE(clashes, rows->dim, error) ||
+        !ALLOCATE(is_number, rows->dim, error))
+        return NULL;
+    for (size_t i = 0; i < rows->count; i += rows->count / MOST_SAMPLED + 1) {
+        RowView row = row_at(rows, i);
+        for (uint32_t at = 0, before = 0; at < row.count; at++) {
+            uint32_t j = row.columns ? row.columns[at] : at;
+            if (!(fabs(row.values[at]) > 0))
+                continue;
+            is_number[j] |= row.values[at] != 1;
+            clashes[j] = MAX(clashes[j], before);
+            before = j + 1;
+        }
+    }
+    for (uint32_t j = 1, start = 0; j < rows->dim; j++)
+        variables[j] = start = is_number[j] || is_number[start] || clashes[j] > start ? j : start;
+    return g_steal_pointer(&variables);
+}
 
-static void compare_rows(Disagreement *columns, RowView a, RowView b) {
-    for (size_t i = 0, k = 0; i < a.count || k < b.count;) {
+static void count_differences(uint32_t *differing, const uint32_t *variables, RowView a,
+                              RowView b) {
+    for (size_t i = 0, k = 0, last = SIZE_MAX; i < a.count || k < b.count;) {
         size_t in_a = i == a.count ? SIZE_MAX : a.columns ? a.columns[i] : i;
         size_t in_b = k == b.count ? SIZE_MAX : b.columns ? b.columns[k] : k;
         double x = i < a.count && in_a <= in_b ? a.values[i++] : 0;
         double y = k < b.count && in_b <= in_a ? b.values[k++] : 0;
-        Disagreement *column = &columns[MIN(in_a, in_b)];
-        column->differing += !are_equal(x, y);
-        column->has_other_values |= fabs(x * (x - 1)) > 0 || fabs(y * (y - 1)) > 0;
+        if (!are_equal(x, y) && variables[MIN(in_a, in_b)] != last)
+            differing[last = variables[MIN(in_a, in_b)]]++;
     }
 }
 
-/* The chance that two rows are equal if their columns are independent, from random pairs of rows
- * that are not. A 0/1 column counts half, since a category gives several that say the same. */
-static bool chance_of_equal_rows(double *chance, const Rows *rows, const uint32_t *distinct,
-                                 uint32_t count, GError **error) {
-    enum { PAIRS = 500 };
-    g_autofree Disagreement *columns = NULL;
-    if (!ALLOCATE(columns, rows->dim, error))
-        return false;
-    psdlab_random random = psdlab_random_stream(0, "copies", 0);
-    for (size_t pair = 0; pair < PAIRS; pair++) {
-        uint32_t a = psdlab_random_below(&random, count),
-                 b = psdlab_random_below(&random, count - 1);
-        compare_rows(columns, row_at(rows, distinct[a]), row_at(rows, distinct[b + (b >= a)]));
+/* The chance that another row equals this one if the variables are independent. `differing` is all
+ * 0, and stays so. */
+static double chance_of_equal_row(const Rows *rows, uint32_t row, const uint32_t *variables,
+                                  uint32_t *differing) {
+    psdlab_random random = psdlab_random_stream(0, "copies", row);
+    RowView own = row_at(rows, row);
+    size_t draws = CLAMP(100000 / (own.count + 1), 20, 1000);
+    for (size_t draw = 0; draw < draws; draw++) {
+        uint32_t other = psdlab_random_below(&random, (uint32_t)rows->count);
+        count_differences(differing, variables, own, row_at(rows, other));
     }
-    *chance = 1;
-    for (size_t j = 0; j < rows->dim; j++)
-        if (columns[j].differing)
-            *chance *= pow(1 - columns[j].differing / (PAIRS + 1.0),
-                           columns[j].has_other_values ? 1 : 0.5);
-    return true;
+    double chance = 1;
+    for (size_t j = 0; j < rows->dim; differing[j++] = 0)
+        chance *= 1 - differing[j] / ((double)draws + 1);
+    return chance;
 }
 
 static bool labels_differ(const Rows *rows, size_t a, size_t b) {
@@ -96,26 +115,40 @@ static bool labels_differ(const Rows *rows, size_t a, size_t b) {
                          : rows->targets && !are_equal(rows->targets[a], rows->targets[b]);
 }
 
-/* Equal rows are copies if chance explains under a twentieth of them. If chance is not ruled out by
- * far, they must also have equal labels, as copies do. */
+/* A row that has m equals gets the p-value P(Poisson ≥ m), or 1 if an equal is to be expected. They
+ * are copies if Benjamini and Hochberg's rule at 5% takes a quarter of such rows. If a row's
+ * equals have other labels, as copies do not, chance must be ruled out by far. */
 static bool count_copies(size_t *copies, const Rows *rows, const uint32_t *first, GError **error) {
-    g_autofree uint32_t *distinct = NULL;
-    if (!ALLOCATE(distinct, rows->count, error))
+    enum { MOST_TESTED = 32 };
+    g_autofree uint32_t *equals = NULL, *differing = NULL;
+    g_autofree bool *is_relabelled = NULL;
+    if (!ALLOCATE(equals, rows->count, error) || !ALLOCATE(is_relabelled, rows->count, error))
         return false;
-    uint32_t count = 0;
-    size_t relabelled = 0;
-    for (uint32_t i = 0; i < rows->count; i++) {
-        distinct[count] = i;
-        count += first[i] == i;
-        relabelled += labels_differ(rows, i, first[i]);
+    size_t repeats = 0, repeated = 0, tested = 0, taken = 0;
+    for (uint32_t i = 0; i < rows->count; i++)
+        if (first[i] != i) {
+            repeats++;
+            repeated += equals[first[i]]++ == 0;
+            is_relabelled[first[i]] |= labels_differ(rows, i, first[i]);
+        }
+    *copies = 0;
+    if (!repeats)
+        return true;
+    g_autofree uint32_t *variables = find_variables(rows, error);
+    if (!variables || !ALLOCATE(differing, rows->dim, error))
+        return false;
+    double distinct = (double)(rows->count - repeats);
+    double level = 0.05 * (double)repeated / 4 / distinct;
+    for (uint32_t i = 0, seen = 0; i < rows->count; i++) {
+        if (!equals[i] || seen++ % (repeated / MOST_TESTED + 1))
+            continue;
+        double mean = (double)rows->count * chance_of_equal_row(rows, i, variables, differing);
+        taken += is_relabelled[i] ? mean < 1e-8 * level
+                                  : mean < 1 && gsl_cdf_poisson_Q(MIN(equals[i], 10) - 1,
+                                                                  mean + DBL_MIN) < level;
+        tested++;
     }
-    size_t repeated = rows->count - count;
-    double chance = 1;
-    if (repeated && count > 1 && !chance_of_equal_rows(&chance, rows, distinct, count, error))
-        return false;
-    double expected = chance * count * count / 2, observed = (double)MIN(repeated, count);
-    bool are_copies = expected < (10 * relabelled > repeated ? 1e-9 : 0.05) * observed;
-    *copies = are_copies ? repeated : 0;
+    *copies = 4 * taken >= tested ? repeats : 0;
     return true;
 }
 

@@ -23,6 +23,24 @@ size_t group_count(const Rows *rows) {
     return count;
 }
 
+bool groups_hold_whole_classes(const Rows *rows) {
+    if (!rows->groups || !rows->classes)
+        return false;
+    g_autofree struct {
+        size_t rows, group;
+        bool is_spread;
+    } *classes = g_malloc0_n(rows->class_count, sizeof *classes);
+    for (size_t i = 0; i < rows->count; i++) {
+        uint32_t c = rows->classes[i];
+        classes[c].is_spread |= classes[c].rows++ && classes[c].group != rows->groups[i];
+        classes[c].group = rows->groups[i];
+    }
+    size_t held = 0;
+    for (size_t c = 0; c < rows->class_count; c++)
+        held += classes[c].is_spread ? 0 : classes[c].rows;
+    return 2 * held > rows->count;
+}
+
 /* Each group in turn joins the part that has the fewest rows. The result has, for each group, its
  * part from 1. */
 static uint32_t *assign_groups(const Rows *rows, size_t parts, GError **error) {

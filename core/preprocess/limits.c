@@ -62,13 +62,17 @@ static double percentile_98(double *deviations, size_t count) {
     return gsl_stats_select(deviations, 1, count, count - 1 - (count > 1) - count / ONE_IN);
 }
 
-static double winsorising_reach(double *deviations, size_t count) {
-    static const double WIDE_GAP = 100;
+/* A narrower gap will do if all that lie beyond it are equal, as a code such as −99 is. */
+static double winsorising_reach(double *deviations, size_t count, bool *has_codes) {
+    static const double GAP = 10, WIDE_GAP = 100;
     double large = percentile_98(deviations, count);
-    if (count >= 2 * FEW_VALUES &&
-        large > WIDE_GAP * gsl_stats_select(deviations, 1, count, count / 2))
-        large = percentile_98(deviations, count_below_gap(deviations, count, count / 2, WIDE_GAP));
-    return 3 * large;
+    if (count < 2 * FEW_VALUES || large <= GAP * gsl_stats_select(deviations, 1, count, count / 2))
+        return 3 * large;
+    size_t below = count_below_gap(deviations, count, count / 2, GAP);
+    if (below < count && deviations[below] < deviations[count - 1])
+        below = count_below_gap(deviations, count, count / 2, WIDE_GAP);
+    *has_codes |= below < count;
+    return 3 * percentile_98(deviations, below);
 }
 
 /* A sample's largest value is no bound on the others', so this leaves much room above it. */
@@ -91,7 +95,7 @@ static void set_limits(Limits *limits, size_t j, double *values, size_t count) {
             values[differing++] = fabs(values[i] - median);
     double reach = !differing      ? INFINITY
                    : limits->drops ? dropping_reach(values, differing)
-                                   : winsorising_reach(values, differing);
+                                   : winsorising_reach(values, differing, &limits->has_codes);
     limits->low[j] = fmax(median - reach, -DBL_MAX);
     limits->high[j] = fmin(median + reach, DBL_MAX);
 }

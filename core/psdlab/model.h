@@ -5,7 +5,7 @@
 #ifndef PSDLAB_MODEL_H
 #define PSDLAB_MODEL_H
 
-#include "base.h"
+#include "psd.h"
 
 PSDLAB_BEGIN_DECLS
 
@@ -107,7 +107,7 @@ typedef struct {
     size_t rows;           /**< How many were held out; 0 if none was. */
     double loss;           /**< The model's. */
     double constant_loss;  /**< That of the commonest class, or of the mean target. */
-    bool beats_constant;   /**< Whether its lead over that passes a one-sided test at 5%. */
+    bool beats_constant;   /**< Whether its loss or its votes clearly beat that, at 5%. */
     double euclidean_loss; /**< With classes: that of neighbours under the Euclidean distance. */
     size_t euclidean_rows; /**< How many rows those were among, if not all; or else 0. */
 } psdlab_held_out;

@@ -145,7 +145,7 @@ static void append_header(const Output *output, const char *label) {
 
 static void count_dropped(Output *output, const Rows *rows) {
     const Limits *limits = &output->model->scaler.limits;
-    for (size_t i = 0; limits->drops && i < rows->count; i++) {
+    for (size_t i = 0; limits->low && i < rows->count; i++) {
         RowView row = row_at(rows, i);
         for (size_t at = 0; at < row.count; at++)
             output->dropped +=
@@ -163,7 +163,7 @@ static bool write_chunk(Output *output, const Dataset *chunk, GError **error) {
         write_neighbours};
     size_t width = output->printout.what == PRINT_PROBABILITIES ? model->class_count
                                                                 : output->printout.neighbours;
-    size_t size = MIN(MOST_VALUES / MAX(model->rank, width) + 1, chunk->rows);
+    size_t size = MIN(MOST_VALUES / (model->rank + width + 1) + 1, chunk->rows);
     g_autofree double *z = g_new(double, size * model->rank);
     for (size_t first = 0; first < chunk->rows; first += size) {
         Rows rows = rows_slice(dataset_rows(chunk), first, MIN(size, chunk->rows - first));

@@ -90,6 +90,10 @@ void print_held_out_score(const Model *model) {
                 "on %zu held-out rows it is off by %.4g (root mean square), and the mean by %.4g\n",
                 held.rows, sqrt(held.loss), sqrt(held.constant_loss));
     }
+    if (model->neighbour_count && model->neighbour_count < 5 * model->class_count)
+        fputs("classes are so small that holding out a row costs its class much, so new rows may "
+              "do better\n",
+              stderr);
     if (!held.beats_constant)
         fprintf(stderr,
                 "as far as these rows can show, it has learnt nothing: it does not clearly beat "

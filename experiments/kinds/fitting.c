@@ -110,7 +110,7 @@ bool cross_validate(Fitting *fitting, Validation validation, GError **error) {
         if (!model || outcome->status != TRIAL_OK)
             return model != NULL;
         double loss = NAN, rows = (double)fold->test->count;
-        if (!validation.score(trial, fold, model, &loss, outcome, error))
+        if (!validation.score(fitting, model, &loss, error))
             return false;
         /* Claims about new data need the spread between folds. Synthetic data is new each time. */
         if (trial->dataset && isfinite(loss))

@@ -17,6 +17,8 @@ typedef struct {
     void (*add_curve_points)(const Trial *trial, const Fold *fold, const Model *model, size_t step,
                              double seconds, Outcome *outcome);
 
+    void *totals; /* what the kind adds up over the folds */
+
     const Fold *fold;                         /* of the fit in progress */
     size_t fits, capped_fits, converged_fits; /* capped ones have `max_iterations` */
     double seconds, iterations, tuning_seconds;
@@ -32,8 +34,7 @@ typedef struct {
     const char *metric; /* the name of the mean loss on the test rows */
     Fold *(*draw_synthetic)(const Trial *trial, GError **error);
     /* Sums the loss of a fold's model, and adds whatever else the kind records of it. */
-    bool (*score)(const Trial *trial, const Fold *fold, const Model *model, double *loss,
-                  Outcome *outcome, GError **error);
+    bool (*score)(const Fitting *fitting, const Model *model, double *loss, GError **error);
 } Validation;
 
 /* Fits and scores each of the trial's folds, until one diverges. */

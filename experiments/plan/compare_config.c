@@ -95,6 +95,12 @@ static bool append_methods(GString *config, const ComparisonRequest *request,
 static bool compose(GString *config, const char *name, const char *source,
                     const ComparisonRequest *request, const Dataset *dataset, GError **error) {
     Rows rows = dataset_rows(dataset);
+    if (groups_hold_whole_classes(&rows))
+        return fail_input(
+            error,
+            "%s: a held-out group takes its whole class with it, so no method could predict it; "
+            "give --group none, or score unseen classes by `recall_at` in a config",
+            request->data);
     /* The test for new data gains much from more folds, which only a small set can afford. */
     bool has_five_folds = dataset->rows <= 2000 && !dataset->train_rows && group_count(&rows) >= 10;
     size_t repeats = has_five_folds           ? 4

@@ -52,7 +52,7 @@ def test_leave_one_out_matches_a_naive_knn_scaled_on_the_training_rows(lab):
 
     honest, leaky = mistakes(lambda others: features[others]), mistakes(lambda _: features)
     assert honest != leaky
-    errors = metric_errors(lab, features, labels, "folds = 40\n")
+    errors = metric_errors(lab, features, labels, "folds = 40\nscale = standard\n")
     assert errors["euclidean"] == pytest.approx(honest / 40)
 
 
@@ -72,7 +72,8 @@ def test_duplicates_lone_classes_and_wide_data_work(lab):
     labels = np.array([0, 1] * 8 + [2])
     features = random.normal(size=(17, 300)) + 3 * labels[:, None]
     rows = [*range(17)] + [0] * 8
-    errors = metric_errors(lab, features[rows], [f"class {label}" for label in labels[rows]])
+    errors = metric_errors(lab, features[rows], [f"class {label}" for label in labels[rows]],
+                           "copies = apart\n")
     assert all(error < 0.3 for error in errors.values())
     assert lab.means("identical_pairs")["flat"] > 0
 

@@ -55,7 +55,7 @@ USELESS = {
 
 
 @pytest.mark.parametrize("method", ["auto", "flat", "sgd"])
-@pytest.mark.parametrize("oddity", [*USELESS, "huge cell", "sentinel", "common sentinel"])
+@pytest.mark.parametrize("oddity", [*USELESS, "huge cell", "sentinel", "common sentinel", "common code"])
 def test_a_useless_column_or_a_spoilt_cell_costs_at_most_two_points(lab, method, oddity):
     options = "--method", method, "--set", "validate=no"
     training, test = blobs(400, 1), blobs(1500, 2)
@@ -65,8 +65,8 @@ def test_a_useless_column_or_a_spoilt_cell_costs_at_most_two_points(lab, method,
         training, test = ((np.c_[rows, USELESS[oddity](random, len(rows))], labels)
                           for rows, labels in (training, test))
     else:
-        spoilt = slice(0, 12) if oddity == "common sentinel" else 7
-        training[0][spoilt, 0] = 2e19 if oddity == "huge cell" else -99999
+        spoilt = slice(0, 12) if "common" in oddity else 7
+        training[0][spoilt, 0] = {"huge cell": 2e19, "common code": -999}.get(oddity, -99999)
     assert accuracy(lab, training, test, *options) >= clean - 0.02
 
 
@@ -88,12 +88,81 @@ def test_copies_of_a_row_stay_in_one_fold(lab):
     order = random.permutation(np.repeat(np.arange(80), 6))
     data = write(lab, "a.csv", random.normal(size=(80, 5))[order], (np.arange(80) % 2)[order])
     said = lab.call("fit", data, "-o", "m").stderr
-    assert "400 of the 480 rows are copies" in said and "learnt nothing" in said
+    assert "400 of the 480 rows are copies" in said
     assert held_out(said)[0] < 0.65
     out = lab.call("compare", data, "--methods", "auto,euclidean").stdout
     assert all(error > 0.35 for error in lab.means("error").values())
     assert "No method clearly beats" in out and "reproduced" not in out
-    assert held_out(lab.call("fit", data, "-o", "m", "--group", "none").stderr)[0] > 0.9
+    assert held_out(lab.call("fit", data, "-o", "m", "--set", "copies=apart").stderr)[0] > 0.9
+
+
+def test_on_copied_noise_fit_seldom_claims_to_have_learnt(lab):
+    """At a level of 5%, over 4 claims in 30 have a chance of 2%."""
+    random, claims = np.random.default_rng(0), 0
+    order = np.repeat(np.arange(60), 4)
+    for _ in range(30):
+        data = write(lab, "a.csv", random.normal(size=(60, 4))[order], order % 2)
+        said = lab.call("fit", data, "-o", "m", "--method", "euclidean").stderr
+        claims += "learnt nothing" not in said
+    assert claims <= 4
+
+
+@pytest.mark.parametrize("rows, columns, ones, times", [
+    (500, 20, 0.5, 2), (100, 12, 0.5, 5), (100, 40, 0.05, 5)])
+def test_copies_are_found_among_bits(lab, rows, columns, ones, times):
+    random = np.random.default_rng(1)
+    order = np.repeat(np.arange(rows), times)
+    bits = (random.random((rows, columns)) < ones).astype(int)
+    data = write(lab, "a.csv", bits[order], random.integers(0, 2, rows)[order])
+    said = lab.call("fit", data, "-o", "m", "--method", "euclidean").stderr
+    assert "are copies" in said and held_out(said)[0] < 0.65
+
+
+@pytest.mark.parametrize("rows, columns, values", [
+    (200, 12, 2), (2000, 4, 3), (2000, 5, 8), (1000, 3, 30), (1000, 20, 2)])
+@pytest.mark.parametrize("spelling", ["{}", "v{}"])
+def test_rows_that_are_equal_by_chance_are_no_copies(lab, rows, columns, values, spelling):
+    shares = 1 / np.arange(1, values + 1) ** 2
+    cells = np.random.default_rng(2).choice(values, (rows, columns), p=shares / shares.sum())
+    data = write(lab, "a.csv", np.vectorize(spelling.format)(cells), cells[:, 0] + cells[:, 1] > 0)
+    said = lab.call("fit", data, "-o", "m", "--method", "euclidean", "--group", "none").stderr
+    assert "are copies" not in said
+
+
+def test_a_column_named_as_a_subject_is_the_group_even_if_its_labels_vary(lab):
+    random = np.random.default_rng(7)
+    patients = np.repeat(np.arange(40), 10)
+    rows = random.normal(size=(40, 5))[patients] + 0.05 * random.normal(size=(400, 5))
+    labels = (random.random(40) < 0.5)[patients] ^ (random.random(400) < 0.15)
+    data = write(lab, "a.csv", np.c_[patients, rows], labels, ["patient", *"abcde"])
+    said = lab.call("fit", data, "-o", "m").stderr
+    assert "rows of 5 features" in said and held_out(said)[0] < 0.7
+
+
+def test_groups_that_hold_whole_classes_give_no_accuracy(lab):
+    data = write(lab, "a.csv", *blobs(100, 1))
+    said = lab.call("fit", data, "-o", "m", "--group", "label").stderr
+    assert "no held-out score" in said and "learnt nothing" not in said
+    assert "recall_at" in lab.call("compare", data, "--group", "label", status=2).stderr
+
+
+def test_a_class_that_most_folds_lack_still_counts_in_the_balanced_error(lab):
+    labels = np.array([0, 1] * 100 + [2, 2])
+    rows = np.random.default_rng(8).normal(size=(202, 2)) + 20 * (labels[:, None] == 1)
+    write(lab, "a.csv", rows, labels)
+    lab.run("[experiment]\nkind = metric\n[data]\nsource = a.csv\nfolds = 5\n[method euclidean]\n")
+    assert lab.means("balanced_error")["euclidean"] == pytest.approx(1 / 3)
+
+
+def test_ranking_a_rare_class_is_learning_and_so_is_a_regression_with_one_bad_cell(lab):
+    random = np.random.default_rng(9)
+    rows = random.normal(size=(1000, 3))
+    rare = write(lab, "a.csv", rows, rows[:, 0] + random.normal(size=1000) > 2.4)
+    assert "learnt nothing" not in lab.call("fit", rare, "-o", "m", "--method", "sgd").stderr
+    targets = rows[:400] @ [1, 2, 0]
+    rows[7, 1] = 99
+    spoilt = write(lab, "b.csv", rows[:400], targets)
+    assert "learnt nothing" not in lab.call("fit", spoilt, "-o", "m", "--method", "sgd").stderr
 
 
 @pytest.mark.parametrize("options", [[], ["--group", "patient"]])

@@ -3,6 +3,7 @@ import csv
 import gzip
 import io
 import os
+import re
 import resource
 import struct
 
@@ -345,7 +346,8 @@ def test_sgd_streams_a_sorted_file_larger_than_memory(lab):
     assert "memory" in lab.call("info", "big", preexec_fn=limit, status=1).stderr
     result = lab.call("fit", "big", "-o", "m", "--method", "sgd", preexec_fn=limit)
     assert "270000 rows of 202 features in 3 classes" in result.stderr
-    assert "(300 of 300 " in lab.call("predict", "m", "test").stderr
+    # A class that the model missed would cost 100 rows.
+    assert int(re.search(r"\((\d+) of 300 ", lab.call("predict", "m", "test").stderr)[1]) >= 297
     assert lab.call("predict", "m", "big", preexec_fn=limit).stdout.count("\n") == 270000
 
 

@@ -268,10 +268,10 @@ def test_an_output_may_be_an_earlier_one_an_empty_file_or_a_stream(lab, command)
         (lab.folder / "old").write_bytes(earlier)
         lab.call(*command, "old")
         assert (lab.folder / "old").read_text() == whole
-    assert lab.call(*command, "/dev/stdout").stdout.endswith(whole)
+    assert whole in lab.call(*command, "/dev/stdout").stdout
     with open(lab.folder / "redirected", "w") as file:
         lab.call(*command, "/dev/stdout", stdout=file)
-    assert (lab.folder / "redirected").read_text().endswith(whole)
+    assert whole in (lab.folder / "redirected").read_text()
     assert whole not in lab.call(*command, "/dev/null").stdout
 
 

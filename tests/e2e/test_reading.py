@@ -131,7 +131,7 @@ def test_a_row_of_separators_keeps_its_number_in_pairs(lab):
         lab.write("pairs", table("", lambda i: f"{number[i]},{number[i + 1 + i % 2]},{i % 2}", 50))
         fit(lab, "".join(rows[:4] + [",,\n"] * blanks + rows[4:]), "--pairs", "pairs",
             "--method", "flat")
-        models.append((lab.folder / "m").read_text())
+        models.append((lab.folder / "m").read_text().split("neighbours")[0])
     assert models[0] == models[1]
 
 

@@ -9,7 +9,7 @@ typedef enum { NO_GROUP, SCATTERED_NUMBERS, LIKELY_GROUP } Evidence;
 
 typedef struct {
     size_t column, groups;
-    bool is_identifier;
+    const char *reason;
 } Candidate;
 
 static Evidence weigh(const LabelSample *sample, Candidate *candidate) {
@@ -25,11 +25,14 @@ static Evidence weigh(const LabelSample *sample, Candidate *candidate) {
     if (first > floor(first))
         return NO_GROUP;
     Agreement agreement = label_agreement(sample, j);
-    candidate->is_identifier = name_says_identifier(column->name);
-    if (agreement == AGREEMENT_CLASSES ||
-        (agreement == AGREEMENT_NONE && !candidate->is_identifier))
+    bool is_identifier = name_says_identifier(column->name);
+    bool is_named = is_identifier || name_says_subject(column->name);
+    candidate->reason = is_identifier ? "it is an ID that repeats"
+                        : agreement == AGREEMENT_NONE
+                            ? "its name says so"
+                            : "rows that share a value in it share their label";
+    if (agreement == AGREEMENT_CLASSES || (agreement == AGREEMENT_NONE && !is_named))
         return NO_GROUP;
-    bool is_named = candidate->is_identifier || name_says_subject(column->name);
     if (!is_named && (agreement == AGREEMENT_MEASURED || name_says_quantity(column->name) ||
                       is_unnamed_index(schema, j)))
         return NO_GROUP;
@@ -93,9 +96,7 @@ bool group_guess(Cells *cells, Input *input, LabelType type, GError **error) {
     dataset_note(input->dataset,
                  "%s is taken for %zu groups, whose rows are never split, and is no feature: %s; "
                  "--include makes it a feature, and --group none turns grouping off",
-                 title.text, coarsest->groups,
-                 coarsest->is_identifier ? "it is an ID that repeats"
-                                         : "rows that share a value in it share their label");
+                 title.text, coarsest->groups, coarsest->reason);
     for (const Candidate *other = first; other < end; other++) {
         if (other == coarsest)
             continue;

@@ -36,13 +36,18 @@ static void add_curve_points(const Trial *trial G_GNUC_UNUSED, const Fold *fold,
     outcome_add_curve_point(outcome, "error", step, seconds, mistakes / (double)fold->test->count);
 }
 
+static void add_fold_score(const Trial *trial, const Fold *fold, const char *metric, double value,
+                           Outcome *outcome) {
+    if (trial->dataset)
+        outcome_add_fold_score(outcome, metric, fold->index + 1, value, fold->test->count,
+                               fold->train->count);
+}
+
 /* The trial's value is the mean over its folds. */
 static void add_score(const Trial *trial, const Fold *fold, const char *metric, double value,
                       Outcome *outcome) {
     outcome_add_metric(outcome, metric, value / (double)fold_count(trial));
-    if (trial->dataset)
-        outcome_add_fold_score(outcome, metric, fold->index + 1, value, fold->test->count,
-                               fold->train->count);
+    add_fold_score(trial, fold, metric, value, outcome);
 }
 
 static bool score_retrieval(const Trial *trial, const Fold *fold, const double *z, size_t rank,
@@ -64,8 +69,10 @@ static bool score_retrieval(const Trial *trial, const Fold *fold, const double *
     return true;
 }
 
-static bool score(const Trial *trial, const Fold *fold, const Model *model, double *mistakes,
-                  Outcome *outcome, GError **error) {
+static bool score(const Fitting *fitting, const Model *model, double *mistakes, GError **error) {
+    const Trial *trial = fitting->trial;
+    const Fold *fold = fitting->fold;
+    Outcome *outcome = fitting->outcome;
     const Rows *test = fold->test;
     g_autofree double *z = model_embedding(model, test, error);
     g_autofree uint32_t *predicted = g_new(uint32_t, test->count);
@@ -75,11 +82,12 @@ static bool score(const Trial *trial, const Fold *fold, const Model *model, doub
     *mistakes = 0;
     for (size_t i = 0; i < test->count; i++) {
         count_prediction(counts, test->classes[i], predicted[i]);
+        count_prediction(fitting->totals, test->classes[i], predicted[i]);
         *mistakes += predicted[i] != test->classes[i];
     }
-    add_score(trial, fold, "balanced_error", 1 - balanced_accuracy(counts, test->class_count),
-              outcome);
-    add_score(trial, fold, "macro_f1", macro_f1(counts, test->class_count), outcome);
+    add_fold_score(trial, fold, "balanced_error", 1 - balanced_accuracy(counts, test->class_count),
+                   outcome);
+    add_fold_score(trial, fold, "macro_f1", macro_f1(counts, test->class_count), outcome);
     if (trial->repeat == 1 && fold->index == 0 && settings_is(trial->problem, "shapes", "yes"))
         add_class_shapes(outcome, trial, z, test->classes, test->count, model->rank);
     return !settings_find(trial->problem, "recall_at") ||
@@ -91,9 +99,18 @@ static Fold *draw_synthetic(const Trial *trial, GError **error) {
                         settings_size(trial->problem, "test"), error);
 }
 
+/* The folds' predictions are pooled, since a rare class is missing from some folds. */
 static bool run(const Trial *trial, Outcome *outcome, GError **error) {
-    Fitting fitting = {trial, &metric_learner, outcome, .add_curve_points = add_curve_points};
-    return cross_validate(&fitting, (Validation){"error", draw_synthetic, score}, error);
+    size_t classes = training_shape(trial).class_count;
+    g_autofree ClassCounts *counts = g_new0(ClassCounts, classes);
+    Fitting fitting = {trial, &metric_learner, outcome, add_curve_points, .totals = counts};
+    if (!cross_validate(&fitting, (Validation){"error", draw_synthetic, score}, error))
+        return false;
+    if (outcome->status == TRIAL_OK) {
+        outcome_add_metric(outcome, "balanced_error", 1 - balanced_accuracy(counts, classes));
+        outcome_add_metric(outcome, "macro_f1", macro_f1(counts, classes));
+    }
+    return true;
 }
 
 static bool check(const Trial *trial, GError **error) {

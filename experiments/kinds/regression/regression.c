@@ -48,8 +48,10 @@ static double gradient_norm(const Model *model, const Rows *inputs) {
     return norm;
 }
 
-static bool score(const Trial *trial, const Fold *fold, const Model *model, double *loss,
-                  Outcome *outcome, GError **error) {
+static bool score(const Fitting *fitting, const Model *model, double *loss, GError **error) {
+    const Trial *trial = fitting->trial;
+    const Fold *fold = fitting->fold;
+    Outcome *outcome = fitting->outcome;
     double folds = (double)fold_count(trial);
     outcome_add_metric(outcome, "train_mse", mean_squared_error(model, fold->train) / folds);
     Model truth = {MODEL_QUADRATIC, .dim = model->dim, .rank = fold->truth_rank,

@@ -13,8 +13,8 @@ static int draw_rows(void **state) {
     psdlab_random random = psdlab_random_stream(1, "rows", 0);
     psdlab_random_gaussians(&random, COUNT * DIM, values);
     for (size_t i = 0; i < COUNT * DIM; i++) {
-        classes[i / DIM] = i / DIM % 3;
-        values[i] = i % DIM ? 1000 * values[i] + 1e6 : values[i] + 8 * classes[i / DIM];
+        uint32_t class = classes[i / DIM] = i / DIM % 3;
+        values[i] = i % DIM ? 1000 * values[i] + 1e6 : values[i] + 8.0 * class;
     }
     return 0;
 }
