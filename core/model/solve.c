@@ -4,6 +4,7 @@
 #include "base/growth.h"
 #include "base/matrix.h"
 #include "model/learner.h"
+#include "model/predict.h"
 
 #include <string.h>
 
@@ -41,12 +42,19 @@ static bool set_neighbours(const Fit *fit, GError **error) {
         return true;
     if (!model_set_neighbours(model, fit->given, error))
         return false;
-    /* By default there are no more voters than a class has members on average, or it could not win.
-     */
-    size_t count = model->neighbour_count,
-           usual = CLAMP(count / MAX(fit->given->class_count, 1), 1, 5);
-    model->voters = MIN(settings_size_or(fit->estimator->problem, "neighbours", usual), count);
-    return true;
+    const Estimator *estimator = fit->estimator;
+    Rows neighbours = model_neighbours(model);
+    bool is_weighted = settings_is(estimator->problem, "vote", "weighted");
+    /* A plain vote has no more voters than a class has members on average, or it could not win. */
+    size_t usual =
+        is_weighted ? WEIGHTED_VOTERS : CLAMP(neighbours.count / MAX(model->class_count, 1), 1, 5);
+    model->voters =
+        MIN(settings_size_or(estimator->problem, "neighbours", usual), neighbours.count);
+    neighbours.groups = neighbours.count == fit->given->count ? fit->given->groups : NULL;
+    return !is_weighted || !neighbours.count ||
+           (choose_vote_weights(&model->weights, &neighbours, model->voters,
+                                estimator_stream(estimator, "vote", estimator->fold), error) &&
+            model_prepare_vote(model, error));
 }
 
 typedef struct {
@@ -63,7 +71,7 @@ static void show(Progress *progress, size_t step, const double *factor) {
     const Fit *fit = progress->fit;
     const Observer *observer = &fit->estimator->observer;
     double gradients = (double)(psdlab_gradient_count() - progress->gradients_before), *copy = NULL;
-    if (ALLOCATE(copy, progress->size, NULL) &&
+    if (observer->show && ALLOCATE(copy, progress->size, NULL) &&
         set_factor(fit, memcpy(copy, factor, progress->size * sizeof *copy), progress->rank,
                    NULL) &&
         set_neighbours(fit, NULL))

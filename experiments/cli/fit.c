@@ -2,6 +2,7 @@
 #include "cli/data_options.h"
 #include "common/output_file.h"
 #include "fit/fit_file.h"
+#include "fit/test_scores.h"
 #include "model/model_file.h"
 
 static char *output, *method, *pairs, *loss, *rank, *seed;
@@ -10,7 +11,7 @@ static char **settings;
 static const GOptionEntry options[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The model file to write", "MODEL"},
     {"method", 0, 0, G_OPTION_ARG_FILENAME, &method,
-     "A metric method (default auto, or flat with --pairs), or sgd for a linear model", "M"},
+     "A metric method (default auto), or sgd for a linear model", "M"},
     {"rank", 0, 0, G_OPTION_ARG_FILENAME, &rank,
      "The embedding's dimension (default: the method's choice)", "R"},
     {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, "Seeds every random choice (default 1)", "S"},
@@ -67,6 +68,7 @@ static bool run(char **arguments, const char *database_path G_GNUC_UNUSED, GErro
     if (model->type == MODEL_METRIC)
         fprintf(stderr, ", rank %zu", model->rank);
     fprintf(stderr, "%s%s\n", *model->remarks ? "; " : "", model->remarks);
+    print_held_out_score(model);
     return true;
 }
 

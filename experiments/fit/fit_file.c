@@ -35,14 +35,41 @@ static void announce(const FitOptions *options, const Dataset *described, size_t
     fputc('\n', stderr);
 }
 
+/* Words for "yes" rank above numbers, and words for "no" below them. */
+static double rank_as_positive(const char *name) {
+    g_autofree char *key = spelling_key(name);
+    double number = 0;
+    return words_include("yes|y|true|t|positive|pos|+|present", key)  ? INFINITY
+           : words_include("no|n|false|f|negative|neg|-|absent", key) ? -INFINITY
+           : number_parse(key, &number)                               ? number
+                                                                      : 0;
+}
+
+/* A file numbers its classes as they come, but the margin's sign must not follow the rows' order.
+ */
+static void fix_positive_class(Model *model) {
+    char **names = (char **)model->class_names->pdata;
+    double first = rank_as_positive(names[0]), second = rank_as_positive(names[1]);
+    if (first != second ? first > second : strcmp(names[0], names[1]) > 0) {
+        g_ptr_array_add(model->class_names, g_ptr_array_steal_index(model->class_names, 0));
+        model->intercept[0] = -model->intercept[0];
+        for (size_t j = 0; j < model->dim; j++)
+            model->factor[j] = -model->factor[j];
+    }
+    fprintf(stderr, "a positive margin means '%s'\n", excerpt(model->class_names->pdata[1]).text);
+}
+
 static Model *fit_rows(const FitOptions *options, Dataset *described, const Rows *rows,
                        GError **error) {
     if (!options->pairs && !check_several_classes(described, options, error))
         return NULL;
     announce(options, described, rows->count);
     Model *model = request_fit(&options->request, rows, error);
-    if (model)
-        model_set_names(model, &described->schema, described->class_names);
+    if (!model)
+        return NULL;
+    model_set_names(model, &described->schema, described->class_names);
+    if (model->type == MODEL_LOGISTIC && model->class_count == 2)
+        fix_positive_class(model);
     return model;
 }
 
@@ -65,21 +92,40 @@ static Model *fit_in_memory(const FitOptions *options, ReadOptions reading, GErr
         rows.relations = &g_array_index(pairs.relations, int8_t, 0);
         rows.pair_count = pairs.pairs->len;
     }
-    return fit_rows(options, dataset, &rows, error);
+    Model *model = fit_rows(options, dataset, &rows, error);
+    for (size_t i = 0; model && i < model->neighbour_count; i++)
+        model->neighbour_rows[i] = (uint32_t)dataset_file_row(dataset, model->neighbour_rows[i]);
+    return model;
 }
 
-/* Its memory does not grow with the rows. */
+/* Its memory does not grow with the rows, unless they have groups, which a stream would part. */
 static Model *fit_streaming(const FitOptions *options, ReadOptions reading, GError **error) {
     reading.label_type = !options->loss                          ? LABEL_EITHER
                          : g_str_equal(options->loss, "squared") ? LABEL_NUMBER
                                                                  : LABEL_CLASS;
+    reading.wants_classes = reading.label_type == LABEL_CLASS;
     g_auto(ShuffledSource) shuffled = {0};
     if (!shuffle_source(&shuffled, options->source, reading, options->request.seed, error))
         return NULL;
     if (shuffled.label_type == LABEL_NUMBER && !options->loss)
         dataset_note(shuffled.described,
-                     "the label is a number with many values, so this is least-squares regression; "
-                     "for classes, give --label COL or --loss logistic");
+                     "the label is taken for a quantity, so this is least-squares regression; "
+                     "for classes, give --loss logistic");
+    else if (!options->loss && shuffled.described->task_is_guessed &&
+             shuffled.described->class_names->len > 2)
+        dataset_note(shuffled.described,
+                     "the label's numbers are taken for classes, which have no order; "
+                     "for regression, give --loss squared");
+    if (shuffled.described->has_groups) {
+        reading.label_type = shuffled.label_type;
+        g_autoptr(Dataset) dataset = data_source_read(options->source, &reading, error);
+        if (!dataset)
+            return NULL;
+        g_ptr_array_unref(dataset->notes);
+        dataset->notes = g_ptr_array_ref(shuffled.described->notes);
+        Rows rows = dataset_rows(dataset);
+        return fit_rows(options, dataset, &rows, error);
+    }
     RowStream stream = buckets_stream(shuffled.buckets, shuffled.sparse);
     Rows rows = {shuffled.rows, shuffled.described->dim, .stream = &stream,
                  .class_count = shuffled.described->class_names->len};

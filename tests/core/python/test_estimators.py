@@ -147,13 +147,32 @@ def test_a_missing_value_is_the_training_mean(storage):
     np.testing.assert_allclose(model.transform(gap), model.transform(filled), equal_nan=False)
 
 
+def test_probabilities_and_neighbours_follow_the_classes_and_the_rows():
+    names = np.array(["c", "a", "b"])[y]
+    model = MetricClassifier().fit(X, names)
+    assert list(model.classes_[model.predict_proba(X).argmax(1)]) == list(model.predict(X))
+    assert model.held_out_["rows"] == 178 and model.held_out_["beats_constant"]
+    distances, rows = model.kneighbors(X + 0.01, 3)
+    voters = KNeighborsClassifier(3).fit(model.transform(X), y)
+    theirs = voters.kneighbors(model.transform(X + 0.01))
+    assert (rows == theirs[1]).all() and distances == pytest.approx(theirs[0])
+
+
+def test_groups_keep_a_held_out_score_honest():
+    random = np.random.default_rng(2)
+    groups = np.repeat(np.arange(60), 5)
+    rows = random.normal(size=(60, 6))[groups] + 0.01 * random.normal(size=(300, 6))
+    assert MetricClassifier().fit(rows, groups % 2).held_out_["loss"] < 0.1
+    assert MetricClassifier().fit(rows, groups % 2, groups=groups).held_out_["loss"] > 0.3
+
+
 def test_pairs_teach_which_column_matters():
     random = np.random.default_rng(1)
     rows = random.normal(size=(200, 5))
     pairs = random.integers(200, size=(1000, 2))
     alike = (rows[pairs[:, 0], 3] > 0) == (rows[pairs[:, 1], 3] > 0)
     model = MetricLearner(rank=2).fit(rows, pairs=np.column_stack([pairs, alike]))
-    assert np.linalg.norm(model.components_, axis=0).argmax() == 3 and model.method_ == "flat"
+    assert np.linalg.norm(model.components_, axis=0).argmax() == 3 and model.method_ == "auto"
     with pytest.raises(ValueError, match="two rows of X"):
         MetricLearner().fit(rows, pairs=[[0, 200, 1]])
 
