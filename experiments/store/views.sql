@@ -97,11 +97,11 @@ WITH conditions AS MATERIALIZED (
                 ELSE trim(ifnull(params -> path, settings -> path), '"') END AS TEXT) AS actual
     FROM (SELECT DISTINCT plan, key, '$."' || key || '"' AS path FROM conditions) AS used
     CROSS JOIN cells USING (plan) WHERE params ->> 'stands_in_for' IS NULL
+), needs AS MATERIALIZED (
+    SELECT id, count(DISTINCT key) AS keys FROM conditions GROUP BY id
 ), matches AS (
-    SELECT cell, id FROM conditions CROSS JOIN candidates USING (plan, key)
-    WHERE actual = wanted OR actual IS NULL GROUP BY cell, id
-    HAVING count(DISTINCT key) = (SELECT count(DISTINCT key) FROM conditions AS c
-                                  WHERE c.id = conditions.id)
+    SELECT cell, id FROM needs CROSS JOIN conditions USING (id) CROSS JOIN candidates USING (plan, key)
+    WHERE actual = wanted OR actual IS NULL GROUP BY cell, id HAVING count(DISTINCT key) = keys
 )
 SELECT experiment, cell, k.key AS metric, CAST(k.value AS REAL) AS published,
        iif(instr(k.value, ' '), CAST(substr(k.value, instr(k.value, ' ')) AS REAL), NULL)
