@@ -55,7 +55,8 @@ USELESS = {
 
 
 @pytest.mark.parametrize("method", ["auto", "flat", "sgd"])
-@pytest.mark.parametrize("oddity", [*USELESS, "huge cell", "sentinel", "common sentinel", "common code"])
+@pytest.mark.parametrize("oddity", [*USELESS, "huge cell", "sentinel", "common sentinel",
+                                    "common code"])
 def test_a_useless_column_or_a_spoilt_cell_costs_at_most_two_points(lab, method, oddity):
     options = "--method", method, "--set", "validate=no"
     training, test = blobs(400, 1), blobs(1500, 2)
