@@ -28,7 +28,7 @@ class Estimator(BaseEstimator):
     # These parameters are keys of the same name.
     _keys: ClassVar[tuple[str, ...]]
     # Validation takes further fits, which only calibrated probabilities need.
-    _defaults: ClassVar[dict[str, str]] = {"validate": "no"}
+    _defaults: ClassVar[dict[str, object]] = {"validate": "no"}
     settings: Settings
     random_state: Seed
 

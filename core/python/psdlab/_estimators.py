@@ -86,7 +86,7 @@ class MetricClassifier(ClassifierMixin, MetricLearner):
     """
 
     _keys = ("rank", "neighbours")
-    _defaults: ClassVar[dict[str, str]] = {}
+    _defaults: ClassVar[dict[str, object]] = {}
 
     def __init__(self, method: Optional[str] = None, *, rank: Union[None, int, str] = None,
                  neighbours: Optional[int] = None, settings: Settings = None,
