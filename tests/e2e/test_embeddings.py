@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from conftest import full_size
+
 DIM = 96
 
 
@@ -46,7 +48,7 @@ def embed(lab, rows, test, *arguments):
 
 
 @pytest.mark.parametrize("source", ["labels", "pairs", "similar pairs"])
-@pytest.mark.parametrize("nuisance", [0, 2])
+@pytest.mark.parametrize("nuisance", [pytest.param(0, marks=full_size), 2])
 def test_the_default_is_no_worse_than_doing_nothing_or_whitening(lab, nuisance, source):
     (rows, classes), (test, unseen) = embeddings(nuisance)
     similar = np.argwhere(np.triu(classes[:, None] == classes, 1))
@@ -59,6 +61,7 @@ def test_the_default_is_no_worse_than_doing_nothing_or_whitening(lab, nuisance, 
     assert recall(embed(lab, rows, test, *arguments), unseen) >= best - 0.01
 
 
+@full_size
 def test_the_rank_is_cut_where_that_costs_nothing(lab):
     random = np.random.default_rng(2)
     classes = np.repeat(np.arange(600), 3)

@@ -54,7 +54,7 @@ USELESS = {
 }
 
 
-@pytest.mark.parametrize("method", ["auto", "flat", "sgd"])
+@pytest.mark.parametrize("method", [pytest.param("auto", marks=full_size), "flat", "sgd"])
 @pytest.mark.parametrize("oddity", [*USELESS, "huge cell", "sentinel", "common sentinel",
                                     "common code"])
 def test_a_useless_column_or_a_spoilt_cell_costs_at_most_two_points(lab, method, oddity):
@@ -97,6 +97,7 @@ def test_copies_of_a_row_stay_in_one_fold(lab):
     assert held_out(lab.call("fit", data, "-o", "m", "--set", "copies=apart").stderr)[0] > 0.9
 
 
+@full_size
 def test_on_copied_noise_fit_seldom_claims_to_have_learnt(lab):
     """At a level of 5%, over 4 claims in 30 have a chance of 2%."""
     random, claims = np.random.default_rng(0), 0
@@ -166,7 +167,7 @@ def test_ranking_a_rare_class_is_learning_and_so_is_a_regression_with_one_bad_ce
     assert "learnt nothing" not in lab.call("fit", spoilt, "-o", "m", "--method", "sgd").stderr
 
 
-@pytest.mark.parametrize("options", [[], ["--group", "patient"]])
+@pytest.mark.parametrize("options", [[], pytest.param(["--group", "patient"], marks=full_size)])
 def test_a_patients_rows_stay_in_one_fold(lab, options):
     random = np.random.default_rng(6)
     patients = random.permutation(np.repeat(np.arange(60), 8))
@@ -290,6 +291,7 @@ def test_the_sign_of_a_margin_does_not_follow_the_order_of_the_rows(lab, names):
         assert all((float(margin) > 0) == (label == positive) for margin, label in found)
 
 
+@full_size
 def test_compare_says_which_method_to_use_and_how(lab):
     rows, labels = blobs(300, 17, gap=3)
     rows = np.c_[rows, np.random.default_rng(18).normal(size=(300, 150))]

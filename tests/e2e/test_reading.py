@@ -368,7 +368,8 @@ def test_with_pairs_the_last_column_is_a_label_only_if_it_says_so(lab, name, val
 ])
 def test_a_name_tells_classes_from_a_quantity_or_else_a_note_does(lab, name, count, advice):
     text = table(f"x,{name}", lambda i: f"{apart(i, count)},{i % count}", 200)
-    notes = fit(lab, text, "--method", "sgd")
+    sgd = "--method", "sgd", "--set", "epochs=2"
+    notes = fit(lab, text, *sgd)
     assert re.findall(r"--loss (\w+)", notes) == [advice] * bool(advice)
     assert ("least-squares" in notes) == (advice == "logistic")
-    assert shape(fit(lab, text, "--method", "sgd", "--loss", "logistic"))[2] == count
+    assert shape(fit(lab, text, *sgd, "--loss", "logistic"))[2] == count
