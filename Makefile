@@ -34,7 +34,7 @@ data: all
 
 test:
 	@scripts/deps.sh build test
-	@+$(BUILD) program libraries unit-tests
+	@+$(BUILD) program libraries unit-tests bench-programs
 	@+$(BUILD) program unit-tests SANITIZE=1
 	@scripts/run_tests.sh
 

@@ -3,7 +3,6 @@
  * computed in the file "result". sides.py says how both are measured. */
 #pragma once
 
-#include "base/pipeline.h"
 #include "common/blas_threads.h"
 #include "psdlab.h"
 
@@ -68,7 +67,6 @@ static inline void time_job(void (*job)(void *), void *context, size_t repeats,
     size_t threads = asked ? strtoul(asked, NULL, 10) : 1;
     blas_use_one_thread();
     psdlab_set_threads(threads);
-    pipeline_set_threads(threads);
     restart_peak();
     double fastest = INFINITY, before = peak_megabytes();
     for (size_t i = 0; i < repeats; i++) {
