@@ -1,6 +1,6 @@
 #include "auto/holdout.h"
 
-#include "auto/disjoint_sets.h"
+#include "base/disjoint_sets.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "auto/links.h"
 
-#include "auto/disjoint_sets.h"
+#include "base/disjoint_sets.h"
 
 enum { MOST_PAIRS = 1 << 16 };
 

@@ -62,15 +62,13 @@ static Model *fit_rows(const Estimator *estimator, const Rows *rows, FitReport *
     const Rows *training = stays ? rows : shuffled;
     bool has_labels = rows->classes || (estimator->learner == &linear_learner);
     bool validates = has_labels && settings_is(estimator->problem, "validate", "yes");
-    if (validates && groups_hold_whole_classes(shuffled)) {
-        Model *model = estimator_fit(estimator, training, report, error);
-        if (model)
-            model_remark(model,
-                         "no held-out score, since a held-out group takes its whole class with it");
-        return model;
-    }
-    return validates ? fit_with_validation(estimator, training, shuffled, report, error)
-                     : estimator_fit(estimator, training, report, error);
+    if (validates && !groups_hold_whole_classes(shuffled))
+        return fit_with_validation(estimator, training, shuffled, report, error);
+    Model *model = estimator_fit(estimator, training, report, error);
+    if (model && validates)
+        model_remark(model,
+                     "no held-out score, since a held-out group takes its whole class with it");
+    return model;
 }
 
 Model *fit_to_keep(const Estimator *estimator, const Rows *given,

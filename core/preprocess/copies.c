@@ -1,5 +1,6 @@
 #include "preprocess/copies.h"
 
+#include "base/disjoint_sets.h"
 #include "base/growth.h"
 
 #include <float.h>
@@ -152,12 +153,6 @@ static bool count_copies(size_t *copies, const Rows *rows, const uint32_t *first
     return true;
 }
 
-static uint32_t root_of(uint32_t *parents, uint32_t group) {
-    while (parents[group] != group)
-        group = parents[group] = parents[parents[group]];
-    return group;
-}
-
 bool group_copies(const Rows *rows, uint32_t **groups, size_t *copies, GError **error) {
     g_autofree uint32_t *first = first_equal_rows(rows, error), *parents = NULL;
     *groups = NULL;
@@ -168,12 +163,10 @@ bool group_copies(const Rows *rows, uint32_t **groups, size_t *copies, GError **
             return false;
         for (uint32_t group = 0; group < rows->stored; group++)
             parents[group] = group;
-        for (size_t i = 0; i < rows->count; i++) {
-            uint32_t root = root_of(parents, rows->groups[first[i]]);
-            parents[root_of(parents, rows->groups[i])] = root;
-        }
         for (size_t i = 0; i < rows->count; i++)
-            first[i] = root_of(parents, rows->groups[i]);
+            psd_join(parents, rows->groups[first[i]], rows->groups[i]);
+        for (size_t i = 0; i < rows->count; i++)
+            first[i] = psd_root_of(parents, rows->groups[i]);
     }
     *groups = *copies ? g_steal_pointer(&first) : NULL;
     return true;
